@@ -1,0 +1,1 @@
+"""Card facts, decks and the ability language."""

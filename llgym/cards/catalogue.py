@@ -1,0 +1,73 @@
+"""Every card that the package knows, found by number or by id."""
+
+import difflib
+import functools
+import re
+import unicodedata
+
+from llgym.cards.facts import Card, CardError, read_cards
+from llgym.paths import DATA
+
+_RARITY = re.compile(r"(?<=\d)-[a-z][a-z0-9+]*$")
+
+
+def number_key(number: str) -> str:
+    """A card number without its rarity, case or character width."""
+    return _RARITY.sub("", unicodedata.normalize("NFKC", number).strip().lower())
+
+
+class Catalogue:
+    """A fixed set of cards. Adding cards makes a new catalogue."""
+
+    def __init__(self, cards: list[Card]) -> None:
+        self.by_id: dict[int, Card] = {}
+        self.by_key: dict[str, Card] = {}
+        for entry in sorted(cards, key=lambda entry: entry.id):
+            key = number_key(entry.number)
+            if twin := self.by_id.get(entry.id) or self.by_key.get(key):
+                raise CardError(f"{entry} has the same id or number as {twin}")
+            self.by_id[entry.id] = self.by_key[key] = entry
+
+    def find(self, number: str) -> Card | None:
+        return self.by_key.get(number_key(number))
+
+    def nearest(self, number: str) -> Card | None:
+        """The card whose number is most like an unknown one."""
+        matches = difflib.get_close_matches(number_key(number)[:40], self.by_key, n=1, cutoff=0.5)
+        return self.by_key[matches[0]] if matches else None
+
+
+@functools.cache
+def official() -> Catalogue:
+    """The cards that ship with the package."""
+    files = sorted((DATA / "cards").glob("*.toml"))
+    return Catalogue([entry for path in files for entry in read_cards(path)])
+
+
+_extended: Catalogue | None = None
+
+
+def catalogue() -> Catalogue:
+    """The official cards and those that the user has added."""
+    return _extended or official()
+
+
+def use_catalogue(cards: Catalogue | None) -> None:
+    """Make `cards` the catalogue of this process; None restores the official one."""
+    global _extended
+    _extended = cards
+
+
+def card(number: str) -> Card:
+    """The card with this number, which may carry a rarity."""
+    found = catalogue().find(number)
+    if found is None:
+        nearest = catalogue().nearest(number)
+        hint = f"; the nearest is {nearest}" if nearest else ""
+        raise CardError(f"unknown card number {number!r}{hint}")
+    return found
+
+
+def playable_cards() -> list[Card]:
+    """Every card that the engine plays in full, in id order."""
+    return [entry for entry in catalogue().by_id.values() if not entry.unscripted]
