@@ -8,7 +8,7 @@ import unicodedata
 from llgym.cards.facts import Card, CardError, read_cards
 from llgym.paths import DATA
 
-_RARITY = re.compile(r"(?<=\d)-[a-z][a-z0-9+]*$")
+_RARITY = re.compile(r"(?<=\d)-[a-z][a-z0-9+!]*$")
 
 
 def number_key(number: str) -> str:
