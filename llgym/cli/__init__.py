@@ -1,0 +1,89 @@
+"""The `llgym` command.
+
+A subcommand is a module listed in `COMMANDS`. Its `add_parser(subparsers)` returns its parser, and
+its `run(args)` returns an exit status or None. It fails by raising, and keeps heavy imports inside
+`run` so that `--help` stays quick.
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from llgym import DeckError, __version__
+from llgym.cli import card, deck
+from llgym.printable import printable
+
+COMMANDS = (
+    deck,
+    card,
+)
+# What bad input or a missing extra raises. Anything else is a bug, and is named as one.
+_EXPECTED_ERRORS = (ValueError, OSError, ImportError, RuntimeError)
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+_EXAMPLES = """\
+examples:
+  llgym deck my_deck.txt      check and summarise a deck
+  llgym card honoka           find cards by name or number
+
+`llgym COMMAND --help` describes a command. Set LLGYM_TRACEBACK=1 to see where an error arose."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
+        super().__init__(**options)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {printable(message)} (see `{self.prog} --help`)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Card names hold letters that many Windows code pages lack.
+        sys.stdout.reconfigure(errors="replace")
+    args = _parser().parse_args(argv)
+    try:
+        status = args.run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("\nllgym: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    except Exception as error:
+        if os.environ.get("LLGYM_TRACEBACK"):
+            raise
+        print(f"llgym: error: {_describe(error)}", file=sys.stderr)
+        return 1
+    return status or 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="llgym",
+        description="Reinforcement learning for the Love Live! Official Card Game.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_argument("--version", action="version", version=f"llgym {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        command.add_parser(subparsers).set_defaults(run=command.run)
+    return parser
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, DeckError):
+        return str(error)
+    if isinstance(error, OSError) and error.filename:
+        return printable(f"{error.filename}: {error.strerror}")
+    if isinstance(error, _EXPECTED_ERRORS):
+        return printable(str(error))
+    return printable(f"unexpected {error!r}; set LLGYM_TRACEBACK=1 for details")
