@@ -4,16 +4,31 @@ import difflib
 import functools
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from llgym.cards.facts import Card, CardError, read_cards
 from llgym.paths import DATA
 
-_RARITY = re.compile(r"(?<=\d)-[a-z][a-z0-9+!]*$")
+# A serial such as the E01 of an energy card is not a rarity.
+_RARITY = re.compile(r"(?<=\d)-(?![a-z]\d\d)[a-z][a-z0-9+!]*$")
 
 
 def number_key(number: str) -> str:
     """A card number without its rarity, case or character width."""
     return _RARITY.sub("", unicodedata.normalize("NFKC", number).strip().lower())
+
+
+def nearest_key(number: str, keys: Iterable[str]) -> str | None:
+    """The key most like a mistyped number."""
+    typed = number_key(number)[:40]
+
+    def likeness(key: str) -> tuple[float, int]:
+        # The numbers of a set often tie, so letters in the same place decide.
+        return difflib.SequenceMatcher(None, key, typed).ratio(), sum(map(str.__eq__, key, typed))
+
+    return max(
+        difflib.get_close_matches(typed, keys, n=100, cutoff=0.5), key=likeness, default=None
+    )
 
 
 class Catalogue:
@@ -33,8 +48,8 @@ class Catalogue:
 
     def nearest(self, number: str) -> Card | None:
         """The card whose number is most like an unknown one."""
-        matches = difflib.get_close_matches(number_key(number)[:40], self.by_key, n=1, cutoff=0.5)
-        return self.by_key[matches[0]] if matches else None
+        key = nearest_key(number, self.by_key)
+        return self.by_key[key] if key else None
 
 
 @functools.cache

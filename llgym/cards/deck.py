@@ -32,7 +32,7 @@ class Deck:
         if not isinstance(cards, Mapping):
             raise TypeError("Deck takes {number: copies}; Deck.load takes a name or a path")
         legal = legal_cards(Entry("", str(number), copies) for number, copies in cards.items())
-        object.__setattr__(self, "name", printable(name[:_MAX_NAME_LENGTH]))
+        object.__setattr__(self, "name", printable(name)[:_MAX_NAME_LENGTH].rstrip())
         object.__setattr__(self, "_copies", tuple(sorted(legal.items())))
 
     @classmethod

@@ -3,9 +3,11 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
-from llgym.cards.catalogue import card, catalogue
+from llgym.cards.catalogue import card, catalogue, number_key
 from llgym.cards.deck_rules import DeckError, Entry
 from llgym.printable import quoted
 
@@ -36,6 +38,11 @@ _PLAIN = str.maketrans(
 )
 
 
+class _Table(NamedTuple):
+    delimiter: str
+    count_column: int
+
+
 def write_list(name: str, cards: dict[str, int]) -> str:
     """A deck in our own format, which is also a list that a person can edit."""
     lines = [f"# llgym deck format {DECK_FORMAT}", f"# name: {name}"]
@@ -61,7 +68,7 @@ def read_list(text: str) -> tuple[str, Iterator[Entry]]:
     return name[1] if name else "", _entries(text)
 
 
-def plain(text: str) -> str:
+def _plain(text: str) -> str:
     """Text with full-width and typographic characters replaced by ordinary ones."""
     return unicodedata.normalize("NFKC", text).translate(_PLAIN)
 
@@ -70,12 +77,17 @@ def _entries(text: str) -> Iterator[Entry]:
     lines = [(row, line) for row, line in enumerate(text.split("\n"), 1) if line.strip(" \t,;")]
     if len(lines) > MAX_LINES or any(len(line) > MAX_LINE_LENGTH for _, line in lines):
         raise DeckError(f"not a deck list: over {MAX_LINES} lines or {MAX_LINE_LENGTH} columns")
+    remaining = ((f"line {row}", _plain(line)) for row, line in lines)
     table = None
-    for row, written in lines:
-        place, line = f"line {row}", plain(written)
+    for place, line in remaining:
         if not _numbers(line) and (header := _table_header(line)):
-            table = header
-        elif entry := _table_row(place, line, *table) if table else _list_line(place, line):
+            table, entry = header, None
+        elif table and table.delimiter in line and not line.lstrip().startswith(("#", "//")):
+            # A quoted cell may run on over the next lines.
+            entry = _table_row(place, chain([line], (more for _, more in remaining)), table)
+        else:
+            entry = _list_line(place, line)
+        if entry:
             yield entry
 
 
@@ -84,35 +96,39 @@ def _numbers(text: str) -> list[str]:
     return [word for word in words if _LIKE_A_NUMBER.search(word) or catalogue().find(word)]
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+def _cells(lines: Iterable[str], delimiter: str, strict: bool = False) -> list[str]:
+    row = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict))
     return [cell.strip() for cell in row]
 
 
-def _table_header(line: str) -> tuple[str, int] | None:
-    """The delimiter and the column of counts, if this line heads a table."""
+def _table_header(line: str) -> _Table | None:
     for delimiter in "\t,;|":
-        cells = _cells(line, delimiter)
+        cells = _cells([line], delimiter)
         columns = [column for column, cell in enumerate(cells) if _COUNT_HEADING.fullmatch(cell)]
         if columns and len(cells) > 1:
-            return delimiter, columns[-1]
+            return _Table(delimiter, columns[-1])
     return None
 
 
-def _table_row(place: str, line: str, delimiter: str, count_column: int) -> Entry | None:
-    cells = _cells(line, delimiter)
-    if cells[0].startswith(("#", "//")):
-        return None
-    if len(cells) == 1:
-        return _list_line(place, line)
-    copies = cells[count_column] if count_column < len(cells) else ""
-    # Later columns may mention other cards in a note or a picture's address.
-    numbers = [cell for cell in cells if catalogue().find(cell)] or _numbers(" ".join(cells))
+def _table_row(place: str, lines: Iterable[str], table: _Table) -> Entry | None:
+    try:
+        cells = _cells(lines, table.delimiter, strict=True)
+    except csv.Error as error:
+        return Entry(place, problem=f"unbalanced quotes ({error})")
+    copies = cells[table.count_column] if table.count_column < len(cells) else ""
+    # Cells that are a number come first, since a note or a picture's address may hold another.
+    numbers = [cell for cell in cells if _numbers(cell) == [cell]] or _numbers(" ".join(cells))
+    if len(set(map(number_key, numbers))) > 1:
+        return _several_cards(place, numbers)
     if numbers:
         return Entry(place, numbers[0], copies.strip("xX枚 "))
     if copies in ("1", "2", "3", "4"):
-        return Entry(place, problem=f"no card number in {quoted(line)}")
+        return Entry(place, problem=f"no card number in {quoted(', '.join(cells))}")
     return None
+
+
+def _several_cards(place: str, numbers: list[str]) -> Entry:
+    return Entry(place, problem=f"expected one card a line, found {quoted(', '.join(numbers))}")
 
 
 def _list_line(place: str, written: str) -> Entry | None:
@@ -123,13 +139,13 @@ def _list_line(place: str, written: str) -> Entry | None:
             return Entry(place, problem=f"no card number in {quoted(written)}")
         return None
     if len(numbers) > 1:
-        return Entry(place, problem=f"expected one card on the line, found {', '.join(numbers)}")
+        return _several_cards(place, numbers)
 
     rest = line.replace(numbers[0], " ")
     # A name such as "365 Days" holds no count.
     if known := catalogue().find(numbers[0]):
         for name in filter(None, (known.name, known.name_ja)):
-            rest = re.sub(re.escape(plain(name)), " ", rest, flags=re.IGNORECASE)
+            rest = re.sub(re.escape(_plain(name)), " ", rest, flags=re.IGNORECASE)
     counts = ["".join(marked) for marked in _MARKED_COUNT.findall(rest)]
     counts = counts or _BARE_COUNT.findall(rest)
     if len(counts) > 1 or (not counts and re.search(r"\sx\s*\S*\s*$", rest) and "*" not in written):

@@ -1,6 +1,5 @@
 """What makes a deck legal."""
 
-import difflib
 import functools
 import tomllib
 from collections import Counter
@@ -8,7 +7,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from llgym.cards.catalogue import card, catalogue, number_key
+from llgym.cards.catalogue import card, catalogue, nearest_key, number_key
 from llgym.paths import DATA
 from llgym.printable import printable, quoted
 
@@ -115,5 +114,5 @@ def _whole_number(copies: object) -> int | None:
 def _nearest(number: str) -> str:
     known = {key: str(entry) for key, entry in catalogue().by_key.items()}
     known |= {key: f"the energy card {energy}" for key, energy in energy_numbers().items()}
-    matches = difflib.get_close_matches(number_key(number)[:40], known, n=1, cutoff=0.5)
-    return f"; the nearest is {known[matches[0]]}" if matches else ""
+    nearest = nearest_key(number, known)
+    return f"; the nearest is {known[nearest]}" if nearest else ""
