@@ -1,0 +1,1 @@
+"""Agents that play the game, and the checkpoints that they load."""

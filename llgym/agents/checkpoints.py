@@ -1,0 +1,125 @@
+"""The checkpoint file: an .npz of plain arrays and a JSON header. It needs no torch or pickle."""
+
+import json
+import os
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+__all__ = ["Checkpoint", "CheckpointError"]
+
+FORMAT = "llgym-checkpoint"
+FORMAT_VERSION = 1
+
+
+class CheckpointError(ValueError):
+    """A checkpoint is missing or damaged, or does not fit what it is loaded into."""
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """A policy's weights, the env that they fit, and what it takes to go on training them."""
+
+    weights: dict[str, np.ndarray] = field(repr=False)
+    observation_shape: tuple[int, ...]
+    num_actions: int
+    config: dict[str, Any] = field(default_factory=dict)
+    progress: dict[str, Any] = field(default_factory=dict)
+    optimizer: dict[str, np.ndarray] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a checkpoint, or raise `CheckpointError`."""
+        arrays = _read_arrays(path)
+        header = _read_header(path, arrays)
+        try:
+            return cls(
+                weights=_section(arrays, "weights/"),
+                observation_shape=tuple(int(size) for size in header["observation_shape"]),
+                num_actions=int(header["num_actions"]),
+                config=dict(header["config"]),
+                progress=dict(header["progress"]),
+                optimizer=_section(arrays, "optimizer/"),
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise CheckpointError(f"{path} has a damaged header: {error!r}") from error
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write atomically: whenever the process dies, `path` holds the old file or the new."""
+        header = {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "observation_shape": [int(size) for size in self.observation_shape],
+            "num_actions": int(self.num_actions),
+            "config": self.config,
+            "progress": self.progress,
+        }
+        arrays = {
+            "header": np.frombuffer(json.dumps(header, default=_plain).encode(), np.uint8),
+            **{f"weights/{name}": array for name, array in self.weights.items()},
+            **{f"optimizer/{name}": array for name, array in self.optimizer.items()},
+        }
+        partial = Path(f"{os.fspath(path)}.{os.getpid()}.partial")
+        try:
+            with partial.open("wb") as file:
+                np.savez(file, allow_pickle=False, **arrays)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def check_fits(self, observation_shape: tuple[int, ...], num_actions: int) -> None:
+        """Raise `CheckpointError` unless the weights were trained on an env of these sizes."""
+        if (tuple(observation_shape), num_actions) != (self.observation_shape, self.num_actions):
+            raise CheckpointError(
+                f"the checkpoint does not fit this env: it takes observations of shape "
+                f"{self.observation_shape} and has {self.num_actions} actions, but the env has "
+                f"{tuple(observation_shape)} and {num_actions}"
+            )
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"a checkpoint's config must be plain JSON, which {value!r} is not")
+
+
+def _read_arrays(path: str | os.PathLike[str]) -> dict[str, np.ndarray]:
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            # Members that are not arrays, such as those of torch's own files, come back as bytes.
+            return {name: item for name, item in archive.items() if isinstance(item, np.ndarray)}
+    except OSError as error:
+        raise CheckpointError(f"cannot read the checkpoint {path}: {error.strerror}") from error
+    except (ValueError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error) as error:
+        raise CheckpointError(f"{path} is damaged or not an llgym checkpoint: {error}") from error
+
+
+def _read_header(path: str | os.PathLike[str], arrays: dict[str, np.ndarray]) -> dict[str, Any]:
+    try:
+        header = json.loads(arrays["header"].tobytes())
+    except (KeyError, ValueError):
+        header = None
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise CheckpointError(f"{path} is not an llgym checkpoint: it lacks the header")
+    if header.get("version") != FORMAT_VERSION:
+        raise CheckpointError(
+            f"{path} has format version {header.get('version')}, but this llgym reads version "
+            f"{FORMAT_VERSION}; load it with the release that wrote it"
+        )
+    return header
+
+
+def _section(arrays: dict[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:
+    return {
+        name.removeprefix(prefix): array
+        for name, array in arrays.items()
+        if name.startswith(prefix)
+    }
