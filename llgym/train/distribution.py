@@ -1,0 +1,46 @@
+"""A policy's distribution over the legal actions."""
+
+from collections.abc import Callable
+
+import torch
+
+__all__: list[str] = []
+
+Forward = Callable[[torch.Tensor], torch.Tensor]
+
+# Finite, because minus infinity would make the entropy 0 * inf.
+_ILLEGAL_LOGIT = -1e9
+
+
+def logits_of(forward: Forward, observations: torch.Tensor) -> torch.Tensor:
+    """Observations are stored in the env's dtype and widened here; int64 ones are indices."""
+    return forward(observations if observations.dtype == torch.int64 else observations.float())
+
+
+def masked_log_probs(logits: torch.Tensor, masks: torch.Tensor | None) -> torch.Tensor:
+    logits = logits.float().clamp(min=_ILLEGAL_LOGIT / 2)
+    if masks is not None:
+        logits = torch.where(masks, logits, _ILLEGAL_LOGIT)
+    return logits.log_softmax(dim=1)
+
+
+def sample(log_probs: torch.Tensor, generator: torch.Generator) -> torch.Tensor:
+    """One action a row, from one random number a row; `multinomial` draws one per action."""
+    cumulative = _probabilities(log_probs).cumsum(dim=1)
+    # In (0, 1], so that no action of probability 0 is reached at either end.
+    share = 1 - torch.rand(len(log_probs), 1, generator=generator, device=log_probs.device)
+    actions = torch.searchsorted(cumulative, share * cumulative[:, -1:])
+    return actions[:, 0].clamp(max=log_probs.shape[1] - 1)
+
+
+def pick(per_action: torch.Tensor, actions: torch.Tensor) -> torch.Tensor:
+    return per_action.gather(1, actions[:, None])[:, 0]
+
+
+def mean_entropy(log_probs: torch.Tensor) -> torch.Tensor:
+    return -(_probabilities(log_probs) * log_probs).sum(dim=1).mean()
+
+
+def _probabilities(log_probs: torch.Tensor) -> torch.Tensor:
+    # On a CPU, `exp` is many times slower wherever it underflows, as it does for illegal actions.
+    return log_probs.softmax(dim=1)
