@@ -1,0 +1,13 @@
+"""Backends run the engine over a batch of games."""
+
+from llgym.backends.base import Backend, EngineError, Settings
+from llgym.backends.registry import backend_class, backend_names, register_backend
+
+__all__ = [
+    "Backend",
+    "EngineError",
+    "Settings",
+    "backend_class",
+    "backend_names",
+    "register_backend",
+]

@@ -1,0 +1,200 @@
+"""What every backend shares: a batch's settings, its buffers and its errors."""
+
+import ctypes
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from llgym.cards.linker import card_tables
+from llgym.engine.batch import (
+    OUTCOMES,
+    RANDOM_FIRST_PLAYER,
+    SHARE_UNIT,
+    TOTALS,
+    Autoreset,
+    Batch,
+    Illegal,
+    Opponent,
+)
+from llgym.engine.layout import LAYOUTS
+from llgym.engine.state import ACTION_COUNT, GAME_BYTES, Fault
+from llgym.records import code_names
+
+Ids = tuple[int, ...]
+CACHE_LINE = 64
+
+
+class EngineError(RuntimeError):
+    """A game could not go on correctly, such as when a fixed capacity ran out."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a batch plays. Codes are those of `llgym.engine.batch`."""
+
+    decks: tuple[tuple[Ids, ...], tuple[Ids, ...]] = ((), ())  # by seat; () is a random deck
+    pool: tuple[Ids, Ids] = ((), ())  # the members and the lives of random decks
+    scenarios: tuple[bytes, ...] = ()  # games at a decision
+    scenario_share: float = 1.0
+    scenario_reward_scale: float = 1.0
+    obs_mode: str = "standard"
+    obs_dtype: str = "float32"
+    opponent: int = Opponent.SELF
+    first_player: int = RANDOM_FIRST_PLAYER
+    illegal_action: int = Illegal.SUBSTITUTE
+    autoreset: int = Autoreset.NEXT_STEP
+    max_turns: int = 100  # 0 for no limit
+    max_steps: int = 1000
+    rewards: tuple[float, ...] = (1.0, -1.0, 0.0, 0.0, 0.0)  # win, loss, draw, live, turn
+    audit: bool = False  # check the invariants after every decision
+    num_threads: int = 1
+    thread_affinity_offset: int | None = None
+    tables: np.ndarray = field(default_factory=card_tables, repr=False, compare=False)
+
+
+class Backend(ABC):
+    """A batch of games with its buffers, which are named as in `llgym.engine.batch.Batch`.
+
+    A subclass supplies `run`. One whose memory is not the host's also overrides `zeros`,
+    `from_host`, `to_host` and `address`.
+    """
+
+    on_host: ClassVar[bool] = True
+
+    games: Any
+    actions: Any
+    seeds: Any
+    selected: Any
+    observations: Any
+    final_observations: Any
+    masks: Any
+    players: Any
+    rewards: Any
+    other_rewards: Any
+    terminated: Any
+    truncated: Any
+    illegal: Any
+    awaiting: Any
+    faults: Any
+    returns: Any
+    outcomes: Any
+    totals: Any
+    choices: Any
+    samplers: Any
+    alerts: Any
+
+    def __init__(self, settings: Settings, num_games: int) -> None:
+        self.settings = settings
+        self.num_games = num_games
+        self.buffers = {
+            name: self.zeros(shape, dtype) for name, (shape, dtype) in self._shapes().items()
+        }
+        vars(self).update(self.buffers)
+        decks = [deck or (0,) * 60 for seat in settings.decks for deck in seat]
+        constants = {
+            "tables": settings.tables,
+            "scales": LAYOUTS[settings.obs_mode].scales(),
+            "decks": np.array(decks, np.int16),
+            "pool": np.array(settings.pool[0] + settings.pool[1], np.int16),
+            "scenarios": np.frombuffer(b"".join(settings.scenarios), np.uint8).copy(),
+        }
+        self._constants = {name: self.from_host(array) for name, array in constants.items()}
+        self.batch = self._describe()
+
+    @classmethod
+    def check_available(cls) -> None:
+        """Raise an error that says what is missing, if this backend cannot run here."""
+
+    @abstractmethod
+    def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
+        """Carry out a `Command` on games `start` to `stop`, and raise their faults."""
+
+    def zeros(self, shape: tuple[int, ...], dtype: Any) -> Any:
+        size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+        memory = np.zeros(size + CACHE_LINE, np.uint8)
+        start = -memory.ctypes.data % CACHE_LINE
+        return memory[start : start + size].view(dtype).reshape(shape)
+
+    def from_host(self, array: np.ndarray) -> Any:
+        return array
+
+    def to_host(self, array: Any) -> np.ndarray:
+        return array
+
+    def address(self, array: Any) -> int:
+        return array.ctypes.data
+
+    def raise_faults(self) -> None:
+        """Raise the error of the first game that has a fault, and clear them all."""
+        faults = self.to_host(self.faults).copy()
+        self.faults[...] = self.alerts[...] = 0
+        for game in np.flatnonzero(faults):
+            raise _error(int(faults[game]), int(game), int(self.actions[game]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        buffers = {name: self.to_host(array) for name, array in self.buffers.items()}
+        return {"settings": self.settings, "num_games": self.num_games, "buffers": buffers}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        type(self).__init__(self, state["settings"], state["num_games"])
+        for name, array in state["buffers"].items():
+            self.buffers[name][...] = self.from_host(array)
+
+    def _shapes(self) -> dict[str, tuple[tuple[int, ...], Any]]:
+        games, settings = self.num_games, self.settings
+        size = LAYOUTS[settings.obs_mode].size
+        finals = games if settings.autoreset == Autoreset.SAME_STEP else 0
+        columns = {
+            np.int64: ("actions", "seeds", "choices", "samplers"),
+            np.bool_: ("selected", "terminated", "truncated", "illegal"),
+            np.int8: ("players", "awaiting", "faults"),
+            np.float32: ("rewards", "other_rewards", "returns"),
+        }
+        return {name: ((games,), dtype) for dtype, names in columns.items() for name in names} | {
+            "games": ((games, GAME_BYTES), np.uint8),
+            "observations": ((games, size), settings.obs_dtype),
+            "final_observations": ((finals, size), settings.obs_dtype),
+            "masks": ((games, ACTION_COUNT), np.int8),
+            "outcomes": ((games, OUTCOMES), np.int32),
+            "totals": ((games, TOTALS), np.float64),
+            "alerts": ((1,), np.int64),
+        }
+
+    def _describe(self) -> Batch:
+        settings = self.settings
+        batch = Batch()
+        pointer_types = {entry[0]: entry[1] for entry in Batch._fields_}
+        for name, array in (self.buffers | self._constants).items():
+            setattr(batch, name, ctypes.cast(self.address(array), pointer_types[name]))  # type: ignore[type-var]
+        batch.deck_counts[0], batch.deck_counts[1] = map(len, settings.decks)
+        batch.pool_members, batch.pool_lives = map(len, settings.pool)
+        batch.scenario_count = len(settings.scenarios)
+        batch.scenario_share = round(settings.scenario_share * SHARE_UNIT)
+        batch.scenario_scale = settings.scenario_reward_scale
+        batch.mode = LAYOUTS[settings.obs_mode].mode
+        batch.observation_size = LAYOUTS[settings.obs_mode].size
+        batch.floats = settings.obs_dtype == "float32"
+        batch.opponent = settings.opponent
+        batch.first_player = settings.first_player
+        batch.illegal_mode = settings.illegal_action
+        batch.autoreset = settings.autoreset
+        batch.max_turns = settings.max_turns
+        batch.max_steps = settings.max_steps
+        batch.audit = settings.audit
+        batch.win_reward, batch.loss_reward, batch.draw_reward = settings.rewards[:3]
+        batch.live_reward, batch.turn_reward = settings.rewards[3:]
+        return batch
+
+
+def _error(fault: int, game: int, action: int) -> Exception:
+    if fault == Fault.ACTION_OUT_OF_RANGE:
+        return ValueError(f"game {game}: action {action} is outside 0 to {ACTION_COUNT - 1}")
+    if fault == Fault.ILLEGAL_ACTION:
+        return ValueError(f"game {game}: action {action} is not legal now")
+    if fault == Fault.NEEDS_RESET:
+        return RuntimeError(f"game {game} has ended: reset it before stepping it again")
+    if fault == Fault.NO_DECISION:
+        return EngineError(f"game {game}: the scenarios end before the agent's first decision")
+    return EngineError(f"game {game} cannot go on: {code_names(Fault)[fault].replace('_', ' ')}")

@@ -1,0 +1,263 @@
+"""Teaches Numba's CPU and CUDA targets the engine's records and primitives.
+
+A record or an array is one pointer, and each integer read from it is an int64. So compiled
+arithmetic matches Python's, indexing has no wrap-around to pay for, and nothing is counted.
+"""
+
+import ctypes
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global, signature
+from numba.extending import (
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+)
+
+from llgym.engine import primitives
+from llgym.engine.batch import Batch
+
+BYTE, INT32, INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+POINTER = BYTE.as_pointer()
+FLOATS = {ctypes.c_float: ir.FloatType(), ctypes.c_double: ir.DoubleType()}
+
+
+class RecordType(types.Type):
+    def __init__(self, layout: Any) -> None:
+        self.layout = layout
+        self.fields = dict(layout._fields_)
+        super().__init__(f"llgym.{layout.__name__}")
+
+
+class ArrayType(types.Type):
+    def __init__(self, item: Any) -> None:
+        self.item = item
+        super().__init__(f"llgym.{item.__name__}s")
+
+
+class BitsType(types.SimpleIteratorType):
+    def __init__(self) -> None:
+        super().__init__("llgym.bits", types.int64)
+
+
+@register_model(RecordType)
+@register_model(ArrayType)
+class PointerModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, POINTER)
+
+
+@register_model(BitsType)
+class BitsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, INT64.as_pointer())
+
+
+def type_of(ctype: Any) -> Any:
+    if issubclass(ctype, ctypes.Structure):
+        return RecordType(ctype)
+    if issubclass(ctype, ctypes.Array | ctypes._Pointer):
+        return ArrayType(ctype._type_)
+    return types.float64 if ctype in FLOATS else types.int64
+
+
+def _typed(builder: Any, place: Any, ctype: Any) -> Any:
+    llvm_type = FLOATS.get(ctype) or ir.IntType(8 * ctypes.sizeof(ctype))
+    return builder.bitcast(place, llvm_type.as_pointer())
+
+
+def _load(builder: Any, place: Any, ctype: Any) -> Any:
+    if issubclass(ctype, ctypes.Structure | ctypes.Array):
+        return place
+    if issubclass(ctype, ctypes._Pointer):
+        return builder.load(builder.bitcast(place, POINTER.as_pointer()))
+    value = builder.load(_typed(builder, place, ctype))
+    if ctype in FLOATS:
+        return builder.fpext(value, ir.DoubleType())
+    return (builder.zext if ctype is ctypes.c_uint8 else builder.sext)(value, INT64)
+
+
+def _store(builder: Any, place: Any, ctype: Any, value: Any) -> None:
+    place = _typed(builder, place, ctype)
+    narrow = builder.fptrunc if ctype in FLOATS else builder.trunc
+    builder.store(narrow(value, place.type.pointee), place)
+
+
+def _field(builder: Any, record: Any, record_type: RecordType, name: str) -> Any:
+    return builder.gep(record, [INT64(getattr(record_type.layout, name).offset)], inbounds=True)
+
+
+def _item(builder: Any, array: Any, array_type: ArrayType, index: Any) -> Any:
+    offset = builder.mul(index, INT64(ctypes.sizeof(array_type.item)), flags=["nsw"])
+    return builder.gep(array, [offset], inbounds=True)
+
+
+@infer_getattr
+class RecordFields(AttributeTemplate):
+    key = RecordType
+
+    def generic_resolve(self, record: RecordType, name: str) -> Any:
+        return type_of(record.fields[name]) if name in record.fields else None
+
+
+@lower_getattr_generic(RecordType)
+def _get_field(context: Any, builder: Any, record_type: RecordType, record: Any, name: str) -> Any:
+    return _load(builder, _field(builder, record, record_type, name), record_type.fields[name])
+
+
+@lower_setattr_generic(RecordType)
+def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    ctype = sig.args[0].fields[name]
+    value = context.cast(builder, args[1], sig.args[1], type_of(ctype))
+    _store(builder, _field(builder, args[0], sig.args[0], name), ctype, value)
+
+
+@infer_global(operator.getitem)
+@infer_global(operator.setitem)
+class ArrayItems(AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        if not isinstance(args[0], ArrayType):
+            return None
+        item = type_of(args[0].item)
+        if len(args) == 2:
+            return signature(item, args[0], types.int64)
+        return signature(types.none, args[0], types.int64, item)
+
+
+@lower_builtin(operator.getitem, ArrayType, types.Integer)
+def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return _load(builder, _item(builder, args[0], sig.args[0], args[1]), sig.args[0].item)
+
+
+@lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
+def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    _store(builder, _item(builder, args[0], sig.args[0], args[1]), sig.args[0].item, args[2])
+    return context.get_dummy_value()
+
+
+def primitive(function: Any, returns: Any, arity: int) -> Callable[[Any], Any]:
+    """Compile calls of `function` with the decorated emitter. Integer arguments become int64."""
+
+    def register(emit: Any) -> Any:
+        @infer_global(function)
+        class Typing(AbstractTemplate):
+            def generic(self, args: Any, kws: Any) -> Any:
+                widened = [
+                    a if isinstance(a, RecordType | ArrayType) else types.int64 for a in args
+                ]
+                return signature(returns, *widened)
+
+        @lower_builtin(function, *[types.Any] * arity)
+        def lower(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+            result = emit(builder, *args)
+            return context.get_dummy_value() if returns is types.none else result
+
+        return emit
+
+    return register
+
+
+def batch_at(address: int) -> Batch:
+    return Batch.from_address(address)
+
+
+@primitive(batch_at, RecordType(Batch), 1)
+@primitive(primitives.bytes_at, ArrayType(ctypes.c_uint8), 1)
+def _pointer(builder: Any, address: Any) -> Any:
+    return builder.inttoptr(address, POINTER)
+
+
+@primitive(primitives.address_of, types.int64, 1)
+def _address(builder: Any, place: Any) -> Any:
+    return builder.ptrtoint(place, INT64)
+
+
+@primitive(primitives.out_of_line, types.none, 0)
+def _out_of_line(builder: Any) -> None:
+    builder.function.attributes.add("noinline")
+
+
+@primitive(primitives.note, types.none, 4)
+def _note(builder: Any, *arguments: Any) -> None:
+    pass
+
+
+@primitive(primitives.count, types.int64, 1)
+def _count(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
+@primitive(primitives.lowest, types.int64, 1)
+def _lowest(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, cgutils.true_bit)
+
+
+@primitive(primitives.multiply_63, types.int64, 2)
+def _multiply(builder: Any, left: Any, right: Any) -> Any:
+    return builder.and_(builder.mul(left, right), INT64(primitives.LOW_63))
+
+
+@primitive(primitives.zero_bytes, types.none, 2)
+def _zero(builder: Any, address: Any, size: Any) -> None:
+    cgutils.memset(builder, _pointer(builder, address), size, 0)
+
+
+@primitive(primitives.copy_bytes, types.none, 3)
+def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
+    cgutils.raw_memcpy(builder, _pointer(builder, target), _pointer(builder, source), size, 1)
+
+
+@primitive(primitives.prefetch, types.none, 1)
+def _prefetch(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [POINTER, INT32, INT32, INT32])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [_pointer(builder, address), INT32(1), INT32(3), INT32(1)])
+
+
+@primitive(primitives.scale_bytes, types.none, 4)
+def _scale(builder: Any, target: Any, source: Any, scales: Any, size: Any) -> None:
+    """Sixteen values at a time: every observation's size is a multiple of that."""
+    floats, octets = ir.VectorType(ir.FloatType(), 16), ir.VectorType(BYTE, 16)
+    with cgutils.for_range(builder, builder.ashr(size, INT64(4))) as loop:
+
+        def at(address: Any, vector: Any) -> Any:
+            return builder.gep(builder.inttoptr(address, vector.as_pointer()), [loop.index])
+
+        values = builder.uitofp(builder.load(at(source, octets), align=1), floats)
+        scaled = builder.fmul(values, builder.load(at(scales, floats), align=4))
+        builder.store(scaled, at(target, floats), align=4)
+
+
+@primitive(primitives.local_bytes, ArrayType(ctypes.c_uint8), 0)
+def _local_bytes(builder: Any) -> Any:
+    place = cgutils.alloca_once(builder, BYTE, size=primitives.LOCAL_BYTES)
+    place.align = 64
+    return place
+
+
+@primitive(primitives.each, BitsType(), 1)
+def _each(builder: Any, bits: Any) -> Any:
+    return cgutils.alloca_once_value(builder, bits)
+
+
+@lower_builtin("getiter", BitsType)
+def _iterate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return args[0]
+
+
+@lower_builtin("iternext", BitsType)
+@iternext_impl(RefType.UNTRACKED)
+def _next_bit(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+    bits = builder.load(args[0])
+    result.set_valid(builder.icmp_signed("!=", bits, INT64(0)))
+    result.yield_(builder.cttz(bits, cgutils.false_bit))
+    builder.store(builder.and_(bits, builder.sub(bits, INT64(1))), args[0])

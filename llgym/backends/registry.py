@@ -1,0 +1,35 @@
+"""Backends by name: the built-in ones, those registered by a call, and entry points."""
+
+import os
+from importlib.metadata import EntryPoint, entry_points
+
+from llgym.backends.base import Backend
+
+ENTRY_POINT_GROUP = "llgym.backends"
+_registered: dict[str, type[Backend] | str] = {
+    "numba": "llgym.backends.cpu:NumbaBackend",
+    "python": "llgym.backends.reference:PythonBackend",
+}
+
+
+def register_backend(name: str, backend: type[Backend] | str) -> None:
+    """Offer a `Backend` subclass, or its "module:Class" path, under a new name."""
+    if _registered.get(name, backend) != backend:
+        raise ValueError(f"a backend is already registered as {name!r}")
+    _registered[name] = backend
+
+
+def backend_names() -> list[str]:
+    return list(dict.fromkeys([*_registered, *sorted(entry_points(group=ENTRY_POINT_GROUP).names)]))
+
+
+def backend_class(name: str | None = None) -> type[Backend]:
+    """The named backend, or the default. One that cannot run here raises, and says why."""
+    if name is None:
+        name = os.environ.get("LLGYM_BACKEND") or "numba"
+    if not isinstance(name, str) or (name not in _registered and name not in backend_names()):
+        raise ValueError(f"unknown backend {name!r}; choose from {', '.join(backend_names())}")
+    found = _registered.get(name) or entry_points(group=ENTRY_POINT_GROUP)[name].value
+    backend = EntryPoint(name, found, ENTRY_POINT_GROUP).load() if isinstance(found, str) else found
+    backend.check_available()
+    return backend

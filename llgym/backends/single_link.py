@@ -1,0 +1,77 @@
+"""Compiles the engine as one unit. This is the only use of Numba's private CPU interfaces.
+
+Stock Numba optimises and emits every function again inside each of its callers. Here a function is
+only lowered; the entry point then links them all, makes them private and optimises once.
+"""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+TESTED_NUMBA = (0, 68)
+
+
+class _NoEnvironments:
+    def set_env(self, name: str, environment: Any) -> None:
+        """Engine functions hold no Python objects, and have no machine code to put them in."""
+
+
+class _Deferred(JITCodeLibrary):
+    @property
+    def codegen(self) -> _NoEnvironments:
+        return _NoEnvironments()
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+
+class _Whole(JITCodeLibrary):
+    def finalize(self) -> None:
+        module = self._final_module
+        exported = {function.name for function in module.functions if not function.is_declaration}
+        libraries = dict.fromkeys(self._linking_libraries)
+        unvisited = list(libraries)
+        while unvisited:
+            library = unvisited.pop()
+            if not isinstance(library, _Deferred):
+                module.link_in(library._get_module_for_linking(), preserve=True)
+                continue
+            module.link_in(library._final_module, preserve=True)
+            callees = [callee for callee in library._linking_libraries if callee not in libraries]
+            libraries.update(dict.fromkeys(callees))
+            unvisited += dict.fromkeys(callees)
+        for function in module.functions:
+            if not function.is_declaration and function.name not in exported:
+                function.linkage = llvm.Linkage.internal
+        self._linking_libraries: list[Any] = []
+        super().finalize()
+
+
+class _FunctionCompiler(Compiler):
+    library_class: Any = _Deferred
+
+    def compile_extra(self, function: Any) -> Any:
+        codegen = self.state.targetctx.codegen()
+        self.state.library = self.library_class(codegen, function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class _EntryCompiler(_FunctionCompiler):
+    library_class = _Whole
+
+
+def options(entry_point: bool) -> dict[str, Any]:
+    """Options for `numba.njit`. Other Numba versions take the stock path, which is only slower."""
+    if numba.version_info.short != TESTED_NUMBA:
+        return {}
+    return {"pipeline_class": _EntryCompiler if entry_point else _FunctionCompiler}

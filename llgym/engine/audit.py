@@ -1,0 +1,72 @@
+"""Invariants that hold at every decision. Soak runs and the conformance suite turn them on."""
+
+from llgym.cards.bytecode import ENERGY_CARDS, PLACES, SLOTS, STORED_STATS, Zone
+from llgym.cards.tables import Tables
+from llgym.engine.basics import mix
+from llgym.engine.constants import apply_constants
+from llgym.engine.decisions import legal_count
+from llgym.engine.primitives import count, out_of_line, rule
+from llgym.engine.queries import all_energy
+from llgym.engine.state import NO_CARD, Game, Player
+
+
+@rule
+def cards_are_in_place(p: Player) -> bool:
+    """Each card is in exactly one place, and so is each of the 12 energy."""
+    anywhere = places = dealt = in_deck = on_stage = under = 0
+    for zone in range(PLACES):
+        anywhere |= p.cards[zone]
+        places += count(p.cards[zone])
+    for slot in range(SLOTS):
+        dealt |= int(p.ids[slot] != 0) << slot
+    for index in range(p.deck_size):
+        in_deck += 1 << p.deck[index]
+    energy = all_energy(p) + p.energy_deck + p.loose_energy
+    lowest_count = min(p.energy_deck, p.loose_energy)
+    for kind in range(4):
+        lowest_count = min(lowest_count, p.energy[kind])
+    for area in range(3):
+        member = p.members[area]
+        on_stage += 0 if member.slot == NO_CARD else 1 << member.slot
+        under += member.under
+        energy += member.energy
+    return (
+        anywhere == dealt
+        and places == count(dealt)
+        and in_deck == p.cards[Zone.DECK]
+        and on_stage == p.cards[Zone.STAGE]
+        and not under & ~p.cards[Zone.UNDER]
+        and not on_stage & p.lives
+        and energy == ENERGY_CARDS
+        and lowest_count >= 0
+        and (p.deck_size > 0 or not p.cards[Zone.WAITING])
+    )
+
+
+@rule
+def aura_digest(g: Game) -> int:
+    digest = 0
+    for player in range(2):
+        p = g.players[player]
+        for stat in range(STORED_STATS):
+            for area in range(3):
+                digest = mix(digest ^ p.members[area].aura[stat] & 0xFF)
+            digest = mix(digest ^ p.aura[stat >> 1] & 0xFF)
+    for index in range(g.modifier_count):
+        digest = mix(digest ^ g.modifier_cards[index])
+        digest = mix(digest ^ g.modifier_amounts[index] & 0xFFFF ^ g.modifier_stats[index] << 16)
+    return digest
+
+
+@rule
+def is_sound(g: Game, db: Tables) -> bool:
+    """Also checks that the cached constant effects equal a full recomputation."""
+    out_of_line()
+    cached = aura_digest(g)
+    apply_constants(g, db)
+    return (
+        cards_are_in_place(g.players[0])
+        and cards_are_in_place(g.players[1])
+        and (g.status != 0 or (g.prompt != 0 and legal_count(g) > 1))
+        and aura_digest(g) == cached
+    )

@@ -1,0 +1,137 @@
+"""A batch of games as the engine sees it: its settings and pointers to all its buffers."""
+
+import ctypes
+from typing import Annotated
+
+from llgym.cards.tables import Tables
+from llgym.engine.state import Game
+from llgym.records import (
+    F64,
+    I64,
+    BytePointer,
+    F32Pointer,
+    F64Pointer,
+    I8Pointer,
+    I16Pointer,
+    I32Pointer,
+    I64Pointer,
+    Record,
+    codes,
+    record,
+)
+
+
+@codes
+class Command:
+    """What a backend does to each game. Those up to OBSERVE write its observation and mask."""
+
+    STEP = 0  # take `actions`, let the opponent reply, pay rewards, and autoreset
+    REPLY = 1  # the same for a callable opponent's `actions`, in the games that await one
+    RESET = 2  # where `selected`; from `seeds` where those are not negative
+    OBSERVE = 3  # as the player in `players`
+    SAMPLE = 4  # write a uniform legal action to `choices`
+    SUGGEST = 5  # write the heuristic's action to `choices`
+    VALIDATE = 6  # flag the `actions` that STEP would refuse, and change nothing
+    ACT = 7  # take `actions`, or none where negative, with no opponent and no episode
+    DEAL = 8  # start a game from `seeds`, with no opponent
+    INDEX = 9  # finish setting up a position, and run it to its first decision
+    DETERMINIZE = 10  # for `players`, from `seeds`
+    ROLLOUT = 11  # take `actions` as ACT does, then have the opponent's policy play both seats
+
+
+@codes
+class Opponent:
+    HEURISTIC, RANDOM, SOLITAIRE, SELF, CALLABLE = range(5)
+
+
+@codes
+class Illegal:
+    SUBSTITUTE, FORFEIT, RAISE = range(3)
+
+
+@codes
+class Autoreset:
+    NEXT_STEP, SAME_STEP, DISABLED = range(3)
+
+
+@codes
+class Awaiting:
+    """What a game needs next."""
+
+    CALLER, OPPONENT, DEAL = range(3)
+
+
+@codes
+class Outcome:
+    """Columns of `outcomes`, written when a game ends. Scores are successful lives."""
+
+    LENGTH, TURNS, WINNER, FIRST_PLAYER, SCORE, OPPONENT_SCORE = range(6)
+
+
+@codes
+class Total:
+    """Columns of `totals`, summed over a game's episodes from player 0's side."""
+
+    DECISIONS, EPISODES, RETURN, LENGTH, TURNS, WINS, LOSSES, DRAWS, TRUNCATIONS = range(9)
+    SCORE, OPPONENT_SCORE = 9, 10
+
+
+OUTCOMES = 6
+TOTALS = 11
+SHARE_UNIT = 1 << 16
+RANDOM_FIRST_PLAYER = 2
+
+
+@record
+class Batch(Record):
+    games: Annotated[list[Game], ctypes.POINTER(Game)]
+    tables: Annotated[list[Tables], ctypes.POINTER(Tables)]
+
+    # One row per game.
+    actions: I64Pointer
+    seeds: I64Pointer
+    selected: I8Pointer
+    observations: BytePointer  # uint8 or float32 values
+    final_observations: BytePointer
+    masks: I8Pointer
+    players: I8Pointer
+    rewards: F32Pointer  # of the player who acted
+    other_rewards: F32Pointer
+    terminated: I8Pointer
+    truncated: I8Pointer
+    illegal: I8Pointer
+    awaiting: I8Pointer
+    faults: I8Pointer
+    returns: F32Pointer
+    outcomes: I32Pointer
+    totals: F64Pointer
+    choices: I64Pointer
+    samplers: I64Pointer  # the stream of SAMPLE, kept apart so that sampling changes no game
+
+    alerts: I64Pointer  # one value, set to 1 when any game gets a fault
+    scales: F32Pointer
+    decks: I16Pointer  # rows of 60 ids; zeros for a random deck. Player 0's come first.
+    pool: I16Pointer  # members, then lives
+    scenarios: Annotated[list[Game], ctypes.POINTER(Game)]
+
+    deck_counts: Annotated[list[int], ctypes.c_int64 * 2]
+    pool_members: I64
+    pool_lives: I64
+    scenario_count: I64
+    scenario_share: I64  # out of SHARE_UNIT
+    mode: I64
+    observation_size: I64
+    floats: I64
+    opponent: I64
+    first_player: I64
+    illegal_mode: I64
+    autoreset: I64
+    max_turns: I64  # 0 for no limit
+    max_steps: I64
+    audit: I64
+    win_reward: F64
+    loss_reward: F64
+    draw_reward: F64
+    live_reward: F64
+    turn_reward: F64
+    scenario_scale: F64

@@ -1,0 +1,149 @@
+"""Asking a player: the legal actions of a decision, and choices of several cards."""
+
+from llgym.cards.bytecode import Answer, Pick, Zone
+from llgym.engine.basics import fail, has, owned, owner_of, slots_of
+from llgym.engine.modifiers import altered_slots
+from llgym.engine.primitives import count, each, lowest, out_of_line, rule
+from llgym.engine.state import (
+    ACTION_BLOCKS,
+    MAX_ORDERED,
+    PICK_BLOCK,
+    RIVAL_BLOCK,
+    Fault,
+    Game,
+    Player,
+    Prompt,
+)
+from llgym.engine.visibility import rival_row, rival_slot
+
+
+@rule
+def ask(g: Game, player: int, prompt: int, purpose: int, answers: int) -> None:
+    """Open a decision whose legal actions are `answers` in block 0, and any that are added."""
+    g.to_move = player
+    g.prompt = prompt
+    g.purpose = purpose
+    g.legal[0] = answers
+    for block in range(1, ACTION_BLOCKS):
+        g.legal[block] = 0
+
+
+@rule
+def is_legal(g: Game, action: int) -> int:
+    return has(g.legal[action >> 6], action & 63)
+
+
+@rule
+def legal_count(g: Game) -> int:
+    total = 0
+    for block in range(ACTION_BLOCKS):
+        total += count(g.legal[block])
+    return total
+
+
+@rule
+def nth_legal(g: Game, index: int) -> int:
+    """The legal action at this place in id order."""
+    for block in range(ACTION_BLOCKS):
+        bits = g.legal[block]
+        if index < count(bits):
+            for _ in range(index):
+                bits &= bits - 1
+            return block * 64 + lowest(bits)
+        index -= count(bits)
+    return Answer.PASS
+
+
+@rule
+def one_of_each(p: Player, slots: int) -> int:
+    """The lowest slot of each card number. Copies have neighbouring slots."""
+    kept = previous = 0
+    for slot in each(slots):
+        kept |= int(p.ids[slot] != previous) << slot
+        previous = p.ids[slot]
+    return kept
+
+
+@rule
+def unlike(g: Game, player: int, slots: int) -> int:
+    """These cards, with those that are interchangeable offered once."""
+    p = g.players[player]
+    unique = slots & (p.cards[Zone.STAGE] | p.cards[Zone.UNDER] | altered_slots(g, player))
+    if slots & p.cards[Zone.LIVE]:
+        unique |= slots & (p.used[0] | p.used[2])
+        for index in range(g.trigger_count):
+            if g.triggers[index].source >> 6 == player:
+                unique |= slots & 1 << (g.triggers[index].source & 63)
+    return unique | one_of_each(p, slots ^ unique)
+
+
+@rule
+def choose(g: Game, player: int, cards: int, wanted: int, flags: int, purpose: int) -> None:
+    """Have a player pick cards one at a time. They arrive together in `g.result`."""
+    out_of_line()
+    choice = g.choice
+    if not flags & Pick.CONTINUES:
+        choice.picked = choice.ordered = 0
+    choice.candidates[owner_of(cards)] = slots_of(cards)
+    choice.candidates[1 - owner_of(cards)] = 0
+    available = count(slots_of(cards))
+    choice.left = max(0, min(wanted, available))
+    choice.flags = flags
+    if wanted >= available and not flags & (Pick.UP_TO | Pick.DECLINABLE | Pick.ORDERED):
+        choice.picked |= cards
+        choice.left = 0
+    offer_cards(g, player, purpose)
+
+
+@rule
+def choose_either(g: Game, player: int, own: int, theirs: int, flags: int, purpose: int) -> None:
+    """Have a player pick one card of either side."""
+    choice = g.choice
+    choice.picked = choice.ordered = 0
+    choice.candidates[player] = slots_of(own)
+    choice.candidates[1 - player] = slots_of(theirs)
+    choice.left = int(own | theirs != 0)
+    choice.flags = flags
+    offer_cards(g, player, purpose)
+
+
+@rule
+def offer_cards(g: Game, player: int, purpose: int) -> None:
+    out_of_line()
+    choice = g.choice
+    if not choice.left:
+        g.result = choice.picked
+        return
+    ask(g, player, Prompt.CARDS, purpose, int(choice.flags & (Pick.UP_TO | Pick.DECLINABLE) != 0))
+    g.legal[PICK_BLOCK] = unlike(g, player, choice.candidates[player])
+    rival = 1 - player
+    if choice.candidates[rival]:
+        for slot in each(unlike(g, rival, choice.candidates[rival])):
+            g.legal[RIVAL_BLOCK] |= 1 << rival_row(g.players[rival], slot)
+
+
+@rule
+def take_pick(g: Game, action: int) -> None:
+    choice = g.choice
+    player = g.to_move
+    if action == Answer.PASS:
+        choice.left = 0
+    else:
+        owner, slot = player, action & 63
+        if action >> 6 == RIVAL_BLOCK:
+            owner = 1 - player
+            slot = rival_slot(g.players[owner], slot)
+        choice.candidates[owner] ^= 1 << slot
+        choice.picked |= owned(owner, 1 << slot)
+        choice.left -= 1
+        choice.flags &= ~Pick.DECLINABLE
+        if choice.flags & Pick.ORDERED:
+            if choice.ordered == MAX_ORDERED:
+                fail(g, Fault.TOO_MANY_ORDERED)
+                return
+            choice.order[choice.ordered] = slot
+            choice.ordered += 1
+        elif not choice.flags & Pick.UP_TO and choice.left == count(choice.candidates[owner]) > 0:
+            choice.picked |= choice.candidates[owner]
+            choice.left = 0
+    offer_cards(g, player, g.purpose)

@@ -1,0 +1,70 @@
+"""Runs a command over games one after another, as the CPU backends do."""
+
+from llgym.engine.batch import Awaiting, Batch, Command
+from llgym.engine.episodes import flag, next_episode, operate, refusal, sample_action, step_game
+from llgym.engine.observe import encode
+from llgym.engine.primitives import (
+    address_of,
+    bytes_at,
+    each,
+    local_bytes,
+    out_of_line,
+    rule,
+    scale_bytes,
+    zero_bytes,
+)
+from llgym.engine.state import ACTION_BLOCKS, ACTION_COUNT
+
+
+@rule
+def write_observation(b: Batch, index: int, buffer: list[int], scratch: list[int]) -> None:
+    out_of_line()
+    size = b.observation_size
+    row = address_of(buffer) + index * size * (4 if b.floats else 1)
+    target = address_of(scratch) if b.floats else row
+    zero_bytes(target, size)
+    encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
+    if b.floats:
+        scale_bytes(row, target, address_of(b.scales), size)
+
+
+@rule
+def write_mask(b: Batch, index: int) -> None:
+    """The legal actions of the player observed: none while the other player is deciding."""
+    g = b.games[index]
+    masks, row = b.masks, index * ACTION_COUNT
+    zero_bytes(address_of(masks) + row, ACTION_COUNT)
+    if g.status or g.to_move == b.players[index]:
+        for block in range(ACTION_BLOCKS):
+            for bit in each(g.legal[block]):
+                masks[row + block * 64 + bit] = 1
+
+
+@rule
+def run_games(b: Batch, command: int, start: int, stop: int) -> None:
+    if command == Command.SAMPLE:
+        for index in range(start, stop):
+            b.choices[index] = sample_action(b, index)
+        return
+    scratch = local_bytes()
+    for index in range(start, stop):
+        if command > Command.OBSERVE:
+            operate(b, index, command)
+        elif command == Command.OBSERVE or step_game(b, index, command):
+            if command != Command.OBSERVE and b.awaiting[index] == Awaiting.DEAL:
+                write_observation(b, index, b.final_observations, scratch)
+                next_episode(b, index)
+            write_observation(b, index, b.observations, scratch)
+            write_mask(b, index)
+
+
+@rule
+def run_checked(b: Batch, command: int, start: int, stop: int) -> int:
+    """Run a command, and return whether any game has a fault. One refused action stops a STEP."""
+    if command == Command.STEP:
+        for index in range(start, stop):
+            if refusal(b, index):
+                flag(b, index, refusal(b, index))
+                return 1
+    run_games(b, command, start, stop)
+    return b.alerts[0]

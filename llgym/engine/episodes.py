@@ -1,0 +1,327 @@
+"""Games as episodes: dealing, the opponent's replies, limits, rewards and autoreset."""
+
+from llgym.cards.bytecode import SLOTS, Zone
+from llgym.cards.deck_rules import DECK_SIZE
+from llgym.engine.audit import is_sound
+from llgym.engine.basics import fail, mix, random_below, roll
+from llgym.engine.batch import (
+    OUTCOMES,
+    RANDOM_FIRST_PLAYER,
+    SHARE_UNIT,
+    TOTALS,
+    Autoreset,
+    Awaiting,
+    Batch,
+    Command,
+    Illegal,
+    Opponent,
+    Outcome,
+    Total,
+)
+from llgym.engine.decisions import is_legal, legal_count, nth_legal
+from llgym.engine.determinize import determinize
+from llgym.engine.flow import NO_ACTION, advance, stop_asking
+from llgym.engine.heuristic import heuristic_action
+from llgym.engine.primitives import address_of, copy_bytes, count, lowest, out_of_line, rule
+from llgym.engine.setup import add_random_cards, clear_game, deal, index_cards
+from llgym.engine.state import (
+    ACTION_BLOCKS,
+    ACTION_COUNT,
+    GAME_BYTES,
+    NOBODY,
+    Fault,
+    Game,
+    Status,
+)
+
+POLICY_STREAM = 0x2545F4914F6CDD1D
+SAMPLE_STREAM = 0x1B03738712FAD5C9
+MAX_DEALS = 100  # a scenario can end before the caller's first decision
+MEMBERS = DECK_SIZE["member"]
+
+
+@rule
+def lead_of(g: Game) -> int:
+    return count(g.players[0].cards[Zone.SUCCESS]) - count(g.players[1].cards[Zone.SUCCESS])
+
+
+@rule
+def start_game(b: Batch, g: Game, seed: int, number: int) -> None:
+    """Begin episode `number` of the stream `seed`, up to either player's first decision."""
+    out_of_line()
+    db = b.tables[0]
+    key = mix(mix(seed ^ POLICY_STREAM) ^ number)
+    clear_game(g, key)
+    from_scenario = b.scenario_count > 0 and random_below(g, SHARE_UNIT) < b.scenario_share
+    if from_scenario:
+        scenario = b.scenarios[random_below(g, b.scenario_count)]
+        copy_bytes(address_of(g), address_of(scenario), GAME_BYTES)
+        g.key = key
+        g.draws = 2
+    else:
+        for player in range(2):
+            p = g.players[player]
+            row = player * b.deck_counts[0] + random_below(g, b.deck_counts[player])
+            copy_bytes(address_of(p.ids), address_of(b.decks) + 2 * SLOTS * row, 2 * SLOTS)
+            if not p.ids[0]:
+                add_random_cards(g, p, 0, MEMBERS, b.pool, 0, b.pool_members)
+                add_random_cards(g, p, MEMBERS, SLOTS, b.pool, b.pool_members, b.pool_lives)
+        drawn = random_below(g, 2)
+        deal(g, db, drawn if b.first_player == RANDOM_FIRST_PLAYER else b.first_player)
+    episode = g.episode
+    episode.seed = seed
+    episode.number = number
+    episode.steps = episode.replies = episode.rolls = episode.actor = 0
+    episode.first_turn = episode.paid_turn = g.turn
+    episode.first_lead = episode.paid_lead = lead_of(g)
+    episode.opening = 1
+    episode.opener = g.first
+    episode.scenario = int(from_scenario)
+    g.turn_limit = g.turn + b.max_turns - 1 if b.max_turns else 0
+    advance(g, db, NO_ACTION)
+
+
+@rule
+def policy_action(b: Batch, g: Game) -> int:
+    if b.opponent == Opponent.HEURISTIC:
+        return heuristic_action(g, b.tables[0])
+    if b.opponent == Opponent.SOLITAIRE:
+        return nth_legal(g, 0)
+    g.episode.rolls += 1
+    return nth_legal(g, roll(g.key ^ POLICY_STREAM, g.episode.rolls, legal_count(g)))
+
+
+@rule
+def decide(b: Batch, index: int, g: Game, action: int) -> None:
+    b.totals[index * TOTALS + Total.DECISIONS] += 1.0
+    advance(g, b.tables[0], action)
+    if b.audit and not is_sound(g, b.tables[0]):
+        fail(g, Fault.BROKEN_INVARIANT)
+
+
+@rule
+def next_legal(g: Game, action: int) -> int:
+    """The first legal action from this id on, going round. Nearby ids stand for the same move."""
+    for block in range(action >> 6, ACTION_BLOCKS):
+        skipped = max(0, action - block * 64)
+        if g.legal[block] >> skipped:
+            return block * 64 + skipped + lowest(g.legal[block] >> skipped)
+    return nth_legal(g, 0)
+
+
+@rule
+def refusal(b: Batch, index: int) -> int:
+    """Why this game cannot take its action, or Fault.NONE."""
+    action = b.actions[index]
+    if not 0 <= action < ACTION_COUNT:
+        return Fault.ACTION_OUT_OF_RANGE
+    if b.autoreset == Autoreset.DISABLED and b.games[index].status:
+        return Fault.NEEDS_RESET
+    if b.illegal_mode == Illegal.RAISE:
+        g = b.games[index]
+        if not g.status and not is_legal(g, action):
+            return Fault.ILLEGAL_ACTION
+    return Fault.NONE
+
+
+@rule
+def flag(b: Batch, index: int, fault: int) -> None:
+    b.faults[index] = fault
+    b.alerts[0] = 1
+
+
+@rule
+def take_action(b: Batch, index: int, g: Game) -> None:
+    action = b.actions[index]
+    if not is_legal(g, action):
+        if b.opponent == Opponent.SELF or g.to_move == 0:
+            b.illegal[index] = 1
+        if b.illegal_mode == Illegal.FORFEIT:
+            g.status = Status.OVER
+            g.winner = 1 - g.to_move
+            return
+        action = next_legal(g, action)
+    decide(b, index, g, action)
+
+
+@rule
+def await_caller(b: Batch, index: int, g: Game) -> None:
+    """Let the opponent reply, then report the step, unless a callable has to reply first."""
+    episode = g.episode
+    deals = 0
+    while True:
+        if b.opponent != Opponent.SELF and g.to_move == 1 and not g.status:
+            episode.replies += 1
+            if b.opponent != Opponent.CALLABLE:
+                decide(b, index, g, policy_action(b, g))
+                continue
+            # The limit stops an endless reply, without cutting short an ordinary turn.
+            if episode.replies <= max(b.max_steps, 1000):
+                b.awaiting[index] = Awaiting.OPPONENT
+                b.players[index] = 1
+                return
+            g.status = Status.TRUNCATED
+        if not (g.status and episode.opening) or g.fault:
+            break
+        deals += 1
+        if deals == MAX_DEALS:
+            fail(g, Fault.NO_DECISION)
+        else:
+            start_game(b, g, episode.seed, episode.number + 1)
+    b.awaiting[index] = Awaiting.CALLER
+    b.players[index] = g.to_move if b.opponent == Opponent.SELF else 0
+    if g.fault:
+        flag(b, index, g.fault)
+    if not episode.opening:
+        report(b, index, g)
+    episode.opening = episode.replies = 0
+
+
+@rule
+def reward_for(b: Batch, g: Game, player: int, since_turn: int, since_lead: int) -> float:
+    gained = (lead_of(g) - since_lead) * (1 - 2 * player)
+    reward = b.live_reward * gained + b.turn_reward * (g.turn - since_turn)
+    if g.status == Status.OVER:
+        if g.winner == NOBODY:
+            reward += b.draw_reward
+        else:
+            reward += b.win_reward if g.winner == player else b.loss_reward
+    return reward * b.scenario_scale if g.episode.scenario else reward
+
+
+@rule
+def report(b: Batch, index: int, g: Game) -> None:
+    episode = g.episode
+    if episode.steps >= b.max_steps and not g.status:
+        g.status = Status.TRUNCATED
+    if g.status or g.turn != episode.paid_turn or lead_of(g) != episode.paid_lead:
+        turn, lead = episode.paid_turn, episode.paid_lead
+        b.rewards[index] = reward_for(b, g, episode.actor, turn, lead)
+        b.other_rewards[index] = reward_for(b, g, 1 - episode.actor, turn, lead)
+        episode.paid_turn = g.turn
+        episode.paid_lead = lead_of(g)
+    if g.status:
+        close_episode(b, index, g)
+
+
+@rule
+def close_episode(b: Batch, index: int, g: Game) -> None:
+    out_of_line()
+    episode = g.episode
+    stop_asking(g)
+    b.terminated[index] = int(g.status == Status.OVER)
+    b.truncated[index] = int(g.status == Status.TRUNCATED)
+    b.returns[index] = reward_for(b, g, 0, episode.first_turn, episode.first_lead)
+    outcome, total = index * OUTCOMES, index * TOTALS
+    turns = g.turn - episode.first_turn + 1
+    b.outcomes[outcome + Outcome.LENGTH] = episode.steps
+    b.outcomes[outcome + Outcome.TURNS] = turns
+    b.outcomes[outcome + Outcome.WINNER] = g.winner
+    b.outcomes[outcome + Outcome.FIRST_PLAYER] = episode.opener
+    for player in range(2):
+        score = count(g.players[player].cards[Zone.SUCCESS])
+        b.outcomes[outcome + Outcome.SCORE + player] = score
+        b.totals[total + Total.SCORE + player] += score
+    ending = Total.DRAWS if g.winner == NOBODY else Total.WINS + g.winner
+    b.totals[total + (ending if g.status == Status.OVER else Total.TRUNCATIONS)] += 1.0
+    b.totals[total + Total.EPISODES] += 1.0
+    b.totals[total + Total.RETURN] += b.returns[index]
+    b.totals[total + Total.LENGTH] += episode.steps
+    b.totals[total + Total.TURNS] += turns
+    if b.autoreset == Autoreset.SAME_STEP:
+        b.awaiting[index] = Awaiting.DEAL
+
+
+@rule
+def next_episode(b: Batch, index: int) -> None:
+    """Start the game that follows this one in its seed's stream."""
+    out_of_line()
+    g = b.games[index]
+    start_game(b, g, g.episode.seed, g.episode.number + 1)
+    await_caller(b, index, g)
+
+
+@rule
+def clear_report(b: Batch, index: int) -> None:
+    b.rewards[index] = b.other_rewards[index] = 0.0
+    b.terminated[index] = b.truncated[index] = b.illegal[index] = 0
+
+
+@rule
+def step_game(b: Batch, index: int, command: int) -> bool:
+    """STEP, REPLY or RESET one game. Returns whether its observation needs writing.
+
+    A game left `Awaiting.DEAL` needs its final observation written, and then `next_episode`.
+    """
+    out_of_line()
+    g = b.games[index]
+    if command == Command.RESET:
+        if not b.selected[index]:
+            return False
+        clear_report(b, index)
+        seed, number = b.seeds[index], 0
+        if seed < 0:
+            seed, number = g.episode.seed, g.episode.number + 1
+        else:
+            b.samplers[index] = mix(seed ^ SAMPLE_STREAM) >> 1
+        start_game(b, g, seed, number)
+    else:
+        if command == Command.REPLY and b.awaiting[index] != Awaiting.OPPONENT:
+            return False
+        fault = refusal(b, index)
+        if command == Command.STEP:
+            clear_report(b, index)
+        if fault:
+            flag(b, index, fault)
+            return False
+        if g.status:
+            start_game(b, g, g.episode.seed, g.episode.number + 1)
+        else:
+            if command == Command.STEP:
+                g.episode.steps += 1
+                g.episode.actor = g.to_move
+            take_action(b, index, g)
+    await_caller(b, index, g)
+    return True
+
+
+@rule
+def sample_action(b: Batch, index: int) -> int:
+    g = b.games[index]
+    b.samplers[index] += 1
+    return nth_legal(g, roll(SAMPLE_STREAM, b.samplers[index], legal_count(g)))
+
+
+@rule
+def operate(b: Batch, index: int, command: int) -> None:
+    """Carry out, on one game, a command that writes no observation."""
+    out_of_line()
+    g, db = b.games[index], b.tables[0]
+    if command == Command.SAMPLE:
+        b.choices[index] = sample_action(b, index)
+    elif command == Command.SUGGEST:
+        b.choices[index] = 0 if g.status else heuristic_action(g, db)
+    elif command == Command.VALIDATE:
+        if refusal(b, index):
+            flag(b, index, refusal(b, index))
+    elif command == Command.DEAL:
+        start_game(b, g, b.seeds[index], 0)
+    elif command == Command.DETERMINIZE:
+        determinize(g, db, b.players[index], mix(b.seeds[index] ^ SAMPLE_STREAM))
+    elif command == Command.INDEX:
+        for player in range(2):
+            index_cards(db, g.players[player])
+        decide(b, index, g, NO_ACTION)
+    else:
+        action = b.actions[index]
+        if action >= ACTION_COUNT or (action >= 0 and (g.status or not is_legal(g, action))):
+            flag(b, index, Fault.ILLEGAL_ACTION)
+            return
+        if action >= 0:
+            decide(b, index, g, action)
+        for _ in range(b.max_steps if command == Command.ROLLOUT else 0):
+            if g.status:
+                break
+            decide(b, index, g, policy_action(b, g))
+    if command > Command.VALIDATE and g.fault:
+        flag(b, index, g.fault)

@@ -1,0 +1,76 @@
+"""Effects on cards that are not on the stage, kept as a short list of (cards, stat, amount)."""
+
+from llgym.cards.bytecode import Stat
+from llgym.engine.basics import fail, owner_of, slots_of
+from llgym.engine.primitives import out_of_line, rule
+from llgym.engine.state import MAX_MODIFIERS, Fault, Game
+
+
+@rule
+def add_modifier(g: Game, start: int, cards: int, stat: int, amount: int) -> None:
+    """Add a modifier, sharing an entry from `start` on where the same one is there already."""
+    out_of_line()
+    stacks = stat != Stat.UNIQUE_DISCOUNT and stat != Stat.UNIQUE_ANY
+    for index in range(start, g.modifier_count):
+        listed = g.modifier_cards[index]
+        if (
+            g.modifier_stats[index] == stat
+            and g.modifier_amounts[index] == amount
+            and owner_of(listed) == owner_of(cards)
+            and not (stacks and slots_of(listed & cards))
+        ):
+            g.modifier_cards[index] = listed | cards
+            return
+    if g.modifier_count == MAX_MODIFIERS:
+        fail(g, Fault.TOO_MANY_MODIFIERS)
+        return
+    g.modifier_cards[g.modifier_count] = cards
+    g.modifier_stats[g.modifier_count] = stat
+    g.modifier_amounts[g.modifier_count] = amount
+    g.modifier_count += 1
+
+
+@rule
+def add_lasting_modifier(g: Game, cards: int, stat: int, amount: int) -> None:
+    """Add a modifier that stays until the live ends or its cards change zone."""
+    g.modifier_count = g.lasting_count
+    g.stale = 1
+    if stat == Stat.BASE_NEEDS or stat == Stat.BASE_SCORE:
+        for index in range(g.modifier_count):
+            listed = g.modifier_cards[index]
+            if g.modifier_stats[index] == stat and owner_of(listed) == owner_of(cards):
+                g.modifier_cards[index] = listed & ~slots_of(cards)
+    add_modifier(g, 0, cards, stat, amount)
+    g.lasting_count = g.modifier_count
+
+
+@rule
+def drop_modifiers(g: Game, player: int, slots: int) -> None:
+    for index in range(g.lasting_count):
+        if owner_of(g.modifier_cards[index]) == player:
+            g.modifier_cards[index] &= ~slots
+
+
+@rule
+def modifies(g: Game, index: int, player: int, slot: int) -> int:
+    cards = g.modifier_cards[index]
+    return cards >> slot & 1 if owner_of(cards) == player else 0
+
+
+@rule
+def modifier_sum(g: Game, player: int, slot: int, stat: int) -> int:
+    total = 0
+    for index in range(g.modifier_count):
+        if g.modifier_stats[index] == stat and modifies(g, index, player, slot):
+            total += g.modifier_amounts[index]
+    return total
+
+
+@rule
+def altered_slots(g: Game, player: int) -> int:
+    """The player's cards that a resolved effect has set apart from their copies."""
+    slots = 0
+    for index in range(g.lasting_count):
+        if owner_of(g.modifier_cards[index]) == player:
+            slots |= slots_of(g.modifier_cards[index])
+    return slots

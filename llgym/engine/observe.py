@@ -1,0 +1,321 @@
+"""Writes what one player may know, as bytes, into memory that is already zero."""
+
+from llgym.cards.bytecode import (
+    HEART_KINDS,
+    PLACES,
+    SLOTS,
+    STORED_STATS,
+    Fact,
+    Flag,
+    Purpose,
+    Rule,
+    Stat,
+    Zone,
+)
+from llgym.cards.features import Row
+from llgym.cards.tables import Tables
+from llgym.engine.basics import entry, has, owner_of, slots_of
+from llgym.engine.layout import LAYOUTS, Area, Decision, Mode, Phase, Side, Slots
+from llgym.engine.primitives import address_of, copy_bytes, count, each, out_of_line, rule
+from llgym.engine.state import NO_CARD, RECENT_CARDS, Game, Player, Prompt, Step
+from llgym.engine.values import card_value, lane, price_of, rule_value, yell_hearts, yell_size
+from llgym.engine.visibility import VISIBLE_GROUPS, group_zone, visible_group
+
+PLAYERS_START = LAYOUTS["imax"].start("players")
+STAGE_START = LAYOUTS["imax"].start("stage")
+CARDS_START = LAYOUTS["imax"].start("cards")
+SEEN_START, SEEN_WIDTH = LAYOUTS["imax"].start("opponent_seen"), 16
+RECENT_START, RECENT_WIDTH = LAYOUTS["imax"].start("opponent_recent"), 8
+STANDARD_WIDTH = LAYOUTS["standard"].width("cards")
+NARROW_WIDTH = LAYOUTS["standard"].width("opponent_cards")
+TOKEN_WIDTH = LAYOUTS["attention"].width("cards")
+FULL_WIDTH = LAYOUTS["imax"].width("cards")
+
+ON_STAGE, UNDER_AREA, IN_DECK_AT = 11, 14, 32
+OFFERED, PICKED, ASKING = 1, 2, 3
+
+
+@rule
+def phase_of(g: Game) -> int:
+    if g.step <= Step.MAIN:
+        return Phase.MAIN
+    if g.step == Step.SET or g.step == Step.SET_DOWN:
+        return Phase.LIVE_SET
+    if g.step <= Step.PERFORMED:
+        return Phase.PERFORMANCE
+    return Phase.MULLIGAN if Step.MULLIGAN <= g.step <= Step.REDRAW else Phase.VERDICT
+
+
+@rule
+def asking_card(g: Game) -> int:
+    """The card whose ability or play is asking, as owner * 64 + slot, or NO_CARD."""
+    if g.pc or g.prompt == Prompt.WHICH_ACTIVATED or g.prompt == Prompt.WHICH_TRIGGER:
+        return g.controller * 64 + g.source
+    return g.actor * 64 + g.play.slot if g.play.step else NO_CARD
+
+
+@rule
+def marks(g: Game, viewer: int, player: int) -> tuple[int, int]:
+    """The low and high bit of the mark of each of a player's cards."""
+    if g.to_move != viewer or g.prompt <= Prompt.MAIN:
+        return 0, 0
+    offered = g.choice.candidates[player] if g.prompt == Prompt.CARDS else 0
+    picked = 0
+    about_cards = g.prompt == Prompt.CARDS or (g.pc and g.prompt >= Prompt.YES_NO)
+    if about_cards and owner_of(g.choice.picked) == player:
+        picked = slots_of(g.choice.picked)
+    asking = asking_card(g)
+    source = 1 << (asking & 63) & ~offered & ~picked if asking >> 6 == player else 0
+    return offered | source, picked | source
+
+
+@rule
+def write_id(out: list[int], at: int, card: int) -> None:
+    out[at] = card >> 8
+    out[at + 1] = card & 0xFF
+
+
+@rule
+def write_decision(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
+    out[Decision.TURN] = min(g.turn, 255)
+    out[Decision.PHASE + phase_of(g)] = 1
+    out[Decision.ACTING] = int(g.actor == viewer)
+    out[Decision.FIRST] = int(g.first == viewer)
+    if g.to_move != viewer or not g.prompt:
+        return
+    out[Decision.DECIDING] = 1
+    out[Decision.PROMPT + g.prompt - 1] = 1
+    out[Decision.PURPOSE + g.purpose] = 1
+    if g.prompt == Prompt.CARDS:
+        out[Decision.PICKS_LEFT] = g.choice.left
+        out[Decision.PICKED] = count(slots_of(g.choice.picked))
+    elif g.prompt == Prompt.ENERGY:
+        out[Decision.PICKS_LEFT] = g.energy_left
+    asking = asking_card(g)
+    if asking == NO_CARD:
+        return
+    owner = g.players[asking >> 6]
+    write_id(out, Decision.CARD_ID, owner.ids[asking & 63])
+    out[Decision.OWN_CARD] = int(asking >> 6 == viewer)
+    if g.play.step:
+        out[Decision.PRICE] = g.play.price
+    if g.pc:
+        out[Decision.ABILITY] = 1 + min(g.ability - entry(db, owner, asking & 63).first_ability, 7)
+        out[Decision.PROGRESS] = min(g.pc - db.abilities[g.ability].code, 255)
+        out[PLAYERS_START + (g.noted_player ^ viewer) * Side.SIZE + Side.NOTED] = 1
+
+
+@rule
+def write_side(g: Game, db: Tables, viewer: int, player: int, out: list[int]) -> None:
+    p = g.players[player]
+    cards = p.cards
+    at = PLAYERS_START + (player ^ viewer) * Side.SIZE
+    stage = STAGE_START + (player ^ viewer) * 3 * Area.SIZE
+    low, high = marks(g, viewer, player)
+    score = rule_value(p, Rule.TOTAL_SCORE) + p.yell_score
+    for area in range(3):
+        member = p.members[area]
+        row = stage + area * Area.SIZE
+        if member.slot == NO_CARD:
+            continue
+        for stat in range(STORED_STATS):
+            out[row + stat] = max(0, member.values[stat] + member.aura[stat])
+        score += out[row + Area.SCORE] + out[row + Area.KEPT_SCORE]
+        write_id(out, row + Area.CARD_ID, p.ids[member.slot])
+        flags = member.flags
+        out[row + Area.WAITING] = flags & Flag.WAITING
+        out[row + Area.ENTERED] = flags // Flag.ENTERED & 1
+        out[row + Area.HISTORY] = flags // Flag.MOVED & 3
+        out[row + Area.ENERGY_UNDER] = member.energy
+        out[row + Area.CARDS_UNDER] = count(member.under)
+        out[row + Area.MARK] = has(low, member.slot) + 2 * has(high, member.slot)
+    if g.play.step and g.actor == player == viewer == g.to_move:
+        out[stage + g.play.area * Area.SIZE + Area.MARK] = PICKED
+    yelled = yell_hearts(db, p) if cards[Zone.YELL] else 0
+    for kind in range(HEART_KINDS):
+        hearts = out[stage + kind] + out[stage + Area.SIZE + kind] + lane(yelled, kind)
+        out[at + Side.HEARTS + kind] = min(hearts + out[stage + 2 * Area.SIZE + kind], 255)
+    lives = cards[Zone.LIVE]
+    if player == viewer:
+        lives |= (cards[Zone.SET] | (high if g.purpose == Purpose.SET else 0)) & p.lives
+        out[at + Side.HAND_LIVES] = count(cards[Zone.HAND] & p.lives)
+    for slot in each(lives):
+        score += card_value(g, db, player, slot, Stat.SCORE)
+        for kind in range(HEART_KINDS):
+            needs = out[at + Side.NEEDS + kind] + card_value(g, db, player, slot, kind)
+            out[at + Side.NEEDS + kind] = min(needs, 255)
+    out[at + Side.SCORE] = max(0, min(score, 255))
+    out[at + Side.YELL_SIZE] = min(yell_size(p), 255)
+    for kind in range(4):
+        out[at + Side.ENERGY + kind] = p.energy[kind]
+    out[at + Side.ENERGY_DECK] = p.energy_deck
+    out[at + Side.HAND] = count(cards[Zone.HAND])
+    out[at + Side.DECK] = p.deck_size
+    out[at + Side.WAITING_ROOM] = count(cards[Zone.WAITING])
+    out[at + Side.WAITING_LIVES] = count(cards[Zone.WAITING] & p.lives)
+    out[at + Side.FACE_DOWN] = count(cards[Zone.SET])
+    out[at + Side.LIVES] = count(cards[Zone.LIVE])
+    out[at + Side.YELL] = count(cards[Zone.YELL])
+    out[at + Side.SUCCESS] = count(cards[Zone.SUCCESS])
+    for slot in each(cards[Zone.SUCCESS]):
+        out[at + Side.SUCCESS_SCORE] += card_value(g, db, player, slot, Stat.SCORE)
+    out[at + Side.SURPLUS] = p.surplus[Stat.WILD]
+    out[at + Side.RESULT] = p.history[Fact.RESULT]
+    out[at + Side.LAST_RESULT] = p.history[Fact.LAST_RESULT]
+    out[at + Side.SET_LIMIT_CUT] = max(0, -rule_value(p, Rule.SET_LIMIT))
+    out[at + Side.CANNOT_LIVE] = int(rule_value(p, Rule.CANNOT_LIVE) > 0)
+    out[at + Side.ENTRIES] = p.history[Fact.ENTRIES]
+
+
+@rule
+def write_slots(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
+    p = g.players[viewer]
+    for slot in each(p.cards[Zone.HAND] & ~p.lives):
+        out[CARDS_START + Slots.HAND_MEMBER + slot] = 1 + price_of(g, db, viewer, slot)
+    for slot in each(p.cards[Zone.HAND] & p.lives):
+        out[CARDS_START + Slots.HAND_LIVE + slot] = 1 + entry(db, p, slot).hearts
+    for zone in range(Zone.HAND, PLACES):
+        for slot in each(p.cards[zone]):
+            out[CARDS_START + Slots.ZONE + slot] = 1 + zone
+    low, high = marks(g, viewer, viewer)
+    for slot in each(low | high):
+        out[CARDS_START + Slots.MARK + slot] = has(low, slot) + 2 * has(high, slot)
+
+
+@rule
+def copy_row(db: Tables, out: list[int], at: int, width: int, card: int) -> None:
+    copy_bytes(address_of(out) + at, address_of(db.rows[card].features), width)
+
+
+@rule
+def uses_code(p: Player, slot: int) -> int:
+    first = has(p.used[0], slot) + has(p.used[1], slot)
+    return first + 3 * (has(p.used[2], slot) + has(p.used[3], slot))
+
+
+@rule
+def zone_flag(zone: int) -> int:
+    """The field of a wide row that is 1 in this zone, or 0 if there is none."""
+    if zone == Zone.WAITING:
+        return Row.IN_WAITING_ROOM
+    if zone == Zone.HAND:
+        return Row.IN_HAND
+    if zone == Zone.STAGE:
+        return Row.ON_STAGE
+    if zone == Zone.SUCCESS:
+        return Row.IN_SUCCESS_ZONE
+    return Row.IN_LIVE_ZONE if zone == Zone.SET or zone == Zone.LIVE else 0
+
+
+@rule
+def write_own_cards(g: Game, db: Tables, viewer: int, out: list[int], width: int) -> None:
+    """Add what changes in play to rows that already hold what is printed."""
+    out_of_line()
+    p = g.players[viewer]
+    wide = width >= STANDARD_WIDTH
+    for zone in range(Zone.HAND, PLACES):
+        flag = zone_flag(zone) if wide else 0
+        for slot in each(p.cards[zone]):
+            out[CARDS_START + slot * width + flag] = 1
+            out[CARDS_START + slot * width + Row.ZONE] = 1 + zone
+    for slot in each(p.cards[Zone.UNDER]):
+        out[CARDS_START + slot * width + Row.ZONE] = UNDER_AREA + 3
+    for area in range(3):
+        member = p.members[area]
+        if member.slot != NO_CARD:
+            out[CARDS_START + member.slot * width + Row.ZONE] = ON_STAGE + area
+        for slot in each(member.under):
+            out[CARDS_START + slot * width + Row.ZONE] = UNDER_AREA + area
+    if p.owner_knows & p.cards[Zone.DECK]:
+        for depth in range(p.deck_size):
+            slot = p.deck[p.deck_size - 1 - depth]
+            if has(p.owner_knows, slot):
+                out[CARDS_START + slot * width + Row.ZONE] = IN_DECK_AT + depth
+    low, high = marks(g, viewer, viewer)
+    for slot in each(low | high):
+        out[CARDS_START + slot * width + Row.MARK] = has(low, slot) + 2 * has(high, slot)
+    if not wide:
+        return
+    for slot in each(p.cards[Zone.HAND] & ~p.lives):
+        out[CARDS_START + slot * width + Row.PRICE] = price_of(g, db, viewer, slot)
+    for slot in each(p.rival_knows & (p.cards[Zone.HAND] | p.cards[Zone.SET])):
+        out[CARDS_START + slot * width + Row.EXPOSED] = 1
+    for slot in each(p.used[0] | p.used[2]):
+        out[CARDS_START + slot * width + Row.USES] = uses_code(p, slot)
+
+
+@rule
+def write_cards(
+    g: Game, db: Tables, viewer: int, out: list[int], own_width: int, width: int
+) -> None:
+    """Both players' rows. Callers pass constant widths, so that each copy is a few stores."""
+    own = g.players[viewer]
+    for slot in range(SLOTS):
+        copy_row(db, out, CARDS_START + slot * own_width, own_width, own.ids[slot])
+    write_own_cards(g, db, viewer, out, own_width)
+    p = g.players[1 - viewer]
+    low, high = marks(g, viewer, 1 - viewer)
+    at = CARDS_START + SLOTS * own_width
+    # Groups 0 to 2 are the areas; then come the visible groups, then the deck card by card.
+    known_deck = p.deck_size if p.rival_knows & p.cards[Zone.DECK] else 0
+    for group in range(3 + VISIBLE_GROUPS + known_deck):
+        slots, zone, code = rival_group(p, group)
+        flag = zone_flag(zone) if width >= STANDARD_WIDTH else 0
+        if group < 3 and not slots:
+            at += width
+        for slot in each(slots):
+            copy_row(db, out, at, width, p.ids[slot])
+            out[at + flag] = 1
+            out[at + Row.ZONE] = code
+            out[at + Row.MARK] = has(low, slot) + 2 * has(high, slot)
+            if width >= STANDARD_WIDTH:
+                out[at + Row.USES] = uses_code(p, slot)
+            at += width
+
+
+@rule
+def rival_group(p: Player, group: int) -> tuple[int, int, int]:
+    """A run of the opponent's rows: its cards, their zone, and the code that the rows show."""
+    if group < 3:
+        slot = p.members[group].slot
+        return 0 if slot == NO_CARD else 1 << slot, Zone.STAGE, ON_STAGE + group
+    group -= 3
+    if group < VISIBLE_GROUPS:
+        zone = group_zone(group)
+        code = UNDER_AREA + group - 4 if zone == Zone.UNDER else 1 + zone
+        return visible_group(p, group), zone, code
+    depth = group - VISIBLE_GROUPS
+    return p.rival_knows & 1 << p.deck[p.deck_size - 1 - depth], Zone.DECK, IN_DECK_AT + depth
+
+
+@rule
+def write_history(db: Tables, p: Player, out: list[int]) -> None:
+    """Card numbers only: which copy was shown, and so how many there are, stays unknown."""
+    at = SEEN_START
+    previous = 0
+    for slot in each(p.seen):
+        if p.ids[slot] != previous:
+            previous = p.ids[slot]
+            copy_row(db, out, at, SEEN_WIDTH, previous)
+            at += SEEN_WIDTH
+    for index in range(RECENT_CARDS):
+        if p.recent[index] != NO_CARD:
+            at = RECENT_START + index * RECENT_WIDTH
+            copy_row(db, out, at, RECENT_WIDTH, p.ids[p.recent[index]])
+
+
+@rule
+def encode(g: Game, db: Tables, viewer: int, mode: int, out: list[int]) -> None:
+    out_of_line()
+    write_decision(g, db, viewer, out)
+    for player in range(2):
+        write_side(g, db, viewer, player, out)
+    if mode == Mode.COMPRESSED:
+        write_slots(g, db, viewer, out)
+    elif mode == Mode.STANDARD:
+        write_cards(g, db, viewer, out, STANDARD_WIDTH, NARROW_WIDTH)
+    elif mode == Mode.ATTENTION:
+        write_cards(g, db, viewer, out, TOKEN_WIDTH, TOKEN_WIDTH)
+    else:
+        write_cards(g, db, viewer, out, FULL_WIDTH, FULL_WIDTH)
+        write_history(db, g.players[1 - viewer], out)

@@ -1,0 +1,117 @@
+"""The engine's decorators, and the few operations that each compiler supplies in its own way.
+
+These are the plain Python versions; `llgym.backends.lowering` holds the compiled ones.
+"""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+import numpy as np
+
+from llgym.records import codes
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+LOW_63 = (1 << 63) - 1
+LOCAL_BYTES = 8192  # the largest observation
+RULE_FUNCTIONS: list[Callable[..., Any]] = []
+
+
+def rule(function: F) -> F:
+    """Mark a function as part of the engine. It stays plain Python until a backend compiles it."""
+    RULE_FUNCTIONS.append(function)
+    return function
+
+
+def out_of_line() -> None:
+    """Called first in a large function, keeps compilers from copying it into its callers."""
+
+
+def count(bits: int) -> int:
+    return bits.bit_count()
+
+
+def lowest(bits: int) -> int:
+    """The position of the lowest set bit. There must be one."""
+    return (bits & -bits).bit_length() - 1
+
+
+def each(bits: int) -> Iterator[int]:
+    """The positions of the set bits, lowest first."""
+    while bits:
+        yield lowest(bits)
+        bits &= bits - 1
+
+
+def multiply_63(left: int, right: int) -> int:
+    return left * right & LOW_63
+
+
+def address_of(place: Any) -> int:
+    """The address of a record, of an array, or of what a pointer points to."""
+    return ctypes.addressof(place.contents if isinstance(place, ctypes._Pointer) else place)
+
+
+def bytes_at(address: int) -> list[int]:
+    return ctypes.cast(address, ctypes.POINTER(ctypes.c_uint8))  # type: ignore[return-value]
+
+
+def local_bytes() -> list[int]:
+    """LOCAL_BYTES of memory that last until the caller returns."""
+    return (ctypes.c_uint8 * LOCAL_BYTES)()  # type: ignore[return-value]
+
+
+def prefetch(address: int) -> None:
+    """Hint that this memory is about to be used."""
+
+
+def zero_bytes(address: int, size: int) -> None:
+    ctypes.memset(address, 0, size)
+
+
+def copy_bytes(target: int, source: int, size: int) -> None:
+    ctypes.memmove(target, source, size)
+
+
+def scale_bytes(target: int, source: int, scales: int, size: int) -> None:
+    """Write `size` float32 values: the source's bytes, each times its scale."""
+    floats = ctypes.c_float * size
+    np.multiply(
+        np.frombuffer((ctypes.c_uint8 * size).from_address(source), np.uint8),
+        np.frombuffer(floats.from_address(scales), np.float32),
+        out=np.frombuffer(floats.from_address(target), np.float32),
+    )
+
+
+@codes
+class Note:
+    """What the engine tells a listener, each with a player, a set of slots and a number."""
+
+    TURN = 0  # the first player; the turn
+    PLAYED = 1  # the area
+    ABILITY = 2  # begins, by id
+    DECLINED = 3  # the ability's id
+    MOVED = 4  # from one Zone to a Zone or Place: origin * 32 + destination
+    REVEALED = 5
+    REFRESHED = 6
+    YELLED = 7
+    CHECKED = 8  # the lives; a Result
+    SCORED = 9  # the lives; the total
+    WAITED = 10
+    READIED = 11
+    REPOSITIONED = 12  # the new area
+    GAINED = 13  # amount * 64 + Stat
+    ENERGY = 14  # amount * 64 + EnergyJob
+
+
+listener: ContextVar[Callable[[int, int, int, int], None] | None] = ContextVar(
+    "listener", default=None
+)
+
+
+def note(what: int, player: int, cards: int, number: int) -> None:
+    """Tell the listener, if any. Compiled code leaves this out."""
+    if tell := listener.get():
+        tell(what, player, cards, number)

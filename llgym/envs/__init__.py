@@ -1,0 +1,1 @@
+"""One game for people and search, and thin adapters for Gymnasium, PettingZoo and SB3."""
