@@ -53,6 +53,9 @@ class Settings:
     thread_affinity_offset: int | None = None
     tables: np.ndarray = field(default_factory=card_tables, repr=False, compare=False)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Settings":
+        return self
+
 
 class Backend(ABC):
     """A batch of games with its buffers, which are named as in `llgym.engine.batch.Batch`.
@@ -126,6 +129,16 @@ class Backend(ABC):
     def address(self, array: Any) -> int:
         return array.ctypes.data
 
+    def put_actions(self, actions: Any, rows: Any = None) -> None:
+        """Take a caller's actions for the next STEP or REPLY: one for each game, or for `rows`.
+
+        `rows` is an index array in this backend's memory. A backend with memory of its own
+        overrides this to take arrays that are already there.
+        """
+        count = self.num_games if rows is None else len(rows)
+        checked = checked_actions(np.asarray(actions), count)
+        self.actions[... if rows is None else rows] = self.from_host(checked)
+
     def raise_faults(self) -> None:
         """Raise the error of the first game that has a fault, and clear them all."""
         faults = self.to_host(self.faults).copy()
@@ -186,6 +199,15 @@ class Backend(ABC):
         batch.win_reward, batch.loss_reward, batch.draw_reward = settings.rewards[:3]
         batch.live_reward, batch.turn_reward = settings.rewards[3:]
         return batch
+
+
+def checked_actions(actions: Any, count: int) -> Any:
+    """Check an array's shape and type, without reading its values."""
+    if actions.shape != (count,):
+        raise ValueError(f"expected actions of shape ({count},), not {actions.shape}")
+    if actions.dtype.kind not in "iu":
+        raise TypeError(f"actions must be whole numbers, not {actions.dtype}")
+    return actions
 
 
 def _error(fault: int, game: int, action: int) -> Exception:

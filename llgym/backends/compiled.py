@@ -3,30 +3,31 @@
 import functools
 import hashlib
 import sys
-import threading
 from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.core import caching
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload
 
 from llgym.backends import single_link
 from llgym.backends.lowering import batch_at
 from llgym.engine.driver import run_checked
 from llgym.engine.primitives import RULE_FUNCTIONS
-from llgym.paths import PACKAGE
+from llgym.paths import PACKAGE, cache_folder
 
 JIT_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_compiling = threading.Lock()
 
 
 @functools.cache
 def source_digest() -> str:
     """Changes with any file that shapes compiled code. Numba's cache watches only one."""
     shared = ("bytecode", "deck_rules", "facts", "features", "tables")
+    compilers = ("compiled", "lowering", "single_link")
     files = [PACKAGE / "records.py", *(PACKAGE / "cards" / f"{name}.py" for name in shared)]
     files += sorted((PACKAGE / "engine").glob("*.py"))
-    files += [PACKAGE / "backends" / f"{name}.py" for name in ("lowering", "single_link")]
+    files += [PACKAGE / "backends" / f"{name}.py" for name in compilers]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
 
 
@@ -46,8 +47,10 @@ def _entry(address: int, command: int, start: int, stop: int) -> int:
     return run_checked(batch_at(address), command, start, stop)
 
 
+@functools.cache
 def entry_point() -> Callable[[int, int, int, int], int]:
-    with _compiling:
+    """The compiled `run_checked`, which takes the address of a `Batch` and releases the GIL."""
+    with global_compiler_lock:
         return _compile()
 
 
@@ -58,13 +61,27 @@ def _compile() -> Callable[[int, int, int, int], int]:
     options = JIT_OPTIONS | single_link.options(entry_point=True)
     dispatcher = numba.njit(nogil=True, **options)(_entry)
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = _EngineCache(_entry)
     except RuntimeError:
         print(
-            "llgym: no folder is writable, so the engine compiles at every start.", file=sys.stderr
+            f"llgym: {cache_folder()} is not writable, so the engine compiles at every start. "
+            "Set LLGYM_CACHE_DIR to a folder that is.",
+            file=sys.stderr,
         )
     with numba.core.event.install_listener("numba:compile", _FirstCompileNotice()):
         return dispatcher.compile((numba.int64,) * 4)
+
+
+class _CacheFolder(caching.InTreeCacheLocator):
+    """The file's name holds the source digest, so installs at any path can share one folder."""
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / f"numba-{numba.__version__}")
+
+
+class _EngineCache(caching.FunctionCache):
+    class _impl_class(caching.CompileResultCacheImpl):
+        _locator_classes = [_CacheFolder]  # noqa: RUF012
 
 
 class _FirstCompileNotice(numba.core.event.Listener):

@@ -66,6 +66,7 @@ class Outcome:
     """Columns of `outcomes`, written when a game ends. Scores are successful lives."""
 
     LENGTH, TURNS, WINNER, FIRST_PLAYER, SCORE, OPPONENT_SCORE = range(6)
+    LAST_PLAYER = 6  # whose view the final observation is
 
 
 @codes
@@ -76,7 +77,7 @@ class Total:
     SCORE, OPPONENT_SCORE = 9, 10
 
 
-OUTCOMES = 6
+OUTCOMES = 7
 TOTALS = 11
 SHARE_UNIT = 1 << 16
 RANDOM_FIRST_PLAYER = 2

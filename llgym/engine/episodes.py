@@ -218,6 +218,7 @@ def close_episode(b: Batch, index: int, g: Game) -> None:
     b.outcomes[outcome + Outcome.TURNS] = turns
     b.outcomes[outcome + Outcome.WINNER] = g.winner
     b.outcomes[outcome + Outcome.FIRST_PLAYER] = episode.opener
+    b.outcomes[outcome + Outcome.LAST_PLAYER] = b.players[index]
     for player in range(2):
         score = count(g.players[player].cards[Zone.SUCCESS])
         b.outcomes[outcome + Outcome.SCORE + player] = score
