@@ -4,7 +4,13 @@ from llgym.cards.catalogue import card, playable_cards
 from llgym.cards.deck import Deck, DeckError
 from llgym.cards.facts import Card, CardError
 from llgym.envs.actions import Action
+from llgym.envs.aec import aec_env
+from llgym.envs.collecting import collect_scenarios
 from llgym.envs.game import Game
+from llgym.envs.options import Rewards
+from llgym.envs.pool import Pool
+from llgym.envs.registration import register_envs
+from llgym.envs.scenarios import load_scenarios, save_scenarios
 from llgym.envs.views import observation_views, state_views
 
 __version__ = "0.1.0"
@@ -15,8 +21,16 @@ __all__ = [
     "Deck",
     "DeckError",
     "Game",
+    "Pool",
+    "Rewards",
+    "aec_env",
     "card",
+    "collect_scenarios",
+    "load_scenarios",
     "observation_views",
     "playable_cards",
+    "save_scenarios",
     "state_views",
 ]
+
+register_envs()

@@ -1,0 +1,206 @@
+"""The options that every environment takes, checked and turned into a backend's settings."""
+
+import math
+import numbers
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.vector import AutoresetMode
+
+from llgym.backends import Backend, Settings, backend_class
+from llgym.backends.base import Ids
+from llgym.backends.workers import usable_cores
+from llgym.cards.catalogue import card, playable_cards
+from llgym.cards.deck import Deck
+from llgym.cards.deck_rules import DECK_SIZE, MAX_COPIES
+from llgym.cards.facts import Card
+from llgym.cards.linker import card_tables
+from llgym.engine.batch import RANDOM_FIRST_PLAYER, Autoreset, Illegal
+from llgym.engine.layout import LAYOUTS
+from llgym.envs.opponents import resolve_opponent
+from llgym.envs.scenarios import scenario_records
+from llgym.records import code_names
+
+RENDER_MODES = ["ansi", "human", "rgb_array"]
+LARGEST_LIMIT = 1 << 30  # a game counts its turns and steps in 32 bits
+
+DEFAULTS: dict[str, Any] = {
+    "backend": None,
+    "deck": "muse",
+    "opponent_deck": "muse",
+    "card_pool": None,
+    "opponent": "heuristic",
+    "first_player": "random",
+    "obs_mode": "standard",
+    "obs_dtype": "float32",
+    "rewards": "win",
+    "max_turns": 100,
+    "max_steps": 1000,
+    "illegal_action": "substitute",
+    "scenarios": None,
+    "scenario_share": 1.0,
+    "scenario_reward_scale": 1.0,
+    "autoreset_mode": "next_step",
+    "copy": True,
+    "num_threads": None,
+    "thread_affinity_offset": None,
+    "render_mode": None,
+    "audit": False,
+}
+
+
+def _finite(name: str, value: Any) -> float:
+    if not isinstance(value, numbers.Real) or not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value!r}")
+    return float(value)
+
+
+@dataclass(frozen=True)
+class Rewards:
+    """What a player is paid: for the result, per successful live gained on the opponent (the
+    same is taken for one that the opponent gains), and per turn."""
+
+    win: float = 1.0
+    loss: float = -1.0
+    draw: float = 0.0
+    live: float = 0.0
+    turn: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            _finite(f"Rewards.{name}", value)
+
+
+REWARDS = {"win": Rewards(), "shaped": Rewards(win=100, loss=-100, live=50, turn=-0.05)}
+
+
+class Options(NamedTuple):
+    backend: type[Backend]
+    backend_name: str | None
+    settings: Settings
+    opponent: Any  # a batched callable or an agent; None when the engine or the caller plays
+    copy: bool
+    render_mode: str | None
+
+
+def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
+    """Check a caller's options. Those in `fixed` are the interface's own, and cannot be changed."""
+    for name, value in given.items():
+        if name not in DEFAULTS:
+            valid = ", ".join(option for option in DEFAULTS if option not in fixed)
+            raise ValueError(f"unknown option {name!r}; the options are {valid}")
+        if name in fixed and _plain(value) != fixed[name]:
+            raise ValueError(f"this interface only takes {name}={fixed[name]!r}, not {value!r}")
+    options = DEFAULTS | dict(given) | fixed
+
+    def choice(name: str, valid: Iterable[Any]) -> Any:
+        value, valid = _plain(options[name]), list(valid)
+        if not isinstance(value, str | bool | None) or value not in valid:
+            listed = ", ".join(map(repr, valid))
+            raise ValueError(f"unknown {name} {options[name]!r}; choose from {listed}")
+        return value
+
+    def code(name: str, codes: Mapping[str, int]) -> int:
+        return codes[choice(name, codes)]
+
+    def whole(name: str, least: int, unset: Any) -> Any:
+        value = options[name]
+        return unset if value is None else whole_number(name, value, least, LARGEST_LIMIT)
+
+    backend = backend_class(options["backend"])
+    opponent_code, opponent = resolve_opponent(options["opponent"])
+    decks = _decks("deck", options["deck"]), _decks("opponent_deck", options["opponent_deck"])
+    deals_random_decks = () in decks[0] + decks[1]
+    if options["card_pool"] is not None and not deals_random_decks:
+        raise ValueError('card_pool has no effect unless deck or opponent_deck is "random"')
+    rewards = options["rewards"]
+    if not isinstance(rewards, Rewards):
+        rewards = REWARDS[choice("rewards", REWARDS)]
+    share = _finite("scenario_share", options["scenario_share"])
+    if not 0 <= share <= 1:
+        raise ValueError(f"scenario_share must be from 0 to 1, not {share}")
+    settings = Settings(
+        decks=decks,
+        pool=_pool(options["card_pool"]) if deals_random_decks else ((), ()),
+        scenario_share=share,
+        scenario_reward_scale=_finite("scenario_reward_scale", options["scenario_reward_scale"]),
+        obs_mode=choice("obs_mode", LAYOUTS),
+        obs_dtype=choice("obs_dtype", ["float32", "uint8"]),
+        opponent=opponent_code,
+        first_player=code(
+            "first_player", {"random": RANDOM_FIRST_PLAYER, "agent": 0, "opponent": 1}
+        ),
+        illegal_action=code("illegal_action", _by_name(Illegal)),
+        autoreset=code("autoreset_mode", _by_name(Autoreset)),
+        max_turns=whole("max_turns", 1, unset=0),
+        max_steps=whole("max_steps", 1, unset=LARGEST_LIMIT),
+        rewards=astuple(rewards),
+        audit=choice("audit", [False, True]),
+        num_threads=whole("num_threads", 1, unset=len(usable_cores())),
+        thread_affinity_offset=whole("thread_affinity_offset", 0, unset=None),
+        scenarios=scenario_records(options["scenarios"], options["backend"]),
+        tables=card_tables(),
+    )
+    copy, render_mode = choice("copy", [True, False]), choice("render_mode", [None, *RENDER_MODES])
+    return Options(backend, options["backend"], settings, opponent, copy, render_mode)
+
+
+def whole_number(name: str, value: Any, least: int, most: int = LARGEST_LIMIT) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
+    return int(value)
+
+
+def _plain(value: Any) -> Any:
+    """Gymnasium's autoreset modes and NumPy's dtypes, by the names that the options use."""
+    if value is np.float32 or value is np.uint8 or isinstance(value, np.dtype):
+        return np.dtype(value).name
+    for mode in AutoresetMode:
+        if value is mode or (isinstance(value, str) and value == mode.value):
+            return mode.name.lower()
+    return value
+
+
+def _by_name(codes: Any) -> dict[str, int]:
+    return {name: code for code, name in code_names(codes).items()}
+
+
+def _decks(name: str, given: Any) -> tuple[Ids, ...]:
+    decks: list[Ids] = []
+    for entry in given if isinstance(given, list | tuple) and given else [given]:
+        if not isinstance(entry, str | os.PathLike | Deck):
+            raise TypeError(
+                f'{name} takes a built-in name, a path, a Deck, "random" or a list of these, '
+                f"not {entry!r}"
+            )
+        if entry == "random":
+            decks.append(())
+            continue
+        deck = entry if isinstance(entry, Deck) else Deck.load(entry)
+        deck.check_playable()
+        decks.append(tuple(deck.card_ids()))
+    return tuple(decks)
+
+
+def _pool(given: Iterable[str | Card] | None) -> tuple[Ids, Ids]:
+    if isinstance(given, str):
+        raise TypeError(f"card_pool takes a list of card numbers, not {given!r}")
+    cards = [
+        entry if isinstance(entry, Card) else card(entry)
+        for entry in (playable_cards() if given is None else given)
+    ]
+    if unscripted := [str(entry) for entry in cards if entry.unscripted]:
+        raise ValueError(f"card_pool has cards without scripts: {', '.join(unscripted)}")
+    ids = {kind: sorted({entry.id for entry in cards if entry.kind == kind}) for kind in DECK_SIZE}
+    for kind, size in DECK_SIZE.items():
+        if len(ids[kind]) * MAX_COPIES < size:
+            raise ValueError(
+                f"card_pool has {len(ids[kind])} different {kind} cards; "
+                f"a legal deck needs at least {size // MAX_COPIES}"
+            )
+    return tuple(ids["member"]), tuple(ids["live"])

@@ -1,0 +1,35 @@
+"""The observation and action spaces."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+
+from llgym.backends import Settings
+from llgym.engine.layout import LAYOUTS
+from llgym.engine.state import ACTION_COUNT
+
+
+def action_space() -> Discrete:
+    return Discrete(ACTION_COUNT)
+
+
+def observation_space(settings: Settings) -> Box:
+    layout = LAYOUTS[settings.obs_mode]
+    if settings.obs_dtype == "uint8":
+        return Box(0, 255, (layout.size,), np.uint8)
+    return Box(np.zeros(layout.size, np.float32), 255 * layout.scales(), dtype=np.float32)
+
+
+class BatchedBox(Box):
+    """Rows of one `Box`. Stored in full, its bounds would outweigh the observations themselves."""
+
+    def __init__(self, row: Box, count: int) -> None:
+        super().__init__(row.low, row.high, dtype=row.dtype.type)  # type: ignore[union-attr]
+        self._arguments = row, count
+        self._shape = (count, *row.shape)
+        for name in ("low", "high", "bounded_below", "bounded_above"):
+            setattr(self, name, np.broadcast_to(getattr(row, name), self._shape))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments, {"_np_random": self._np_random}
