@@ -34,7 +34,7 @@ def source_digest() -> str:
 @functools.cache
 def register_rules(target: str) -> None:
     """Let code compiled for `target`, "cpu" or "cuda", call the engine's functions."""
-    options = JIT_OPTIONS | single_link.options(entry_point=False) if target == "cpu" else {}
+    options: Any = JIT_OPTIONS | single_link.options(entry_point=False) if target == "cpu" else {}
     for function in RULE_FUNCTIONS:
         overload(function, target=target, jit_options=options, strict=False)(_itself(function))
 
@@ -58,7 +58,7 @@ def entry_point() -> Callable[[int, int, int, int], int]:
 def _compile() -> Callable[[int, int, int, int], int]:
     register_rules("cpu")
     _entry.__qualname__ = f"engine_{source_digest()}"
-    options = JIT_OPTIONS | single_link.options(entry_point=True)
+    options: Any = JIT_OPTIONS | single_link.options(entry_point=True)
     dispatcher = numba.njit(nogil=True, **options)(_entry)
     try:
         dispatcher._cache = _EngineCache(_entry)

@@ -79,7 +79,7 @@ class Games:
     def seeds(self, seed: Seeds) -> np.ndarray:
         """One seed a game. A game given none goes on with its stream, or first gets a fresh one."""
         count = self.backend.num_games
-        if seed is not None and np.ndim(seed) == 0:
+        if np.isscalar(seed):
             return (np.arange(count) + (checked_seed(seed) & LOW_63)) & LOW_63
         seeds = np.full(count, CONTINUE)
         if not self.seeded:

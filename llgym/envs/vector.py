@@ -88,7 +88,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         if options and "reset_mask" in options:
             selected = self._checked_reset_mask(options["reset_mask"])
         self._games.reset(seed, selected)
-        if seed is not None and np.ndim(seed) == 0:
+        if np.isscalar(seed):
             super().reset(seed=checked_seed(seed))
         return self._observe()
 
