@@ -45,12 +45,23 @@ from typing import Any, NamedTuple
 from unittest import mock
 
 import llgym
-from llgym.cards.bytecode import AREAS, ENERGY_CARDS, NO_SCORE, Fact, Flag, Result, Stat, Zone
+from llgym.cards.bytecode import (
+    AREAS,
+    ENERGY_CARDS,
+    NO_SCORE,
+    Answer,
+    Fact,
+    Flag,
+    Purpose,
+    Result,
+    Stat,
+    Zone,
+)
 from llgym.cards.facts import COLOURS
 from llgym.engine import flow, values
 from llgym.engine.audit import cards_are_in_place
 from llgym.engine.constants import refresh_values
-from llgym.engine.decisions import legal_count
+from llgym.engine.decisions import ask, legal_count
 from llgym.engine.observe import asking_card
 from llgym.engine.primitives import Note, each, listener
 from llgym.engine.queries import active_energy, all_energy
@@ -310,8 +321,8 @@ class Table:
     def can_activate(self, card: str) -> bool:
         return bool(self._actions("activate", card))
 
-    def notes(self, what: int, player: int | None = None) -> list[Noted]:
-        return [note for note in self._log if note.what == what and player in (None, note.player)]
+    def notes(self, what: int | None = None, player: int | None = None) -> list[Noted]:
+        return [n for n in self._log if what in (None, n.what) and player in (None, n.player)]
 
     # Answers.
 
@@ -425,6 +436,8 @@ class Table:
                     raise _Arrived
             leaving = False
             take_step(g, db)
+            if g.step == Step.SET_DOWN and not g.prompt:  # an empty hand
+                ask(g, g.actor, Prompt.CARDS, Purpose.SET, 1 << Answer.PASS)
 
         def hear(what: int, player: int, slots: int, number: int) -> None:
             cards = (self.me, self.them)[player].numbers(slots)

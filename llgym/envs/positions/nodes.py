@@ -38,9 +38,10 @@ class Node(NamedTuple):
     def items(self, most: int = 1000) -> list["Node"]:
         if self.value is not None and not isinstance(self.value, list | tuple):
             self.expected("a list")
-        if len(self.value or ()) > most:
-            self.refuse(f"expected at most {most} entries, got {len(self.value)}")
-        return [Node(item, f"{self.path}[{index}]") for index, item in enumerate(self.value or ())]
+        items = self.value or ()
+        if len(items) > most:
+            self.refuse(f"expected at most {most} entries, got {len(items)}")
+        return [Node(item, f"{self.path}[{index}]") for index, item in enumerate(items)]
 
     def whole(self, low: int = 0, high: int = VALUE_LIMIT, default: int = 0) -> int:
         value = default if self.value is None else self.value

@@ -240,14 +240,20 @@ class _Side:
         held = p.cards[Zone.HAND] | p.cards[Zone.SET]
         public = sum(1 << slot for slot in self.copies.numbers) & ~held & ~p.cards[Zone.DECK]
         p.owner_knows = p.rival_knows = p.seen = public
-        p.seen |= self.slots(at("shown").items())
+        for slot in self.remembered(at("shown").items()):
+            p.seen |= 1 << slot
         p.rival_knows |= self.slots(at("exposed").items(), held, "hand or face-down cards")
         for depth in self.depths("known_deck", p.deck_size):
             p.owner_knows |= 1 << p.deck[p.deck_size - 1 - depth]
         for depth in self.depths("exposed_deck", p.deck_size):
             p.rival_knows |= 1 << p.deck[p.deck_size - 1 - depth]
-        for index, node in enumerate(at("recent").items(RECENT_CARDS)):
-            p.recent[index] = self.slot(node)
+        for index, slot in enumerate(self.remembered(at("recent").items(RECENT_CARDS))):
+            p.recent[index] = slot
+
+    def remembered(self, nodes: list[Node]) -> list[int]:
+        """A slot for each card. One that was edited out of the position is forgotten."""
+        slots = [self.copies.first(node.card().number, ALL_SLOTS) for node in nodes]
+        return [slot for slot in slots if slot is not None]
 
     def read_history(self) -> None:
         p, at = self.p, self.node.at
