@@ -32,14 +32,15 @@ def source_digest() -> str:
 
 
 @functools.cache
-def register_rules(target: str) -> None:
-    """Let code compiled for `target`, "cpu" or "cuda", call the engine's functions."""
-    options: Any = JIT_OPTIONS | single_link.options(entry_point=False) if target == "cpu" else {}
+def _register_rules() -> None:
+    """Let code compiled for the CPU call the engine's functions."""
+    options: Any = JIT_OPTIONS | single_link.options(entry_point=False)
     for function in RULE_FUNCTIONS:
-        overload(function, target=target, jit_options=options, strict=False)(_itself(function))
+        overload(function, target="cpu", jit_options=options, strict=False)(own_source(function))
 
 
-def _itself(function: Any) -> Any:
+def own_source(function: Any) -> Any:
+    """An overload that has Numba compile `function` as it is written."""
     return lambda *argument_types: function
 
 
@@ -56,7 +57,7 @@ def entry_point() -> Callable[[int, int, int, int], int]:
 
 @functools.cache
 def _compile() -> Callable[[int, int, int, int], int]:
-    register_rules("cpu")
+    _register_rules()
     _entry.__qualname__ = f"engine_{source_digest()}"
     options: Any = JIT_OPTIONS | single_link.options(entry_point=True)
     dispatcher = numba.njit(nogil=True, **options)(_entry)

@@ -12,7 +12,6 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global, signature
 from numba.extending import (
     infer_getattr,
@@ -105,7 +104,7 @@ def _item(builder: Any, array: Any, array_type: ArrayType, index: Any) -> Any:
 class RecordFields(AttributeTemplate):
     key = RecordType
 
-    def generic_resolve(self, record: RecordType, name: str) -> Any:
+    def generic_resolve(self, record: RecordType, name: str) -> Any:  # type: ignore[override]
         return type_of(record.fields[name]) if name in record.fields else None
 
 
@@ -172,7 +171,7 @@ def batch_at(address: int) -> Batch:
 
 @primitive(batch_at, RecordType(Batch), 1)
 @primitive(primitives.bytes_at, ArrayType(ctypes.c_uint8), 1)
-def _pointer(builder: Any, address: Any) -> Any:
+def to_pointer(builder: Any, address: Any) -> Any:
     return builder.inttoptr(address, POINTER)
 
 
@@ -208,19 +207,19 @@ def _multiply(builder: Any, left: Any, right: Any) -> Any:
 
 @primitive(primitives.zero_bytes, types.none, 2)
 def _zero(builder: Any, address: Any, size: Any) -> None:
-    cgutils.memset(builder, _pointer(builder, address), size, 0)
+    cgutils.memset(builder, to_pointer(builder, address), size, 0)
 
 
 @primitive(primitives.copy_bytes, types.none, 3)
 def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
-    cgutils.raw_memcpy(builder, _pointer(builder, target), _pointer(builder, source), size, 1)
+    cgutils.raw_memcpy(builder, to_pointer(builder, target), to_pointer(builder, source), size, 1)
 
 
 @primitive(primitives.prefetch, types.none, 1)
 def _prefetch(builder: Any, address: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [POINTER, INT32, INT32, INT32])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(function, [_pointer(builder, address), INT32(1), INT32(3), INT32(1)])
+    builder.call(function, [to_pointer(builder, address), INT32(1), INT32(3), INT32(1)])
 
 
 @primitive(primitives.scale_bytes, types.none, 4)
@@ -255,9 +254,11 @@ def _iterate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 @lower_builtin("iternext", BitsType)
-@iternext_impl(RefType.UNTRACKED)
-def _next_bit(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+def _next_bit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    # Not under `iternext_impl`: the CUDA target ignores a wrapper that Numba's own modules made.
     bits = builder.load(args[0])
-    result.set_valid(builder.icmp_signed("!=", bits, INT64(0)))
-    result.yield_(builder.cttz(bits, cgutils.false_bit))
     builder.store(builder.and_(bits, builder.sub(bits, INT64(1))), args[0])
+    pair = context.make_helper(builder, sig.return_type)
+    pair.first = builder.cttz(bits, cgutils.false_bit)
+    pair.second = builder.icmp_signed("!=", bits, INT64(0))
+    return pair._getvalue()

@@ -9,6 +9,7 @@ ENTRY_POINT_GROUP = "llgym.backends"
 _registered: dict[str, type[Backend] | str] = {
     "numba": "llgym.backends.cpu:NumbaBackend",
     "python": "llgym.backends.reference:PythonBackend",
+    "cuda": "llgym.backends.cuda:CudaBackend",
 }
 
 
@@ -23,13 +24,26 @@ def backend_names() -> list[str]:
     return list(dict.fromkeys([*_registered, *sorted(entry_points(group=ENTRY_POINT_GROUP).names)]))
 
 
+def default_backend() -> str:
+    return os.environ.get("LLGYM_BACKEND") or "numba"
+
+
 def backend_class(name: str | None = None) -> type[Backend]:
     """The named backend, or the default. One that cannot run here raises, and says why."""
     if name is None:
-        name = os.environ.get("LLGYM_BACKEND") or "numba"
+        name = default_backend()
     if not isinstance(name, str) or (name not in _registered and name not in backend_names()):
         raise ValueError(f"unknown backend {name!r}; choose from {', '.join(backend_names())}")
     found = _registered.get(name) or entry_points(group=ENTRY_POINT_GROUP)[name].value
     backend = EntryPoint(name, found, ENTRY_POINT_GROUP).load() if isinstance(found, str) else found
     backend.check_available()
     return backend
+
+
+def why_unavailable(name: str) -> str | None:
+    """What keeps a backend from running here, or None."""
+    try:
+        backend_class(name)
+    except (ImportError, OSError, RuntimeError) as error:
+        return str(error)
+    return None

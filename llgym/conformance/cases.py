@@ -1,0 +1,107 @@
+"""The batches that the suite plays. Between them they take every value of every setting."""
+
+import functools
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from llgym.backends import Settings
+from llgym.backends.base import Ids
+from llgym.backends.reference import PythonBackend
+from llgym.cards.catalogue import playable_cards
+from llgym.cards.deck import Deck
+from llgym.engine.batch import Autoreset, Command, Illegal, Opponent
+from llgym.engine.state import Game
+
+RANDOM_DECK: Ids = ()
+# Not exact in binary, so that a backend which rounds in another way shows it.
+AWKWARD_REWARDS = (100.1, -99.7, 0.3, 50.3, -0.07)
+
+
+class Case(NamedTuple):
+    name: str
+    settings: Settings
+    games: int
+    steps: int
+
+
+def deck_ids(name: str) -> Ids:
+    return RANDOM_DECK if name == "random" else tuple(Deck.load(name).card_ids())
+
+
+def whole_pool() -> tuple[Ids, Ids]:
+    cards = sorted(playable_cards(), key=lambda card: card.id)
+    members, lives = (
+        tuple(card.id for card in cards if card.kind == kind) for kind in ("member", "live")
+    )
+    return members, lives
+
+
+@functools.cache
+def cases() -> tuple[Case, ...]:
+    decks = tuple(map(deck_ids, Deck.built_in()))
+    base = Settings(
+        decks=((*decks, RANDOM_DECK), decks),
+        pool=whole_pool(),
+        obs_mode="compressed",
+        obs_dtype="uint8",
+        rewards=AWKWARD_REWARDS,
+    )
+    scenarios = _midgames(base)
+
+    def case(name: str, games: int = 3, steps: int = 24, **changes: Any) -> Case:
+        return Case(name, replace(base, **changes), games, steps)
+
+    same_step, disabled = Autoreset.SAME_STEP, Autoreset.DISABLED
+    heuristic, callable_ = Opponent.HEURISTIC, Opponent.CALLABLE
+    observations = [
+        case(
+            f"{mode}-{dtype}",
+            games=2,
+            steps=12,
+            obs_mode=mode,
+            obs_dtype=dtype,
+            scenarios=scenarios,
+            autoreset=same_step,
+            max_steps=8,
+        )
+        for mode in ("standard", "compressed", "attention", "imax")
+        for dtype in ("uint8", "float32")
+    ]
+    return (
+        *observations,
+        case("self-play", games=2, steps=300),
+        case("random-decks", steps=150, decks=((RANDOM_DECK,),) * 2, autoreset=same_step),
+        case("heuristic", steps=120, opponent=heuristic, autoreset=same_step, max_turns=0),
+        case("random", opponent=Opponent.RANDOM, first_player=0, max_turns=2, audit=True),
+        case("solitaire", opponent=Opponent.SOLITAIRE, first_player=1, max_steps=9),
+        case("callable", opponent=callable_, max_turns=1),
+        case("callable-same-step", opponent=callable_, max_turns=1, autoreset=same_step),
+        case("forfeit", illegal_action=Illegal.FORFEIT, opponent=heuristic),
+        case("strict", illegal_action=Illegal.RAISE, autoreset=disabled, max_steps=7),
+        case(
+            "scenarios",
+            scenarios=scenarios,
+            scenario_share=0.5,
+            scenario_reward_scale=0.3,
+            opponent=heuristic,
+            max_turns=2,
+        ),
+        case("odd-batch", games=67, steps=4, obs_mode="standard", autoreset=same_step, max_steps=3),
+        case("threads", games=515, steps=2, num_threads=2),
+    )
+
+
+def _midgames(settings: Settings) -> tuple[bytes, ...]:
+    """Games under way, for cases that are too short to build them."""
+    backend = PythonBackend(settings, 3)
+    backend.seeds[:] = np.arange(3)
+    backend.selected[:] = True
+    backend.run(Command.RESET)
+    for index, row in enumerate(backend.games):
+        while Game.from_buffer(row).turn < 3:
+            backend.run(Command.SUGGEST)
+            backend.actions[:] = backend.choices
+            backend.run(Command.ACT, index, index + 1)
+    return tuple(row.tobytes() for row in backend.games)

@@ -1,0 +1,1 @@
+"""Ways to run the `cuda` backend without a GPU."""
