@@ -13,12 +13,14 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from llgym import DeckError, __version__
-from llgym.cli import card, deck
+from llgym.cli import bench, card, deck, info
 from llgym.printable import printable
 
 COMMANDS = (
     deck,
     card,
+    bench,
+    info,
 )
 # What bad input or a missing extra raises. Anything else is a bug, and is named as one.
 _EXPECTED_ERRORS = (ValueError, OSError, ImportError, RuntimeError)
