@@ -1,34 +1,87 @@
-"""Builds the engine's tables from the catalogue, and keeps them on disk between runs."""
+"""The compiled cards of this process: cached on disk, and extended with users' own cards."""
 
-import ctypes
+import contextlib
 import functools
+import hashlib
+import json
+import os
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from llgym.cards.bytecode import Stat, Trait
-from llgym.cards.catalogue import catalogue
-from llgym.cards.facts import COLOURS
-from llgym.cards.tables import FILTER_BYTES, Tables
+from llgym.cards.catalogue import Catalogue, catalogue, official, use_catalogue
+from llgym.cards.facts import MAX_CARD_ID, Card, CardError, read_cards
+from llgym.paths import DATA, PACKAGE, cache_folder
+
+FIRST_USER_ID = 3500  # lower ids are kept for official cards
 
 
-@functools.cache
+class Compiled(NamedTuple):
+    tables: np.ndarray
+    texts: list[str]
+    options: dict[str, list[str]]
+
+
 def card_tables() -> np.ndarray:
-    memory = np.zeros(ctypes.sizeof(Tables), np.uint8)
-    db = Tables.from_buffer(memory)
-    db.filters[:FILTER_BYTES] = [255] * FILTER_BYTES
-    for card in catalogue().by_id.values():
-        e = db.cards[card.id]
-        for i, c in enumerate((*COLOURS, "any")):
-            e.values[i] = (card.hearts or card.needs).get(c, 0)
-        for i, c in enumerate((*COLOURS, "wild")):
-            e.yell_hearts |= card.yell.get(c, 0) << 8 * i
-        e.values[Stat.BLADES], e.values[Stat.COST], e.values[Stat.SCORE] = (
-            card.blades or 0,
-            card.cost or 0,
-            card.score or 0,
-        )
-        e.traits = Trait.LIVE * (card.kind == "live")
-        e.hearts = sum((card.hearts or card.needs).values())
-        e.yell_draws, e.yell_score = card.yell.get("draw", 0), card.yell.get("score", 0)
-        db.rows[card.id].features[:5] = [1, 0, card.id >> 8, card.id & 255, e.traits]
-    return memory
+    """The bytes of `llgym.cards.tables.Tables` for the current catalogue."""
+    return _compiled(catalogue()).tables
+
+
+def ability_text(ability_id: int) -> str:
+    return _compiled(catalogue()).texts[ability_id]
+
+
+def option_texts(pc: int) -> list[str]:
+    """The options of the question that an ability stopped at, or none if they have no words."""
+    return _compiled(catalogue()).options.get(str(pc), [])
+
+
+def add_cards(path: str | os.PathLike[str]) -> list[Card]:
+    """Add the cards of a file to this process. Games made before do not know them."""
+    cards = read_cards(Path(path))
+    for card in cards:
+        if card.id < FIRST_USER_ID:
+            raise CardError(f"{card}: expected an id from {FIRST_USER_ID} to {MAX_CARD_ID}")
+    known = catalogue().by_id
+    extended = Catalogue([*known.values(), *(card for card in cards if known.get(card.id) != card)])
+    _compiled(extended)
+    use_catalogue(extended)
+    return cards
+
+
+@functools.lru_cache(maxsize=4)
+def _compiled(cards: Catalogue) -> Compiled:
+    sources = sorted([*(PACKAGE / "cards").rglob("*.py"), *(DATA / "cards").glob("*.toml")])
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
+    changed = [card for card in cards.by_id.values() if official().by_id.get(card.id) is not card]
+    digest.update(repr((len(cards.by_id), changed)).encode())
+    path = cache_folder() / f"cards-{digest.hexdigest()[:16]}.npz"
+    try:
+        with np.load(path) as stored:
+            return Compiled(stored["tables"], *json.loads(stored["words"].tobytes()))
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        compiled = _compile(cards)
+    _store(compiled, path)
+    return compiled
+
+
+def _compile(cards: Catalogue) -> Compiled:
+    from llgym.cards.assembler import Assembler  # a start from the cache needs no parser
+
+    assembler = Assembler(cards)
+    assembler.assemble()
+    options = {str(pc): list(texts) for pc, texts in assembler.options.items()}
+    return Compiled(assembler.memory, assembler.texts, options)
+
+
+def _store(compiled: Compiled, path: Path) -> None:
+    words = np.frombuffer(json.dumps(compiled[1:]).encode(), np.uint8)
+    # Without a writable folder, the cards compile again at the next start.
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            np.savez_compressed(file, tables=compiled.tables, words=words)
+        os.replace(file.name, path)

@@ -47,6 +47,17 @@ def commonest(db: Tables, p: Player, slots: int, facet: int) -> int:
 
 
 @rule
+def tag_count(db: Tables, p: Player, slots: int, facet: int) -> int:
+    """How many different tags the cards have between them."""
+    total = 0
+    for slot in each(slots):
+        for index in range(TAGS):
+            tag = tag_of(db, p, slot, facet, index)
+            total += int(tag != 0 and not with_tag(db, p, slots & (1 << slot) - 1, facet, tag))
+    return total
+
+
+@rule
 def distinct(db: Tables, p: Player, slots: int, facet: int, allowed: int) -> int:
     """The most cards that can each be given a tag of their own, from table `allowed` (Q208).
 

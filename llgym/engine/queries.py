@@ -13,8 +13,8 @@ from llgym.cards.bytecode import (
 )
 from llgym.cards.tables import Tables
 from llgym.engine.basics import active_player, entry, has, in_table, owned, owner_of, slots_of
-from llgym.engine.names import commonest, distinct, sharing
-from llgym.engine.primitives import count, each, out_of_line, rule
+from llgym.engine.names import commonest, distinct, sharing, tag_count
+from llgym.engine.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.state import NO_CARD, Energy, Game, Player, Step
 from llgym.engine.values import stat_of, total_score, yell_size
 
@@ -48,8 +48,6 @@ def evaluate(
             g.registers[arg] = value
         elif op == Op.JUMP_UNLESS:
             pc = pc if value else arg
-        elif op == Op.JUMP_IF:
-            pc = arg if value else pc
         elif op == Op.JUMP:
             pc = arg
         elif op == Op.ZONE:
@@ -128,6 +126,8 @@ def measure(g: Game, db: Tables, op: int, cards: int, stat: int, bound: int) -> 
             result += value
         elif op == Op.HIGHEST:
             result = max(result, value)
+        elif op == Op.LOWEST:
+            result = min(result, value) if slot > lowest(cards) else value
         elif op == Op.UNION:
             result |= value
         elif op == Op.WHERE_ANY:
@@ -151,6 +151,8 @@ def inspect(g: Game, db: Tables, op: int, cards: int, arg: int, operand: int, ta
         return distinct(db, p, slots, arg, table)
     if op == Op.COMMONEST:
         return commonest(db, p, slots, arg)
+    if op == Op.TAG_COUNT:
+        return tag_count(db, p, slots, arg)
     if op == Op.SHARING:
         return owned(player, sharing(db, p, slots, others, arg))
     if op == Op.RELATED:
