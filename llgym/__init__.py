@@ -3,6 +3,7 @@
 from llgym.cards.catalogue import card, playable_cards
 from llgym.cards.deck import Deck, DeckError
 from llgym.cards.facts import Card, CardError
+from llgym.cards.linker import add_cards
 from llgym.envs.actions import Action
 from llgym.envs.aec import aec_env
 from llgym.envs.collecting import collect_scenarios
@@ -23,6 +24,7 @@ __all__ = [
     "Game",
     "Pool",
     "Rewards",
+    "add_cards",
     "aec_env",
     "card",
     "collect_scenarios",

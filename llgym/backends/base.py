@@ -107,7 +107,7 @@ class Backend(ABC):
         self.batch = self._describe()
 
     @classmethod
-    def check_available(cls) -> None:
+    def check_available(cls) -> None:  # noqa: B027
         """Raise an error that says what is missing, if this backend cannot run here."""
 
     @abstractmethod

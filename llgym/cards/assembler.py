@@ -35,7 +35,7 @@ class Assembler:
     def __init__(self, catalogue: Catalogue) -> None:
         self.cards = dict(catalogue.by_id)
         self.memory = np.zeros(ctypes.sizeof(Tables), np.uint8)
-        self.tables = Tables.from_buffer(self.memory)
+        self.tables = Tables.from_buffer(self.memory.data)
         self.texts: list[str] = [""]  # by ability id
         self.options: dict[int, tuple[str, ...]] = {}  # by the address after an ASK
         cards = self.cards.values()

@@ -77,12 +77,9 @@ def copy_bytes(target: int, source: int, size: int) -> None:
 
 def scale_bytes(target: int, source: int, scales: int, size: int) -> None:
     """Write `size` float32 values: the source's bytes, each times its scale."""
-    floats = ctypes.c_float * size
-    np.multiply(
-        np.frombuffer((ctypes.c_uint8 * size).from_address(source), np.uint8),
-        np.frombuffer(floats.from_address(scales), np.float32),
-        out=np.frombuffer(floats.from_address(target), np.float32),
-    )
+    octets, floats = ctypes.c_uint8 * size, ctypes.c_float * size
+    values, factors = np.asarray(octets.from_address(source)), floats.from_address(scales)
+    np.multiply(values, np.asarray(factors), out=np.asarray(floats.from_address(target)))
 
 
 @codes

@@ -42,14 +42,18 @@ class Code:
 def generate(node: Node, query: bool, number: Callable[[Any], int]) -> Code:
     """Compile a body, or with `query` a guard or a constant ability.
 
-    `number` gives the id of a table entry. A first pass finds which values are ever read back.
+    `number` gives the id of a table entry. Only values that are read back are stored.
     """
-    draft = _Generator(query, number, None).finish(node)
-    return _Generator(query, number, draft.recalled).finish(node)
+    needed: set[str] = set()
+    while True:
+        code = _Generator(query, number, needed).finish(node)
+        if code.recalled <= needed:
+            return code
+        needed |= code.recalled
 
 
 class _Generator:
-    def __init__(self, query: bool, number: Callable[[Any], int], needed: set[str] | None) -> None:
+    def __init__(self, query: bool, number: Callable[[Any], int], needed: set[str]) -> None:
         self.query, self.number, self.needed = query, number, needed
         self.code = Code()
         self.first, self.limit = (QUERY_REGISTERS, REGISTERS) if query else (2, QUERY_REGISTERS)
@@ -84,7 +88,7 @@ class _Generator:
 
     def check_room(self) -> None:
         used = self.first + len(self.registers) - 1 + self.temporaries
-        if self.needed is not None and used > self.limit:
+        if used > self.limit:
             raise ScriptError("expected a simpler ability: this one remembers too many things")
 
     def register(self, name: str) -> int:
@@ -171,9 +175,8 @@ class _Generator:
         self.land(leave)
 
     def keep(self, node: Keep) -> None:
-        if node.only_if_read:
-            if self.needed is None or node.name not in self.needed:
-                return
+        if node.only_if_read and node.name not in self.needed:
+            return
         self.emit(node.node)
         if node.cards:
             self.card_names.add(node.name)
@@ -184,7 +187,7 @@ class _Generator:
             if node.cards:
                 self.latest["it"] = node.name
         self.code.declared["kept"].append(node.name)
-        if self.needed is None or node.name in self.needed:
+        if node.name in self.needed:
             register = self.register(node.name)
             self.add(Op.STORE, register)
             self.code.set_registers |= node.cards << register
