@@ -203,6 +203,6 @@ def test_unscripted_cards_are_refused_by_name(monkeypatch):
     monkeypatch.setitem(catalogue().by_key, number_key(COST_4), unscripted)
     with pytest.raises(ValueError, match=f"{COST_4}.* no script"):
         llgym.Game.from_position(position(hand=[COST_4]))
-    monkeypatch.setattr("llgym.envs.game.catalogue", lambda: object())  # past the cache
+    monkeypatch.setattr("llgym.envs.deck_choices.catalogue", lambda: object())  # past the cache
     with pytest.raises(llgym.DeckError, match=f"{COST_4}.* no script"):
         llgym.Game(deck)

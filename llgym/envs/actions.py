@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from llgym.cards.bytecode import AREAS, PLACES, Answer, Pick, Purpose, Zone
 from llgym.cards.catalogue import catalogue
 from llgym.cards.facts import COLOURS, Card
+from llgym.cards.linker import ability_text, option_texts
 from llgym.engine.basics import area_of, has, slots_of
 from llgym.engine.observe import asking_card
 from llgym.engine.pending import trigger_options
@@ -178,14 +179,9 @@ def _option_text(g: Game, option: int) -> str:
     if g.prompt == Prompt.WHICH_ACTIVATED:
         return card_in(g.players[g.controller], g.source).abilities[option]
     if g.prompt == Prompt.WHICH_TRIGGER:
-        return _ability_text(g.triggers[trigger_options(g, tables(), option)].ability)
-    return f"option {option + 1}"
-
-
-def _ability_text(ability: int) -> str:
-    db = tables()
-    card = db.abilities[ability].card
-    return catalogue().by_id[card].abilities[ability - db.cards[card].first_ability]
+        return ability_text(g.triggers[trigger_options(g, tables(), option)].ability)
+    texts = option_texts(g.pc)
+    return texts[option] if texts else f"option {option + 1}"
 
 
 def describe_prompt(g: Game) -> str:
@@ -198,7 +194,7 @@ def describe_prompt(g: Game) -> str:
         return question[0].upper() + question[1:]
     card = card_in(g.players[asking >> 6], asking & 63)
     whose = "" if asking >> 6 == g.to_move else "Their "
-    ability = f' "{printable(_ability_text(g.ability))}"' if g.pc else ""
+    ability = f' "{printable(ability_text(g.ability))}"' if g.pc else ""
     return f"{whose}{card}{ability}: {question}"
 
 

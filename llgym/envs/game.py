@@ -1,8 +1,6 @@
 """One game, played a decision at a time: for tests, search and people."""
 
-import functools
 import operator
-import os
 import pkgutil
 from collections.abc import Mapping
 from typing import Any, SupportsIndex
@@ -10,8 +8,6 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from llgym.backends import Backend, backend_class
-from llgym.cards.catalogue import Catalogue, catalogue
-from llgym.cards.deck import Deck
 from llgym.engine import state
 from llgym.engine.audit import cards_are_in_place
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
@@ -20,6 +16,7 @@ from llgym.engine.layout import LAYOUTS
 from llgym.engine.observe import phase_of
 from llgym.engine.state import ACTION_COUNT, GAME_BYTES, NOBODY, Status
 from llgym.envs.actions import Action, describe_action, describe_prompt, legal_ids
+from llgym.envs.deck_choices import DeckChoice, deck_ids, pool_ids
 from llgym.envs.one_record import run_on
 from llgym.envs.positions import (
     checked_seed,
@@ -28,8 +25,6 @@ from llgym.envs.positions import (
     record_version,
 )
 from llgym.envs.positions.writer import PHASES
-
-DeckChoice = str | os.PathLike[str] | Deck
 
 
 class Game:
@@ -47,7 +42,7 @@ class Game:
         backend: str | None = None,
         first_player: int | None = None,
     ) -> None:
-        decks = _deck_ids(deck), _deck_ids(opponent_deck)
+        decks = deck_ids("deck", deck), deck_ids("opponent_deck", opponent_deck)
         first = RANDOM_FIRST_PLAYER if first_player is None else _player(first_player)
         self._hold(bytes(GAME_BYTES), backend_class(backend))
         run_on(
@@ -56,7 +51,7 @@ class Game:
             Command.DEAL,
             {"seeds": checked_seed(seed)},
             decks=((decks[0],), (decks[1],)),
-            pool=((), ()) if all(decks) else _pool(catalogue()),
+            pool=((), ()) if all(decks) else pool_ids(None),
             first_player=first,
         )
 
@@ -208,30 +203,3 @@ def _player(player: int) -> int:
     if player not in (0, 1):
         raise ValueError(f"a player is 0 or 1, not {player!r}")
     return int(player)
-
-
-def _deck_ids(deck: DeckChoice) -> tuple[int, ...]:
-    """The engine takes no ids to mean a random deck."""
-    if deck == "random":
-        return ()
-    if not isinstance(deck, str | os.PathLike | Deck):
-        raise TypeError(f'a deck is a built-in name, a path, a Deck or "random", not {deck!r}')
-    if not isinstance(deck, Deck) and deck not in _built_in_names():
-        deck = Deck.load(deck)  # a file may have changed, so it is read every time
-    return _playable_ids(deck, catalogue())
-
-
-_built_in_names = functools.cache(Deck.built_in)
-
-
-@functools.lru_cache(maxsize=256)
-def _playable_ids(deck: DeckChoice, cards: Catalogue) -> tuple[int, ...]:
-    loaded = deck if isinstance(deck, Deck) else Deck.load(deck)
-    loaded.check_playable()
-    return tuple(loaded.card_ids())
-
-
-@functools.lru_cache(maxsize=1)
-def _pool(cards: Catalogue) -> tuple[tuple[int, ...], ...]:
-    playable = [card for card in cards.by_id.values() if not card.unscripted]
-    return tuple(tuple(c.id for c in playable if c.kind == kind) for kind in ("member", "live"))

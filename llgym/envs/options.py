@@ -2,7 +2,6 @@
 
 import math
 import numbers
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple
@@ -13,13 +12,10 @@ from gymnasium.vector import AutoresetMode
 from llgym.backends import Backend, Settings, backend_class
 from llgym.backends.base import Ids
 from llgym.backends.workers import usable_cores
-from llgym.cards.catalogue import card, playable_cards
-from llgym.cards.deck import Deck
-from llgym.cards.deck_rules import DECK_SIZE, MAX_COPIES
-from llgym.cards.facts import Card
 from llgym.cards.linker import card_tables
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Autoreset, Illegal
 from llgym.engine.layout import LAYOUTS
+from llgym.envs.deck_choices import deck_ids, pool_ids
 from llgym.envs.opponents import resolve_opponent
 from llgym.envs.scenarios import scenario_records
 from llgym.records import code_names
@@ -124,7 +120,7 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
         raise ValueError(f"scenario_share must be from 0 to 1, not {share}")
     settings = Settings(
         decks=decks,
-        pool=_pool(options["card_pool"]) if deals_random_decks else ((), ()),
+        pool=pool_ids(options["card_pool"]) if deals_random_decks else ((), ()),
         scenario_share=share,
         scenario_reward_scale=_finite("scenario_reward_scale", options["scenario_reward_scale"]),
         obs_mode=choice("obs_mode", LAYOUTS),
@@ -171,36 +167,5 @@ def _by_name(codes: Any) -> dict[str, int]:
 
 
 def _decks(name: str, given: Any) -> tuple[Ids, ...]:
-    decks: list[Ids] = []
-    for entry in given if isinstance(given, list | tuple) and given else [given]:
-        if not isinstance(entry, str | os.PathLike | Deck):
-            raise TypeError(
-                f'{name} takes a built-in name, a path, a Deck, "random" or a list of these, '
-                f"not {entry!r}"
-            )
-        if entry == "random":
-            decks.append(())
-            continue
-        deck = entry if isinstance(entry, Deck) else Deck.load(entry)
-        deck.check_playable()
-        decks.append(tuple(deck.card_ids()))
-    return tuple(decks)
-
-
-def _pool(given: Iterable[str | Card] | None) -> tuple[Ids, Ids]:
-    if isinstance(given, str):
-        raise TypeError(f"card_pool takes a list of card numbers, not {given!r}")
-    cards = [
-        entry if isinstance(entry, Card) else card(entry)
-        for entry in (playable_cards() if given is None else given)
-    ]
-    if unscripted := [str(entry) for entry in cards if entry.unscripted]:
-        raise ValueError(f"card_pool has cards without scripts: {', '.join(unscripted)}")
-    ids = {kind: sorted({entry.id for entry in cards if entry.kind == kind}) for kind in DECK_SIZE}
-    for kind, size in DECK_SIZE.items():
-        if len(ids[kind]) * MAX_COPIES < size:
-            raise ValueError(
-                f"card_pool has {len(ids[kind])} different {kind} cards; "
-                f"a legal deck needs at least {size // MAX_COPIES}"
-            )
-    return tuple(ids["member"]), tuple(ids["live"])
+    entries = given if isinstance(given, list | tuple) and given else [given]
+    return tuple(deck_ids(name, entry) for entry in entries)
