@@ -51,7 +51,8 @@ def optionally(effect: Effect) -> Node:
     """Offer an effect that is possible in full. True if the player took it."""
     if effect.offer is not None:
         return all_of(effect.can, effect.offer)
-    return all_of(effect.can, ask(Answer.YES, 1, effect.purpose), steps(effect.paid, 1))
+    accepted = ask(Answer.YES, 1, effect.purpose, may_pass=True)
+    return all_of(effect.can, accepted, steps(effect.paid, 1))
 
 
 same("action", "{effect}")
