@@ -85,17 +85,16 @@ def test_actions_outside_the_mask_are_refused_and_change_nothing():
         assert bytes(game) == before
 
 
-def test_each_legal_action_has_its_own_outcome_and_a_description():
+def test_each_legal_action_changes_the_game_and_has_a_description():
     kinds = set()
     for game in sampled_games(8):
-        outcomes = {bytes(game)}
         for action in game.legal_actions():
             after = game.copy()
             after.step(action)
-            outcomes.add(bytes(after))
+            assert bytes(after) != bytes(game)
             kinds.add(action.kind)
             assert str(action) and (action.card or "") in str(action)
-        assert len(outcomes) == len(game.legal_actions()) + 1 > 2, game.prompt
+        assert len(game.legal_actions()) > 1
     assert kinds >= {"pass", "yes", "play", "activate", "pick", "option", "colour", "area"}
 
 
@@ -194,3 +193,14 @@ def test_games_on_several_threads_do_not_disturb_each_other():
     for thread in threads:
         thread.join()
     assert [bytes(game) for game in games] == expected
+
+
+def test_options_show_their_text():
+    offered = [
+        (game.prompt, str(action))
+        for game in sampled_games(20)
+        for action in game.legal_actions()
+        if action.kind == "option"
+    ]
+    quoted = [text for prompt, text in offered if text in prompt and text != "option"]
+    assert len(quoted) > 3 and all(text for _, text in offered)

@@ -74,7 +74,8 @@ def test_the_opponents_list_shows_in_nothing_through_a_players_whole_move():
         viewer, phase = game.to_move, game.phase
         twin = with_another_list(game, viewer, rng)
         rival, other = (each.state.players[1 - viewer] for each in (game, twin))
-        assert rival.ids[:] != other.ids[:]
+        if rival.ids[:] == other.ids[:]:  # every card has been shown
+            continue
         known = rival.rival_knows, other.rival_knows
         while (rival.rival_knows, other.rival_knows) == known and game.phase == twin.phase == phase:
             if game.to_move != viewer or twin.to_move != viewer:

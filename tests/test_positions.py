@@ -9,7 +9,7 @@ import llgym
 from llgym.cards.catalogue import catalogue, number_key
 from tests import example_cards as cards
 from tests.example_cards import COST_2, COST_4, COST_5, COST_9, SCORE_1, SCORE_2
-from tests.play import Table
+from tests.play import STAR, Table
 from tests.sampled_games import random_step, received, sampled_games
 
 
@@ -206,3 +206,12 @@ def test_unscripted_cards_are_refused_by_name(monkeypatch):
     monkeypatch.setattr("llgym.envs.deck_choices.catalogue", lambda: object())  # past the cache
     with pytest.raises(llgym.DeckError, match=f"{COST_4}.* no script"):
         llgym.Game(deck)
+
+
+def test_a_gained_ability_is_stored_by_card_number():
+    grants_a_draw = {"of": "PL!S-bp6-020", "index": 1}
+    effects = [{"cards": [SCORE_1], "ability": grants_a_draw}]
+    t = Table(live_zone=[SCORE_1], stage=[STAR], card_effects=effects)
+    assert t.game.position()["players"][0]["card_effects"] == effects
+    t.perform()
+    assert len(t.hand) == 1

@@ -190,8 +190,10 @@ class _Side:
         return amount - 1 if stat == Stat.BASE_SCORE else amount
 
     def ability(self, ability: int) -> dict[str, Any]:
-        card = catalogue().by_id[self.db.abilities[ability].card]
-        return {"of": card.number, "index": words.abilities_of(card.id).index(ability)}
+        """A created ability, named by the first card that creates it."""
+        card = next(card for card in catalogue().by_id if ability in words.abilities_of(card))
+        index = words.abilities_of(card).index(ability)
+        return {"of": catalogue().by_id[card].number, "index": index}
 
     def knowledge(self) -> dict[str, Any]:
         p = self.p
