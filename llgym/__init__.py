@@ -1,5 +1,6 @@
 """Reinforcement-learning environments for the Love Live! Official Card Game."""
 
+from llgym.agents import agent
 from llgym.cards.catalogue import card, playable_cards
 from llgym.cards.deck import Deck, DeckError
 from llgym.cards.facts import Card, CardError
@@ -26,6 +27,7 @@ __all__ = [
     "Rewards",
     "add_cards",
     "aec_env",
+    "agent",
     "card",
     "collect_scenarios",
     "load_scenarios",

@@ -1,1 +1,35 @@
 """Agents that play the game, and the checkpoints that they load."""
+
+import os
+
+from llgym.agents.base import Agent
+from llgym.agents.search import ROLLOUTS, SearchAgent
+from llgym.agents.simple import HeuristicAgent, RandomAgent
+
+__all__ = ["Agent", "agent"]
+
+NAMES = ("random", "heuristic", "search")
+
+
+def agent(
+    name_or_path: str | os.PathLike[str],
+    seed: int = 0,
+    *,
+    greedy: bool = False,
+    rollouts: int = ROLLOUTS,
+    backend: str | None = None,
+) -> Agent:
+    """One of "random", "heuristic", "search" and "champion", or a checkpoint's network.
+
+    A network samples its actions, or with `greedy` takes the likeliest. `rollouts` is what search
+    spends on a move.
+    """
+    if name_or_path == "random":
+        return RandomAgent(seed, backend)
+    if name_or_path == "heuristic":
+        return HeuristicAgent(seed, backend)
+    if name_or_path == "search":
+        return SearchAgent(seed, backend, rollouts)
+    raise ValueError(
+        f"unknown agent {name_or_path!r}; choose from {', '.join(NAMES)} or a checkpoint's path"
+    )

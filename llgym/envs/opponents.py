@@ -43,7 +43,8 @@ class Replier:
     """Plays the opponent's seat in the games of a backend that wait for it.
 
     A callable is given the observations and masks of those games: in the env's form, or in that
-    of its own `obs_mode` and `obs_dtype` attributes. Any other object's `act` is given each `Game`.
+    of its own `obs_mode` and `obs_dtype` attributes. An agent's `act_batch` is given their records.
+    Any other object's `act` is given each `Game`.
     """
 
     def __init__(self, opponent: Any, backend: Backend, game_backend: str | None) -> None:
@@ -75,6 +76,8 @@ class Replier:
         backend, observer = self._backend, self._observer
         if not callable(self._opponent):
             records = backend.to_host(backend.games[rows])
+            if hasattr(self._opponent, "act_batch"):
+                return self._opponent.act_batch(records)
             chosen = [
                 self._opponent.act(Game.from_bytes(record.tobytes(), self._game_backend))
                 for record in records
