@@ -85,7 +85,7 @@ fixed(
 )
 
 
-@phrase("term", "the number of {variety} among {cards}")
+@phrase("term", "the number of {variety} among|on {cards}")
 @phrase("counted", "{variety} among {cards}")
 def _variety(variety: tuple[int, int], cards: Selection) -> Node:
     """Wild hearts have no colour here (Q67)."""
