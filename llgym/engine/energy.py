@@ -53,7 +53,9 @@ def move_energy(g: Game, db: Tables, player: int, job: int, wanted: int, members
     else:
         kind = Energy.FROZEN_WAITING if job == EnergyJob.ADD_FROZEN else Energy.WAITING
         p.energy[Energy.ACTIVE if job == EnergyJob.ADD_ACTIVE else kind] += amount
-        announce(g, db, Event.ENERGY_ADDED, player, 0, 0)
+        # 4.9.3: cards leave the energy deck one at a time.
+        for _ in range(1 if job == EnergyJob.UNDER_TO_ZONE else amount):
+            announce(g, db, Event.ENERGY_ADDED, player, 0, 0)
 
 
 @rule

@@ -95,7 +95,11 @@ def enter_stage(
     refresh_if_empty(g, player)
     if replaced:
         note(Note.MOVED, player, replaced, Zone.STAGE * 32 + Zone.WAITING)
+        # 9.6.2.3.2: a baton touch is paid before the new member is there to see it.
+        absent = p.listeners & 1 << slot if batons else 0
+        p.listeners ^= absent
         announce(g, db, Event.DISCARD, player, replaced, 1 << Zone.STAGE)
+        p.listeners ^= absent
     trigger_keyword(g, db, player, 1 << slot, Kind.ENTER)
     witness = 0 if batons else replaced  # Q28, Q197
     if listening(p) or listening(g.players[1 - player]) or p.listeners & witness:
