@@ -198,6 +198,7 @@ fixed(
 )
 BATON_PARTNERS = Do(Op.RELATED, THIS, arg=Relation.BATON_FROM)
 fixed("place", {"that this took over from": [both(BATON_PARTNERS, zone(Zone.WAITING))]})
+fixed("place", {"that this replaced by baton touch": [BATON_PARTNERS]})  # wherever they are now
 fixed("place", {"among your entries this turn": [zone(Zone.ENTERED)]})
 fixed("place", {"discarded from your live zone this turn": [zone(Zone.LEFT_LIVE)]})
 phrase("place", "among|of {reference}")(lambda cards: [cards])
