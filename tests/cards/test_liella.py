@@ -136,6 +136,13 @@ def test_bp4_027_rearranges_the_stage_at_once():
     assert t.stage == [c.REN_4, c.KANON_4, c.MEI_4]
 
 
+def test_bp5_001_names_its_two_costs():
+    t = Table(stage=["PL!SP-bp5-001"], hand=[FILLER])
+    t.activate("PL!SP-bp5-001")
+    first, second = map(str, t.legal_actions())
+    assert "wait this" in first and "discard 1" in second
+
+
 def test_bp5_001_pays_with_a_card_when_it_is_waiting():
     kanon = "PL!SP-bp5-001"
     assert not Table(stage=[waiting(kanon)]).can_activate(kanon)

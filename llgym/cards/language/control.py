@@ -66,13 +66,17 @@ phrase("clause", "if|while {condition} , {clauses} [; otherwise {clauses}]")(If)
 phrase("clause", "unless {condition} , {clauses}")(lambda test, then: If(negated(test), then))
 
 
-@phrase("action", "either {effect} or {effect}")
-def _either(one: Effect, other: Effect) -> Effect:
+same("alternative", "{effect}")
+
+
+@phrase("action", "either {alternative} or {alternative}")
+def _either(*alternatives: tuple[Effect, str]) -> Effect:
     """One of the two, from those that are possible."""
+    (one, other), texts = zip(*alternatives, strict=True)
     answers = either(If(one.can, 1), If(other.can, 2))
 
     def chosen(may_pass: bool) -> Node:
-        question = ask(Answer.OPTION, answers, one.purpose, may_pass=may_pass)
+        question = ask(Answer.OPTION, answers, one.purpose, may_pass=may_pass, options=texts)
         first = Do(Op.EQUAL, Recall("option"), 1)
         return If(Keep("option", question), steps(If(first, one.paid, other.paid), 1))
 

@@ -42,7 +42,12 @@ class Tree(NamedTuple):
     text: str
 
 
-_WORDED = ("option", "gained_ability", "delayed")  # shown to players in their own words
+_WORDED = (
+    "option",
+    "alternative",
+    "gained_ability",
+    "delayed",
+)  # shown to players in their own words
 PHRASES: dict[str, list[Phrase]] = defaultdict(list)
 # Categories that are one token, and how to read it.
 _TERMINALS: dict[str, Callable[[str], Any]] = {
