@@ -45,7 +45,7 @@ def moving(destination: int, depth: Node = 0) -> Callable[[Node], Node]:
 
 def _from_deck(amount: Node, destination: int, name: str, traits: int) -> Effect:
     taken = Keep(name, Do(Op.TAKE, value=amount, arg=destination), cards=True, outcome=True)
-    return Effect(steps(does(traits), taken), can=at_least(count(DECK), amount))
+    return Effect(steps(does(traits), taken), can=at_least(count(DECK), amount), can_try=DECK)
 
 
 @phrase("effect", "draw(s) {amount} [{multiplier}]")

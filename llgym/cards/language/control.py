@@ -1,5 +1,7 @@
 """Phrases that join effects: conditions, options, repeats, and other players acting."""
 
+from dataclasses import replace
+
 from llgym.cards.bytecode import MAX_OPTIONS, Answer, Fact, Op, Purpose, Who, Zone
 from llgym.cards.language.card_effects import HAND
 from llgym.cards.language.grammar import ScriptError, fixed, phrase, same
@@ -59,11 +61,18 @@ same("action", "{effect}")
 phrase("actions", "{action+and}")(together)
 phrase("clause", "{action}")(lambda effect: effect.do)
 same("clause", "( {sentences} )")
-phrase("clause", "may {actions}")(lambda effect: Keep("taken up", optionally(effect), outcome=True))
 phrase("clauses", "{clause+,}")(lambda clauses: steps(*clauses))
 phrase("sentences", "{clauses+.}")(lambda sentences: steps(*sentences))
 phrase("clause", "if|while {condition} , {clauses} [; otherwise {clauses}]")(If)
 phrase("clause", "unless {condition} , {clauses}")(lambda test, then: If(negated(test), then))
+
+
+@phrase("clause", "may {actions}")
+def _may(effect: Effect) -> Node:
+    """Unlike a cost, it can take more cards than the deck holds, since the deck refreshes."""
+    if effect.can_try is not None:
+        effect = replace(effect, can=effect.can_try)
+    return Keep("taken up", optionally(effect), outcome=True)
 
 
 same("alternative", "{effect}")

@@ -193,6 +193,7 @@ class Effect:
     can: Node = 1
     pay: "Node | None" = None  # all of it, where that differs from `do`
     offer: "Node | None" = None  # the same, where its first choice can also decline it
+    can_try: "Node | None" = None  # what `may` needs, where that is less than a cost does
     purpose: int = Purpose.OTHER
     may_be_nothing: bool = False  # "up to": choosing none still pays the cost (Q217)
 
