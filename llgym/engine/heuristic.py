@@ -170,7 +170,8 @@ def pick_action(g: Game, db: Tables, player: int) -> int:
             best, best_value = PICK_BLOCK * 64 + slot, value
     for row in each(g.legal[RIVAL_BLOCK]):
         blades = member_value(g.players[1 - player].members[row], Stat.BLADES) if row < 3 else 0
-        value = -blades if g.purpose == Purpose.READY else 1 + blades
+        helps = g.purpose == Purpose.READY or g.purpose == Purpose.BOOST
+        value = -blades if helps else 1 + blades
         if value > best_value:
             best, best_value = RIVAL_BLOCK * 64 + row, value
     return best

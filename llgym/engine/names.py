@@ -2,9 +2,9 @@
 
 from llgym.cards.bytecode import TAGS, Facet
 from llgym.cards.tables import Tables
-from llgym.engine.basics import in_table
+from llgym.engine.basics import in_table, owner_of, slots_of
 from llgym.engine.primitives import count, each, out_of_line, rule
-from llgym.engine.state import Player
+from llgym.engine.state import Game, Player
 
 
 @rule
@@ -24,14 +24,16 @@ def with_tag(db: Tables, p: Player, slots: int, facet: int, tag: int) -> int:
 
 
 @rule
-def sharing(db: Tables, p: Player, slots: int, others: int, facet: int) -> int:
-    """The cards that have a tag of a different card among `others`."""
+def sharing(g: Game, db: Tables, cards: int, others: int, facet: int) -> int:
+    """The slots of the cards that have a tag of a different card among `others`."""
+    p = g.players[owner_of(cards)]
     found = 0
     theirs = Facet.NAME if facet == Facet.NAME_PARTS else facet
-    for other in each(others):
+    for other in each(slots_of(others)):
+        itself = int(owner_of(cards) == owner_of(others)) << other
         for index in range(TAGS):
-            tag = tag_of(db, p, other, theirs, index)
-            found |= with_tag(db, p, slots & ~(1 << other), facet, tag)
+            tag = tag_of(db, g.players[owner_of(others)], other, theirs, index)
+            found |= with_tag(db, p, slots_of(cards) & ~itself, facet, tag)
     return found
 
 

@@ -154,7 +154,7 @@ def inspect(g: Game, db: Tables, op: int, cards: int, arg: int, operand: int, ta
     if op == Op.TAG_COUNT:
         return tag_count(db, p, slots, arg)
     if op == Op.SHARING:
-        return owned(player, sharing(db, p, slots, others, arg))
+        return owned(player, sharing(g, db, cards, operand, arg))
     if op == Op.RELATED:
         return owned(player, related(p, slots, arg))
     found = 0
