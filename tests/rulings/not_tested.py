@@ -15,4 +15,5 @@ NOT_TESTED = {
     "Q20": "about a forgotten active phase, which the engine carries out itself",
     "Q21": "about a forgotten energy phase, which the engine carries out itself",
     "Q22": "about a forgotten draw, which the engine carries out itself",
+    "Q185": "about how a spoken answer is understood; the engine offers the listed answers",
 }
