@@ -7,6 +7,7 @@ from typing import Any
 
 CARD_FORMAT = 1
 MAX_CARD_ID = 4095
+FIRST_USER_ID = 3500  # lower ids are kept for official cards
 COLOURS = ("pink", "red", "yellow", "green", "blue", "purple", "orange")
 YELL_ICONS = (*COLOURS, "wild", "colourless", "draw", "score")
 MAX_PRINTED_VALUE = 30
@@ -67,7 +68,7 @@ def read_cards(path: Path) -> list[Card]:
     """Read one card file, checking every field."""
     try:
         document = tomllib.loads(path.read_text("utf-8-sig"))
-    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise CardError(f"{path}: {error}") from None
     if document.get("format") != CARD_FORMAT:
         raise CardError(f"{path}: expected the line `format = {CARD_FORMAT}`")

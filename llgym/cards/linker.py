@@ -7,16 +7,16 @@ import json
 import os
 import tempfile
 import zipfile
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from llgym.cards.catalogue import Catalogue, catalogue, official, use_catalogue
-from llgym.cards.facts import MAX_CARD_ID, Card, CardError, read_cards
+from llgym.cards.facts import FIRST_USER_ID, MAX_CARD_ID, Card, CardError, read_cards
 from llgym.paths import DATA, PACKAGE, cache_folder
-
-FIRST_USER_ID = 3500  # lower ids are kept for official cards
 
 
 class Compiled(NamedTuple):
@@ -40,16 +40,27 @@ def option_texts(pc: int) -> list[str]:
 
 
 def add_cards(path: str | os.PathLike[str]) -> list[Card]:
-    """Add the cards of a file to this process. Games made before do not know them."""
+    """Add the cards of a file to this process. Environments made before do not deal them."""
     cards = read_cards(Path(path))
     for card in cards:
         if card.id < FIRST_USER_ID:
             raise CardError(f"{card}: expected an id from {FIRST_USER_ID} to {MAX_CARD_ID}")
-    known = catalogue().by_id
-    extended = Catalogue([*known.values(), *(card for card in cards if known.get(card.id) != card)])
-    _compiled(extended)
-    use_catalogue(extended)
+    adopt_cards(cards)
     return cards
+
+
+def added_cards() -> list[Card]:
+    """The user's own cards. A pickled game carries them to `adopt_cards` in another process."""
+    return [card for card in catalogue().by_id.values() if card.id >= FIRST_USER_ID]
+
+
+def adopt_cards(cards: Sequence[Card]) -> None:
+    """Add those of the cards that this process lacks: all of them or, after an error, none."""
+    known = catalogue().by_id
+    if new := [card for card in cards if known.get(card.id) != card]:
+        extended = Catalogue([*known.values(), *new])
+        _compiled(extended)
+        use_catalogue(extended)
 
 
 @functools.lru_cache(maxsize=4)
@@ -62,7 +73,7 @@ def _compiled(cards: Catalogue) -> Compiled:
     try:
         with np.load(path) as stored:
             return Compiled(stored["tables"], *json.loads(stored["words"].tobytes()))
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+    except (OSError, ValueError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error):
         compiled = _compile(cards)
     _store(compiled, path)
     return compiled

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from llgym import DeckError, __version__
+from llgym import DeckError, __version__, add_cards
 from llgym.cli import bench, card, deck, info
 from llgym.printable import printable
 
@@ -51,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     args = _parser().parse_args(argv)
     try:
+        for path in args.cards:
+            add_cards(path)
         status = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -77,7 +79,15 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"llgym {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in COMMANDS:
-        command.add_parser(subparsers).set_defaults(run=command.run)
+        subparser = command.add_parser(subparsers)
+        subparser.add_argument(
+            "--cards",
+            metavar="FILE",
+            action="append",
+            default=[],
+            help="add a file of your own cards",
+        )
+        subparser.set_defaults(run=command.run)
     return parser
 
 

@@ -8,6 +8,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from llgym.backends import Backend, backend_class
+from llgym.cards.facts import Card
+from llgym.cards.linker import added_cards, adopt_cards
 from llgym.engine import state
 from llgym.engine.audit import cards_are_in_place
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
@@ -187,16 +189,17 @@ class Game:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self.copy()
 
-    def __getstate__(self) -> tuple[str, bytes, type[Backend]]:
-        return record_version(), bytes(self), self._backend
+    def __getstate__(self) -> tuple[str, list[Card], bytes, type[Backend]]:
+        return record_version(), added_cards(), bytes(self), self._backend
 
-    def __setstate__(self, saved: tuple[str, bytes, type[Backend]]) -> None:
+    def __setstate__(self, saved: tuple[str, list[Card], bytes, type[Backend]]) -> None:
+        adopt_cards(saved[1])
         if saved[0] != record_version():
             raise ValueError(
                 "this Game was pickled by another release, or with other cards; "
                 "store `game.position()` to keep a game across releases"
             )
-        self._hold(*saved[1:])
+        self._hold(*saved[2:])
 
 
 def _player(player: int) -> int:

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 
+from llgym.cards.facts import Card
+from llgym.cards.linker import added_cards, adopt_cards
 from llgym.engine.batch import Command, Outcome
 from llgym.engine.primitives import LOW_63
 from llgym.envs.game import Game
@@ -50,10 +52,11 @@ class Games:
         self.seeded = False
         self.ready = False
 
-    def __getstate__(self) -> tuple[str, dict[str, Any]]:
-        return record_version(), vars(self)
+    def __getstate__(self) -> tuple[str, dict[str, Any], list[Card]]:
+        return record_version(), vars(self), added_cards()
 
-    def __setstate__(self, saved: tuple[str, dict[str, Any]]) -> None:
+    def __setstate__(self, saved: tuple[str, dict[str, Any], list[Card]]) -> None:
+        adopt_cards(saved[2])
         if saved[0] != record_version():
             raise ValueError("this env was pickled by another release, or with other cards")
         vars(self).update(saved[1])

@@ -51,9 +51,12 @@ fixed(
 def _when(happenings: list[Happening]) -> Script:
     test = happenings[-1].test
     for happening in reversed(happenings[:-1]):
-        test = If(both(fact(Fact.EVENT), happening.event), happening.test, test)
+        raised = both(fact(Fact.EVENT), happening.event)
+        if sum(other.event == happening.event for other in happenings) > 1:
+            raised = all_of(raised, happening.test)
+        test = If(raised, happening.test, test)
     events = sum({happening.event for happening in happenings})
-    return Script(Kind.AUTO, trigger=test, events=events, zones=happenings[0].zones)
+    return Script(Kind.AUTO, trigger=test, events=events, zones=max(h.zones for h in happenings))
 
 
 fixed(

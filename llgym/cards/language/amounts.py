@@ -60,7 +60,7 @@ phrase("term", "their total cost")(lambda: total(IT, Stat.COST))
 
 @phrase("term", "the lowest {measure} of {cards}")
 def _lowest(stat: tuple[int, str], cards: Selection) -> Node:
-    return Do(Op.LOWEST, cards.sets()[0], arg=stat[0])
+    return Do(Op.LOWEST, cards.one_set(), arg=stat[0])
 
 
 @phrase("counted", "name of {cards}")
@@ -89,14 +89,14 @@ fixed(
 @phrase("counted", "{variety} among {cards}")
 def _variety(variety: tuple[int, int], cards: Selection) -> Node:
     """Wild hearts have no colour here (Q67)."""
-    return count(both(Do(Op.UNION, cards.sets()[0], arg=variety[0]), variety[1]))
+    return count(both(Do(Op.UNION, cards.one_set(), arg=variety[0]), variety[1]))
 
 
 @phrase("term", "the number of {facet} among {cards}")
 @phrase("counted", "{facet} among {cards}")
 def _tags(facet: int, cards: Selection) -> Node:
     """Every group of a card counts (Q228)."""
-    return Do(Op.TAG_COUNT, cards.sets()[0], arg=facet)
+    return Do(Op.TAG_COUNT, cards.one_set(), arg=facet)
 
 
 same("amount", "{term}")

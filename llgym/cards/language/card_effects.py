@@ -64,9 +64,9 @@ def _mill(amount: Node, end: int | None) -> Effect:
     return _from_deck(amount, Zone.WAITING | (end or 0), "milled", Does.MILLS)
 
 
-@phrase("effect", "look at {deck_end} {amount} [{multiplier}] [of {owner} deck]")
-def _look(end: int, amount: Node, multiplier: "Node | None", owners: list[int] | None) -> Effect:
-    who = owners[0] if owners else Who.YOU
+@phrase("effect", "look at {deck_end} {amount} [{multiplier}] [of {player} deck]")
+def _look(end: int, amount: Node, multiplier: "Node | None", player: int | None) -> Effect:
+    who = player or Who.YOU
     cards = Keep("rest", Do(Op.LOOK, value=times(amount, multiplier), arg=end, who=who), cards=True)
     return Effect(steps(does(Does.LOOKS), Keep("looked", cards, cards=True, outcome=True)))
 
@@ -135,9 +135,9 @@ def _reveal(target: Target) -> Effect:
     return act_on(target, HAND, Purpose.REVEAL, "revealed", lambda cards: Do(Op.REVEAL, cards))
 
 
-@phrase("effect", "reveal {number} at random from {owner} hand")
-def _reveal_at_random(amount: int, owners: list[int]) -> Effect:
-    shown = Do(Op.REVEAL, Do(Op.SAMPLE, zone(Zone.HAND, owners[0]), amount))
+@phrase("effect", "reveal {number} at random from {player} hand")
+def _reveal_at_random(amount: int, who: int) -> Effect:
+    shown = Do(Op.REVEAL, Do(Op.SAMPLE, zone(Zone.HAND, who), amount))
     return Effect(Keep("revealed", shown, cards=True, outcome=True))
 
 
@@ -163,7 +163,7 @@ def _to_either_end(target: Target) -> Effect:
         on_top = Do(Op.EQUAL, ask(Answer.DECK_END, 0b11, Purpose.TO_TOP, card), 1)
         return If(Keep("undecided", cards, cards=True), If(on_top, top, bottom))
 
-    return act_on(target, HAND, Purpose.TO_TOP, "placed", place)
+    return act_on(target.one(), HAND, Purpose.TO_TOP, "placed", place)
 
 
 @phrase("effect", "put {target} under the top {number} cards of the deck")
@@ -185,7 +185,7 @@ def _keep_some(amount: int) -> Effect:
 @phrase("effect", "put {target} under {target}")
 def _under_member(target: Target, member: Target) -> Effect:
     """The member is picked first."""
-    above = Recall("above")
+    above, member = Recall("above"), member.one()
     effect = act_on(target, HAND, Purpose.DISCARD, "placed", moving(Zone.UNDER, above))
     if member.amount is None:
         found = Keep("above", both(member.pick(None, 0), zone(Zone.STAGE)), cards=True)
@@ -209,12 +209,12 @@ def _to_success_zone(target: Target) -> Effect:
         instead = Keep("instead", Do(Op.SUBSTITUTE, Keep("bound", cards, cards=True)), cards=True)
         return Do(Op.MOVE, If(instead, Recall("instead"), Recall("bound")), arg=Zone.SUCCESS)
 
-    return act_on(target, HAND, Purpose.KEEP, "placed", place)
+    return act_on(target.one(), HAND, Purpose.KEEP, "placed", place)
 
 
 @phrase("effect", "put {target} face up in your live zone")
 def _to_live_zone(target: Target) -> Effect:
-    return act_on(target, HAND, Purpose.TAKE, "placed", moving(Zone.LIVE))
+    return act_on(target.of_kind("live"), HAND, Purpose.TAKE, "placed", moving(Zone.LIVE))
 
 
 @phrase("effect", "choose(s) {target}")

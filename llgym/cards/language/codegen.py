@@ -12,6 +12,7 @@ from llgym.cards.language.nodes import (
     Declare,
     Do,
     If,
+    IsRead,
     Keep,
     Mirroring,
     Node,
@@ -23,6 +24,7 @@ from llgym.cards.language.nodes import (
 from llgym.cards.language.resources import reads_values, resources
 
 JUMPS = (Op.JUMP, Op.JUMP_UNLESS)
+MAX_ABILITY_SIZE = 2000  # instructions
 
 
 @dataclass
@@ -74,6 +76,8 @@ class _Generator:
     def add(
         self, op: int, arg: int = 0, value: tuple[int, int] = (0, 0), who: int = 0, purpose: int = 0
     ) -> int:
+        if len(self.code.instructions) == MAX_ABILITY_SIZE or abs(value[1]) >= 1 << 15:
+            raise ScriptError("expected a simpler ability: this one is too large")
         self.code.instructions.append([op, who, value[0], purpose, arg, value[1]])
         if op not in (Op.STORE, Op.JUMP_UNLESS, Op.REFRESH):
             self.in_accumulator = set()
@@ -99,12 +103,14 @@ class _Generator:
 
     def resolve(self, node: Node) -> Node:
         """Say what `it`, `that many`, `if you do` and `your opponent's` stand for here."""
+        if isinstance(node, IsRead):
+            return int(node.name in self.needed)
         if not isinstance(node, Recall):
             return node
         if node.name == "opponent's":
             if self.mirror is None:
                 raise ScriptError("expected an amount to compare with `your opponent's`")
-            return Acting(Who.OPPONENT, self.mirror)
+            return Acting(Who.OPPONENT, Mirroring(None, self.mirror))
         if node.name not in ("it", "did", "many"):
             return node
         if node.name not in self.latest:

@@ -46,7 +46,7 @@ phrase("test", "there is|are {how_many} {selection}", "you have {how_many} {sele
 
 @phrase("test", "you have another {selection}")
 def _another(selection: Selection) -> Node:
-    return without(selection.sets()[0], THIS)
+    return without(selection.one_set(), THIS)
 
 
 @phrase("test", "{reference} include(s) {how_many} {descriptions}")
@@ -58,7 +58,7 @@ def _include(cards: Node, comparison: Comparison, description: Description) -> N
 @phrase("test", "{cards} has|have {properties}", "{cards} {deed}")
 def _all_are(selection: Selection, description: Description) -> Node:
     """False when there are no such cards."""
-    cards = selection.sets()[0]
+    cards = selection.one_set()
     return all_of(cards, negated(without(cards, description.among(cards))))
 
 

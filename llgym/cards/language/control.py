@@ -142,6 +142,7 @@ def _choose_several(options: list[Option], condition: Node) -> Effect:
     return Effect(
         steps(
             Keep("option", ask(Answer.OPTION, answers, options=texts)),
+            Keep("modes", 0),
             add,
             If(condition, While(Keep("option", another), add)),
             *(If(both(modes, 1 << place), node) for place, (node, _) in enumerate(options)),
@@ -171,7 +172,7 @@ def _repeat(limit: int, effect: Effect, then: Node) -> Node:
     """Stops at the first refusal."""
     rounds = Recall("rounds")
     again = all_of(Do(Op.AT_MOST, rounds, limit - 1), optionally(effect))
-    return While(again, steps(then, Keep("rounds", plus(rounds, 1))))
+    return steps(Keep("rounds", 0), While(again, steps(then, Keep("rounds", plus(rounds, 1)))))
 
 
 phrase("clause", "your opponent {action}")(lambda effect: Acting(Who.OPPONENT, effect.do))

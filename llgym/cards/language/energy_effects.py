@@ -92,17 +92,17 @@ def _with_member(target: Target, effect: Effect) -> Effect:
 @phrase("effect", "put {number} energy under {target}")
 def _put_under(amount: int, target: Target) -> Effect:
     """From the energy zone, active or waiting (Q157)."""
-    return _with_member(target, _job(EnergyJob.PUT_UNDER, amount, fact(Fact.ENERGY), HOLDER))
+    return _with_member(target.one(), _job(EnergyJob.PUT_UNDER, amount, fact(Fact.ENERGY), HOLDER))
 
 
 @phrase("effect", "put {number} energy from the energy deck under {target}")
 def _add_under(amount: int, target: Target) -> Effect:
-    return _with_member(target, _job(EnergyJob.ADD_UNDER, amount, IN_DECK, HOLDER))
+    return _with_member(target.one(), _job(EnergyJob.ADD_UNDER, amount, IN_DECK, HOLDER))
 
 
 def _from_under(target: Target, job: int, amount: Node) -> Effect:
-    effect = _with_member(target.only(where(Stat.ENERGY_UNDER, SOME)), _job(job, amount, 0, HOLDER))
-    return replace(effect, can=target.only(where(Stat.ENERGY_UNDER, SOME)).possible(None))
+    holders = target.one().only(where(Stat.ENERGY_UNDER, SOME))
+    return replace(_with_member(holders, _job(job, amount, 0, HOLDER)), can=holders.possible(None))
 
 
 @phrase("effect", "return any amount of the energy under {target} to the energy deck")

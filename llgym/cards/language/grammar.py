@@ -15,6 +15,8 @@ import parsy
 
 F = TypeVar("F", bound=Callable[..., Any])
 MAX_SCRIPT_LENGTH = 1000
+MAX_DEPTH = 64  # of phrases inside one another
+TOO_DEEP = "expected fewer clauses inside one another"
 
 
 class ScriptError(ValueError):
@@ -42,12 +44,27 @@ class Tree(NamedTuple):
     text: str
 
 
-_WORDED = (
-    "option",
-    "alternative",
-    "gained_ability",
-    "delayed",
-)  # shown to players in their own words
+_WORDED = ("option", "alternative", "gained_ability", "delayed")  # shown to players as written
+# What an error calls the categories whose own names would not help.
+_EXPECTED = {
+    name: description
+    for description, names in {
+        "an effect": "action actions alternative clause clauses cost delayed option sentences",
+        "a timing, such as `on enter`": "ability gained_ability",
+        "a description of cards": "cards description descriptions selection subject",
+        "an amount": "comparison counted how_many tally term",
+        "a condition": "test tests",
+        "a property": "properties",
+        "an option in brackets": "bracketed",
+        "`top` or `bottom`": "deck_end",
+        "`active energy` or `waiting energy`": "new_energy",
+        "hearts, such as `2 [pink]`": "heart_count",
+        "hearts or blades": "icons",
+        "a number with + or -": "signed",
+        "words in quotes": "quoted",
+    }.items()
+    for name in names.split()
+}
 PHRASES: dict[str, list[Phrase]] = defaultdict(list)
 # Categories that are one token, and how to read it.
 _TERMINALS: dict[str, Callable[[str], Any]] = {
@@ -86,7 +103,7 @@ class Vocabulary:
     """The names that a script may use, each with its kind: group, unit or character."""
 
     def __init__(self, names: Iterable[tuple[str, str]]) -> None:
-        self.kinds = dict(names)
+        self.kinds = {name: kind for name, kind in names if name.strip()}
         listed = "|".join(map(re.escape, sorted(self.kinds, key=len, reverse=True)))
         self.pattern = re.compile(
             rf"(?P<name>(?:{listed})(?!\w))|(?P<signed>[+-][0-9]{{1,2}}\b)"
@@ -155,7 +172,7 @@ def _alternatives(name: str) -> list[tuple[Phrase, list[str], parsy.Parser]]:
 
 @functools.cache
 def _category(name: str) -> parsy.Parser:
-    description = f"{'an' if name[0] in 'aeio' else 'a'} {name.replace('_', ' ')}"
+    description = _EXPECTED.get(name) or f"{'an' if name[0] in 'aeio' else 'a'} {name}"
     if name in _TERMINALS:
         test = parsy.test_item(lambda token: token.kind == name, description)
         return test.map(lambda token: _TERMINALS[name](token.text))
@@ -190,7 +207,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Tree:
     try:
         result = (_category("ability") << parsy.eof.desc("the end"))(stream, 0)
     except RecursionError:
-        raise ScriptError("expected fewer clauses inside one another") from None
+        raise ScriptError(TOO_DEEP) from None
     if result.status:
         return result.value
     found = stream[result.furthest] if result.furthest < len(stream) else None
@@ -199,14 +216,16 @@ def parse(text: str, vocabulary: Vocabulary) -> Tree:
     raise ScriptError(f"expected {expected}; found {seen}", found.start if found else len(text))
 
 
-def meaning(part: Any) -> Any:
+def meaning(part: Any, depth: int = 0) -> Any:
     """What a tree means, from its leaves up."""
     if isinstance(part, list):
-        return [meaning(item) for item in part]
+        return [meaning(item, depth) for item in part]
     if not isinstance(part, Tree):
         return part
+    if depth > MAX_DEPTH:
+        raise ScriptError(TOO_DEEP, part.start)
     try:
-        value = part.phrase.meaning(*meaning(part.parts))
+        value = part.phrase.meaning(*meaning(part.parts, depth + 1))
     except ScriptError as error:
         error.column = part.start if error.column is None else error.column
         raise

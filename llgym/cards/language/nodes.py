@@ -7,7 +7,9 @@ from typing import Any, TypeAlias
 from llgym.cards.bytecode import MAY_PASS, Answer, Op, Purpose, Who
 from llgym.cards.facts import Card
 
-Node: TypeAlias = "int | Do | Recall | Keep | Steps | If | While | Acting | Mirroring | Declare"
+Node: TypeAlias = (
+    "int | Do | Recall | IsRead | Keep | Steps | If | While | Acting | Mirroring | Declare"
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,13 @@ class Do:
 
 @dataclass(frozen=True)
 class Recall:
+    name: str
+
+
+@dataclass(frozen=True)
+class IsRead:
+    """1 if any part of the ability recalls this name, and otherwise 0."""
+
     name: str
 
 
@@ -81,7 +90,7 @@ class Acting:
 class Mirroring:
     """Inside, OPPONENTS is `amount` worked out for the other player."""
 
-    amount: "Node"
+    amount: "Node | None"
     node: "Node"
 
 
@@ -200,6 +209,11 @@ class Effect:
     @property
     def paid(self) -> Node:
         return self.do if self.pay is None else self.pay
+
+
+def only_in(kinds: int, expected: str) -> Node:
+    """The engine plays this effect only in abilities of these kinds."""
+    return Declare("kinds", (kinds, expected))
 
 
 def does(bits: int) -> Node:

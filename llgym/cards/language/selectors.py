@@ -37,6 +37,7 @@ Narrow = Callable[[Node], Node]
 # Ranges of (least, most), each of which may be open.
 Comparison = list[tuple["Node | None", "Node | None"]]
 REST = Recall("rest")
+ONE_BY_ONE = "expected a description that each card meets by itself"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Description:
     kind: str = ""
     opposing: bool = False
     together: tuple[str, Any] | None = None  # what the cards must satisfy as a set
+    single: bool = False  # it names one area
 
     def __and__(self, other: "Description") -> "Description":
         return Description(
@@ -54,6 +56,7 @@ class Description:
             self.kind or other.kind,
             self.opposing or other.opposing,
             self.together or other.together,
+            self.single or other.single,
         )
 
     def among(self, cards: Node) -> Node:
@@ -84,6 +87,8 @@ def narrowed(narrow: Narrow, kind: str = "") -> Description:
 
 
 def opposite(description: Description) -> Description:
+    if description.together:
+        raise ScriptError(ONE_BY_ONE)
     if description.narrow:
         return narrowed(lambda cards: without(cards, description.among(cards)))
     test = every(description.printed)
@@ -119,6 +124,10 @@ def with_bits(stat: int, bits: Node, constant: Any = None) -> Description:
     return narrowed(lambda cards: Do(Op.WHERE_ANY, cards, bits, stat, constant=constant))
 
 
+def in_area(area: Node) -> Description:
+    return with_bits(Stat.AREA_BIT, area) & Description(single=True)
+
+
 ACTIVE = opposite(with_bits(Stat.FLAGS, Flag.WAITING))
 SOME: Comparison = [(1, None)]
 
@@ -138,6 +147,15 @@ class Selection:
             default = zone(Zone.STAGE if self.description.kind == "member" else Zone.LIVE, who)
         return [self.description.among(default)]
 
+    def one_set(self) -> Node:
+        """For what the engine can do with one player's cards at a time."""
+        cards, *others = self.sets()
+        if others:
+            raise ScriptError("expected the cards of one player")
+        if self.description.together:
+            raise ScriptError(ONE_BY_ONE)
+        return cards
+
     @property
     def allowed_tags(self) -> tuple[str, tuple[str, ...]]:
         """Among Liella! members, a card of three names counts by its Liella! name only (Q74)."""
@@ -150,6 +168,8 @@ class Selection:
         rule, facet = self.description.together or ("", 0)
         if rule == "different":
             return Do(Op.DISTINCT, cards, arg=facet, constant=(*self.allowed_tags, facet))
+        if rule == "total":
+            raise ScriptError("expected `the total cost of` to count a total cost")
         if rule == "costs":
             return count(Do(Op.UNION, cards, arg=Stat.COST_BIT))
         return Do(Op.COMMONEST, cards, arg=facet) if rule == "same" else count(cards)
@@ -182,8 +202,10 @@ fixed(
 )
 phrase("reference", f"the <{PARTICIPLES}|taken|waited> card(s)|member(s)|live(s)")(Recall)
 
-fixed("owner", {"your|their": [Who.YOU], "your opponent's": [Who.OPPONENT]})
-fixed("owner", {"that player's": [Who.NOTED], "either|both": [Who.YOU, Who.OPPONENT]})
+fixed("player", {"your|their": Who.YOU, "your opponent's": Who.OPPONENT})
+fixed("player", {"that player's": Who.NOTED})
+phrase("owner", "{player}")(lambda who: [who])
+fixed("owner", {"either|both": [Who.YOU, Who.OPPONENT]})
 fixed(
     "zone",
     {
@@ -212,10 +234,10 @@ def _zones(owners: list[int], zones: list[list[int]]) -> list[Node]:
     return [fold(Op.EITHER, [zone(which, who) for (which,) in zones]) for who in owners]
 
 
-@phrase("place", "among {reference} in|on {owner} {zone}")
-def _still_there(cards: Node, owners: list[int], zones: list[int]) -> list[Node]:
+@phrase("place", "among {reference} in|on {player} {zone}")
+def _still_there(cards: Node, who: int, zones: list[int]) -> list[Node]:
     """Those of the cards that are still in that zone."""
-    return [both(cards, zone(zones[0], owners[0]))]
+    return [both(cards, zone(zones[0], who))]
 
 
 @phrase("team", "{group}", "{unit}")
@@ -239,9 +261,9 @@ fixed(
         "opposing": Description(opposing=True),
         "active": ACTIVE,
         "waiting": with_bits(Stat.FLAGS, Flag.WAITING),
-        "left": with_bits(Stat.AREA_BIT, 0b001),
-        "center": with_bits(Stat.AREA_BIT, 1 << CENTER),
-        "right": with_bits(Stat.AREA_BIT, 0b100),
+        "left": in_area(0b001),
+        "center": in_area(1 << CENTER),
+        "right": in_area(0b100),
         "side": with_bits(Stat.AREA_BIT, 0b101),
     },
 )
@@ -328,13 +350,13 @@ def _keyword(kind: int) -> Description:
 
 @phrase("property", "the same {facet} as {cards}")
 def _sharing(facet: int, others: Selection) -> Description:
-    return narrowed(lambda cards: Do(Op.SHARING, cards, others.sets()[0], facet))
+    return narrowed(lambda cards: Do(Op.SHARING, cards, others.one_set(), facet))
 
 
 @phrase("property", "a different {facet} from {cards}")
 def _differing(facet: int, others: Selection) -> Description:
     unshared = opposite(_sharing(facet, others))
-    return unshared & narrowed(lambda cards: without(cards, others.sets()[0]))
+    return unshared & narrowed(lambda cards: without(cards, others.one_set()))
 
 
 @phrase("property", "a name that includes that of {reference}")
@@ -377,7 +399,7 @@ phrase("properties", "{property+and}")(_all)
 same("qualifier", "with {properties}", "that need(s) {properties}", "that {deed}")
 phrase("qualifier", "without {property}")(opposite)
 phrase("qualifier", "other than {reference}")(lambda them: narrowed(lambda c: without(c, them)))
-fixed("qualifier", {"facing this": with_bits(Stat.AREA_BIT, total(THIS, Stat.FACING_BIT))})
+fixed("qualifier", {"facing this": in_area(total(THIS, Stat.FACING_BIT))})
 
 
 @phrase("description", "{adjective*} {noun} {qualifier*}")

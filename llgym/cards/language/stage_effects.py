@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from llgym.cards.bytecode import ALL_AREAS, Answer, Does, Fact, Flag, Op, Purpose, Stat, Zone
+from llgym.cards.bytecode import ALL_AREAS, Answer, Does, Fact, Flag, Kind, Op, Purpose, Stat, Zone
 from llgym.cards.language.card_effects import HAND, leaving
-from llgym.cards.language.grammar import fixed, phrase
+from llgym.cards.language.grammar import ScriptError, fixed, phrase
 from llgym.cards.language.nodes import (
     THIS,
     Do,
@@ -102,7 +102,7 @@ def _play(target: Target, entry: "Node | None", waiting: str | None) -> Effect:
 
     if target.amount not in (None, 1):
         target = replace(target, amount=Do(Op.MIN, target.amount, count(areas)))
-    effect = act_on(target, HAND, Purpose.PLAY, "played", play, traits=Does.PLAYS)
+    effect = act_on(target.of_kind("member"), HAND, Purpose.PLAY, "played", play, traits=Does.PLAYS)
     return replace(effect, can=all_of(areas, effect.can))
 
 
@@ -113,7 +113,7 @@ phrase("destination", "away from the {area}")(lambda area: ALL_AREAS ^ area)
 
 @phrase("destination", "to the area of a|an {selection}")
 def _to_a_member(selection: Selection) -> Node:
-    return Do(Op.UNION, selection.sets()[0], arg=Stat.AREA_BIT)
+    return Do(Op.UNION, selection.one_set(), arg=Stat.AREA_BIT)
 
 
 @phrase("effect", "position change(s) {target} [{destination}]")
@@ -128,7 +128,7 @@ def _position_change(target: Target, destination: "Node | None") -> Effect:
         move = Do(Op.REPOSITION, MEMBER, Do(Op.SUBTRACT, plus(ANSWER, -1), shift))
         return steps(Keep("member", cards, cards=True), If(Keep("answer", question), move))
 
-    effect = act_on(target, None, Purpose.MOVE, "moved", change, traits=Does.MOVES)
+    effect = act_on(target.one(), None, Purpose.MOVE, "moved", change, traits=Does.MOVES)
     if target.amount is not None:
         return effect
     offer = act_on(
@@ -163,11 +163,13 @@ def _rotate() -> Effect:
 @phrase("effect", "trigger a|an {keyword} ability of {target}")
 def _trigger(kind: int, target: Target) -> Effect:
     """It is that card's ability, with its own costs and area keywords (Q108, Q240)."""
+    if kind in (Kind.ACTIVATED, Kind.CONSTANT):
+        raise ScriptError("expected an enter, live start or live success ability")
     which = Keep("answer", ask(Answer.OPTION, Do(Op.ABILITIES, MEMBER, arg=kind), about=MEMBER))
 
     def fire(cards: Node) -> Node:
         member = Keep("member", cards, cards=True)
         return steps(member, If(which, Do(Op.FIRE, MEMBER, plus(ANSWER, -1), kind)))
 
-    effect = act_on(target, None, Purpose.BOOST, "triggered", fire)
-    return replace(effect, can=Do(Op.ABILITIES, target.selection.sets()[0], arg=kind))
+    effect = act_on(target.one(), None, Purpose.BOOST, "triggered", fire)
+    return replace(effect, can=Do(Op.ABILITIES, target.selection.one_set(), arg=kind))

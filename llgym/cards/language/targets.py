@@ -8,6 +8,8 @@ from llgym.cards.language.grammar import ScriptError, fixed, phrase
 from llgym.cards.language.nodes import (
     THAT_MANY,
     THIS,
+    THIS_CARD,
+    Declare,
     Do,
     Effect,
     If,
@@ -27,7 +29,13 @@ from llgym.cards.language.nodes import (
     without,
     zone,
 )
-from llgym.cards.language.selectors import Description, Selection, exactly_these, narrowed
+from llgym.cards.language.selectors import (
+    ONE_BY_ONE,
+    Description,
+    Selection,
+    exactly_these,
+    narrowed,
+)
 
 PICKED = Recall("picked")
 
@@ -37,6 +45,26 @@ class Target:
     selection: Selection
     amount: "Node | None" = None  # None for all of them, with no choice
     up_to: bool = False
+
+    def __post_init__(self) -> None:
+        if self.amount is None and self.selection.description.together:
+            raise ScriptError(ONE_BY_ONE)
+
+    def of_kind(self, kind: str) -> "Target":
+        """For an effect that only makes sense on a member, or on a live."""
+        if self.selection.description.kind not in ("", kind):
+            raise ScriptError(f"expected a {kind} for this effect")
+        if self.selection.place in ([THIS], [THIS_CARD]):
+            this = steps(Declare("holder", kind), *self.selection.place or [])
+            return replace(self, selection=replace(self.selection, place=[this]))
+        return self.only(Description(kind=kind))
+
+    def one(self) -> "Target":
+        """For an effect that acts on one card."""
+        named = self.selection.description.single or self.selection.description == Description()
+        if self.amount != 1 and not (self.amount is None and named):
+            raise ScriptError("expected one card for this effect")
+        return self
 
     def only(self, description: Description) -> "Target":
         narrower = self.selection.description & description
