@@ -11,7 +11,7 @@ SLOTS = 60
 ALL_SLOTS = (1 << SLOTS) - 1
 COLOUR_COUNT = 7
 HEART_KINDS = 8
-LEFT, CENTER, RIGHT = range(3)
+CENTER = 1
 AREAS = ("left", "center", "right")
 ALL_AREAS = 0b111
 ENERGY_CARDS = 12
@@ -228,7 +228,6 @@ class Answer:
 
 MAY_PASS = 64  # a flag on the Answer of an ASK
 MAX_OPTIONS = 8
-MAX_NUMBER = 31
 
 
 @codes

@@ -81,7 +81,8 @@ def apply_constant(g: Game, db: Tables, controller: int, slot: int, ability: int
         if db.counting:
             db.uses[ability] += 1
         if instruction.op == Op.GIVE_PLAYER:
-            g.players[player_meant(g, controller, instruction.who)].aura[stat] += amount
+            aura = g.players[player_meant(g, controller, instruction.who)].aura
+            aura[stat] = saturated(aura[stat] + amount)
             continue
         p = g.players[owner_of(cards)]
         on_stage = cards & p.cards[Zone.STAGE] if stat < STORED_STATS else 0

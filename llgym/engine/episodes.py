@@ -152,11 +152,11 @@ def await_caller(b: Batch, index: int, g: Game) -> None:
     while True:
         if b.opponent != Opponent.SELF and g.to_move == 1 and not g.status:
             episode.replies += 1
-            if b.opponent != Opponent.CALLABLE:
-                decide(b, index, g, policy_action(b, g))
-                continue
             # The limit stops an endless reply, without cutting short an ordinary turn.
             if episode.replies <= max(b.max_steps, 1000):
+                if b.opponent != Opponent.CALLABLE:
+                    decide(b, index, g, policy_action(b, g))
+                    continue
                 b.awaiting[index] = Awaiting.OPPONENT
                 b.players[index] = 1
                 return

@@ -1,7 +1,7 @@
 """Effects on cards that are not on the stage, kept as a short list of (cards, stat, amount)."""
 
 from llgym.cards.bytecode import Stat
-from llgym.engine.basics import fail, owner_of, slots_of
+from llgym.engine.basics import fail, owner_of, saturated, slots_of
 from llgym.engine.primitives import out_of_line, rule
 from llgym.engine.state import MAX_MODIFIERS, Fault, Game
 
@@ -10,6 +10,7 @@ from llgym.engine.state import MAX_MODIFIERS, Fault, Game
 def add_modifier(g: Game, start: int, cards: int, stat: int, amount: int) -> None:
     """Add a modifier, sharing an entry from `start` on where the same one is there already."""
     out_of_line()
+    amount = saturated(amount) if stat <= Stat.UNIQUE_ANY else amount  # the rest are codes
     stacks = stat != Stat.UNIQUE_DISCOUNT and stat != Stat.UNIQUE_ANY
     for index in range(start, g.modifier_count):
         listed = g.modifier_cards[index]

@@ -19,7 +19,7 @@ _ZONES = {
 }
 
 
-def home_zones(kind: str | None) -> int:
+def home_zones(kind: str) -> int:
     """Where a card's abilities work unless they say otherwise, as bits."""
     return 1 << (Zone.LIVE if kind == "live" else Zone.STAGE)
 
