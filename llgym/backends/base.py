@@ -98,7 +98,7 @@ class Backend(ABC):
         decks = [deck or (0,) * 60 for seat in settings.decks for deck in seat]
         constants = {
             "tables": settings.tables,
-            "scales": LAYOUTS[settings.obs_mode].scales(),
+            "halvings": (-np.log2(LAYOUTS[settings.obs_mode].scales())).astype(np.uint8),
             "decks": np.array(decks, np.int16),
             "pool": np.array(settings.pool[0] + settings.pool[1], np.int16),
             "scenarios": np.frombuffer(b"".join(settings.scenarios), np.uint8).copy(),
@@ -107,7 +107,7 @@ class Backend(ABC):
         self.batch = self._describe()
 
     @classmethod
-    def check_available(cls) -> None:  # noqa: B027
+    def check_available(cls) -> None:
         """Raise an error that says what is missing, if this backend cannot run here."""
 
     @abstractmethod

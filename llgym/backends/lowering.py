@@ -25,7 +25,7 @@ from numba.extending import (
 from llgym.engine import primitives
 from llgym.engine.batch import Batch
 
-BYTE, INT32, INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+BYTE, INT16, INT32, INT64 = map(ir.IntType, (8, 16, 32, 64))
 POINTER = BYTE.as_pointer()
 FLOATS = {ctypes.c_float: ir.FloatType(), ctypes.c_double: ir.DoubleType()}
 
@@ -222,18 +222,54 @@ def _prefetch(builder: Any, address: Any) -> None:
     builder.call(function, [to_pointer(builder, address), INT32(1), INT32(3), INT32(1)])
 
 
+def _load_lanes(builder: Any, address: Any, size: int, wide: Any, signed: bool = False) -> Any:
+    lanes = builder.load(builder.inttoptr(address, ir.VectorType(BYTE, size).as_pointer()), align=1)
+    return (builder.sext if signed else builder.zext)(lanes, ir.VectorType(wide, size))
+
+
+def _store_lanes(builder: Any, address: Any, lanes: Any) -> None:
+    builder.store(lanes, builder.inttoptr(address, lanes.type.as_pointer()), align=1)
+
+
+def _lanes(item: Any, values: list[int]) -> Any:
+    return ir.Constant(ir.VectorType(item, len(values)), [item(value) for value in values])
+
+
+@primitive(primitives.add_lanes, types.none, 3)
+def _add_lanes(builder: Any, target: Any, one: Any, other: Any) -> None:
+    sums = builder.add(*(_load_lanes(builder, at, 8, INT16, signed=True) for at in (one, other)))
+    for comparison, bound in ((">", _lanes(INT16, [0] * 8)), ("<", _lanes(INT16, [127] * 8))):
+        sums = builder.select(builder.icmp_signed(comparison, sums, bound), sums, bound)
+    _store_lanes(builder, target, builder.trunc(sums, ir.VectorType(BYTE, 8)))
+
+
+@primitive(primitives.spread_bits, types.none, 5)
+def _spread_bits(builder: Any, target: Any, *planes: Any) -> None:
+    result = zeros = _lanes(BYTE, [0] * 32)
+    for place, bits in enumerate(planes):
+        quarters = builder.bitcast(builder.trunc(bits, INT32), ir.VectorType(BYTE, 4))
+        copies = builder.shuffle_vector(
+            quarters, quarters, _lanes(INT32, [n // 8 for n in range(32)])
+        )
+        own_bit = builder.and_(copies, _lanes(BYTE, [1 << n % 8 for n in range(32)]))
+        is_set = builder.icmp_unsigned("!=", own_bit, zeros)
+        result = builder.or_(result, builder.select(is_set, _lanes(BYTE, [1 << place] * 32), zeros))
+    _store_lanes(builder, target, result)
+
+
 @primitive(primitives.scale_bytes, types.none, 4)
-def _scale(builder: Any, target: Any, source: Any, scales: Any, size: Any) -> None:
-    """Sixteen values at a time: every observation's size is a multiple of that."""
-    floats, octets = ir.VectorType(ir.FloatType(), 16), ir.VectorType(BYTE, 16)
-    with cgutils.for_range(builder, builder.ashr(size, INT64(4))) as loop:
-
-        def at(address: Any, vector: Any) -> Any:
-            return builder.gep(builder.inttoptr(address, vector.as_pointer()), [loop.index])
-
-        values = builder.uitofp(builder.load(at(source, octets), align=1), floats)
-        scaled = builder.fmul(values, builder.load(at(scales, floats), align=4))
-        builder.store(scaled, at(target, floats), align=4)
+def _scale(builder: Any, target: Any, source: Any, halvings: Any, size: Any) -> None:
+    """64 values a round, as every observation's size is a multiple of that."""
+    floats = ir.VectorType(ir.FloatType(), 16)
+    with cgutils.for_range_slice(builder, INT64(0), size, INT64(64)) as (start, _):
+        for part in range(0, 64, 16):
+            at = builder.add(start, INT64(part))
+            values = _load_lanes(builder, builder.add(source, at), 16, INT32)
+            shifts = _load_lanes(builder, builder.add(halvings, at), 16, INT32)
+            exponents = builder.sub(_lanes(INT32, [127] * 16), shifts)
+            factors = builder.bitcast(builder.shl(exponents, _lanes(INT32, [23] * 16)), floats)
+            scaled = builder.fmul(builder.sitofp(values, floats), factors)
+            _store_lanes(builder, builder.add(target, builder.shl(at, INT64(2))), scaled)
 
 
 @primitive(primitives.local_bytes, ArrayType(ctypes.c_uint8), 0)

@@ -55,6 +55,13 @@ class _Whole(JITCodeLibrary):
         self._linking_libraries: list[Any] = []
         super().finalize()
 
+    def _optimize_final_module(self) -> None:
+        """The engine's loops are short, so vectorising them only adds code to fetch."""
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization = tuning.loop_interleaving = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
+
 
 class _FunctionCompiler(Compiler):
     library_class: Any = _Deferred

@@ -6,14 +6,18 @@ from llgym.engine.observe import encode
 from llgym.engine.primitives import (
     address_of,
     bytes_at,
-    each,
     local_bytes,
     out_of_line,
+    prefetch,
     rule,
     scale_bytes,
+    spread_bits,
     zero_bytes,
 )
-from llgym.engine.state import ACTION_BLOCKS, ACTION_COUNT
+from llgym.engine.state import ACTION_BLOCKS, ACTION_COUNT, GAME_BYTES
+
+CACHE_LINE = 64
+HOT_BYTES = GAME_BYTES
 
 
 @rule
@@ -25,19 +29,19 @@ def write_observation(b: Batch, index: int, buffer: list[int], scratch: list[int
     zero_bytes(target, size)
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
     if b.floats:
-        scale_bytes(row, target, address_of(b.scales), size)
+        scale_bytes(row, target, address_of(b.halvings), size)
 
 
 @rule
 def write_mask(b: Batch, index: int) -> None:
     """The legal actions of the player observed: none while the other player is deciding."""
     g = b.games[index]
-    masks, row = b.masks, index * ACTION_COUNT
-    zero_bytes(address_of(masks) + row, ACTION_COUNT)
-    if g.status or g.to_move == b.players[index]:
-        for block in range(ACTION_BLOCKS):
-            for bit in each(g.legal[block]):
-                masks[row + block * 64 + bit] = 1
+    row = address_of(b.masks) + index * ACTION_COUNT
+    offered = -int(g.status != 0) | -int(g.to_move == b.players[index])
+    for block in range(ACTION_BLOCKS):
+        bits = g.legal[block] & offered
+        spread_bits(row + 64 * block, bits, 0, 0, 0)
+        spread_bits(row + 64 * block + 32, bits >> 32, 0, 0, 0)
 
 
 @rule
@@ -48,6 +52,8 @@ def run_games(b: Batch, command: int, start: int, stop: int) -> None:
         return
     scratch = local_bytes()
     for index in range(start, stop):
+        for offset in range(0, HOT_BYTES, CACHE_LINE):
+            prefetch(address_of(b.games[index + 1]) + offset)
         if command > Command.OBSERVE:
             operate(b, index, command)
         elif command == Command.OBSERVE or step_game(b, index, command):

@@ -17,6 +17,7 @@ from llgym.engine.constants import refresh_values, works_here
 from llgym.engine.decisions import ask, choose, one_of_each
 from llgym.engine.energy import move_energy
 from llgym.engine.interpreter import begin_ability
+from llgym.engine.modifiers import modified_slots
 from llgym.engine.primitives import each, lowest, out_of_line, rule
 from llgym.engine.queries import active_energy
 from llgym.engine.stage import enter_stage
@@ -96,6 +97,13 @@ def usable_abilities(g: Game, db: Tables, player: int, source: int) -> int:
 
 
 @rule
+def reach(p: Player, area: int, energy: int) -> int:
+    """The highest cost that can go to an area, with a baton touch if need be; -1 if it is closed."""
+    member = p.members[area]
+    return -1 if member.flags & Flag.ENTERED else energy + member_value(member, Stat.COST)
+
+
+@rule
 def offer_main_phase(g: Game, db: Tables) -> None:
     out_of_line()
     refresh_values(g, db)
@@ -103,13 +111,29 @@ def offer_main_phase(g: Game, db: Tables) -> None:
     p = g.players[player]
     ask(g, player, Prompt.MAIN, Purpose.OTHER, 1 << Answer.PASS)
     energy = active_energy(p)
-    open_areas = 0
+    # Ordinary cards need only their cost held against each area's reach.
+    left, center, right = reach(p, 0, energy), reach(p, 1, energy), reach(p, 2, energy)
+    members = one_of_each(p, p.cards[Zone.HAND] & ~p.lives)
+    unusual = modified_slots(g, player)
+    to_left = to_center = to_right = 0
+    for slot in each(members):
+        card = entry(db, p, slot)
+        cost = card.values[Stat.COST]
+        to_left |= int(cost <= left) << slot
+        to_center |= int(cost <= center) << slot
+        to_right |= int(cost <= right) << slot
+        unusual |= int(card.traits & (Trait.PLAY_OPTION | Trait.DOUBLE_BATON) != 0) << slot
     for area in range(3):
-        open_areas |= int(not p.members[area].flags & Flag.ENTERED) << area
-    for slot in each(one_of_each(p, p.cards[Zone.HAND] & ~p.lives) if open_areas else 0):
+        if entry(db, p, max(p.members[area].slot, 0)).baton_filter:
+            unusual = members
+    g.legal[PLAY_BLOCK] = to_left & ~unusual
+    g.legal[PLAY_BLOCK + 1] = to_center & ~unusual
+    g.legal[PLAY_BLOCK + 2] = to_right & ~unusual
+    for slot in each(members & unusual):
         due = price_of(g, db, player, slot) - max(0, option_saving(g, db, player, slot)) - energy
-        for area in each(open_areas):
-            g.legal[PLAY_BLOCK + area] |= int(due <= best_saving(db, p, slot, area)) << slot
+        for area in range(3):
+            if not p.members[area].flags & Flag.ENTERED:
+                g.legal[PLAY_BLOCK + area] |= int(due <= best_saving(db, p, slot, area)) << slot
     sources = p.cards[Zone.STAGE]
     if p.remote & p.activated:
         sources |= one_of_each(p, p.remote & p.cards[Zone.HAND])

@@ -55,7 +55,7 @@ def drop_modifiers(g: Game, player: int, slots: int) -> None:
 @rule
 def modifies(g: Game, index: int, player: int, slot: int) -> int:
     cards = g.modifier_cards[index]
-    return cards >> slot & 1 if owner_of(cards) == player else 0
+    return cards >> slot & int(owner_of(cards) == player)
 
 
 @rule
@@ -68,10 +68,20 @@ def modifier_sum(g: Game, player: int, slot: int, stat: int) -> int:
 
 
 @rule
+def listed_slots(g: Game, player: int, entries: int) -> int:
+    slots = 0
+    for index in range(entries):
+        cards = g.modifier_cards[index]
+        slots |= slots_of(cards) * int(owner_of(cards) == player)
+    return slots
+
+
+@rule
+def modified_slots(g: Game, player: int) -> int:
+    return listed_slots(g, player, g.modifier_count)
+
+
+@rule
 def altered_slots(g: Game, player: int) -> int:
     """The player's cards that a resolved effect has set apart from their copies."""
-    slots = 0
-    for index in range(g.lasting_count):
-        if owner_of(g.modifier_cards[index]) == player:
-            slots |= slots_of(g.modifier_cards[index])
-    return slots
+    return listed_slots(g, player, g.lasting_count)

@@ -16,9 +16,28 @@ from llgym.cards.features import Row
 from llgym.cards.tables import Tables
 from llgym.engine.basics import entry, has, owner_of, slots_of
 from llgym.engine.layout import LAYOUTS, Area, Decision, Mode, Phase, Side, Slots
-from llgym.engine.primitives import address_of, copy_bytes, count, each, out_of_line, rule
+from llgym.engine.modifiers import modified_slots
+from llgym.engine.primitives import (
+    add_lanes,
+    address_of,
+    copy_bytes,
+    count,
+    each,
+    lowest,
+    out_of_line,
+    rule,
+    spread_bits,
+)
 from llgym.engine.state import NO_CARD, RECENT_CARDS, Game, Player, Prompt, Step
-from llgym.engine.values import card_value, lane, price_of, rule_value, yell_hearts, yell_size
+from llgym.engine.values import (
+    card_value,
+    lane,
+    member_value,
+    price_of,
+    rule_value,
+    yell_hearts,
+    yell_size,
+)
 from llgym.engine.visibility import VISIBLE_GROUPS, group_zone, visible_group
 
 PLAYERS_START = LAYOUTS["imax"].start("players")
@@ -35,15 +54,25 @@ ON_STAGE, UNDER_AREA, IN_DECK_AT = 11, 14, 32
 OFFERED, PICKED, ASKING = 1, 2, 3
 
 
+_PHASES = {
+    Phase.MAIN: (Step.TURN_START, Step.MAIN),
+    Phase.LIVE_SET: (Step.SET, Step.SET_DOWN),
+    Phase.PERFORMANCE: range(Step.REVEAL, Step.PERFORMED + 1),
+    Phase.VERDICT: (
+        Step.SUCCESS,
+        Step.VERDICT,
+        Step.TURN_END,
+        Step.KEEP,
+        Step.SUBSTITUTE,
+        Step.PLACE,
+    ),
+}
+PHASE_BY_STEP = sum(phase << 3 * step for phase, steps in _PHASES.items() for step in steps)
+
+
 @rule
 def phase_of(g: Game) -> int:
-    if g.step <= Step.MAIN:
-        return Phase.MAIN
-    if g.step == Step.SET or g.step == Step.SET_DOWN:
-        return Phase.LIVE_SET
-    if g.step <= Step.PERFORMED:
-        return Phase.PERFORMANCE
-    return Phase.MULLIGAN if Step.MULLIGAN <= g.step <= Step.REDRAW else Phase.VERDICT
+    return PHASE_BY_STEP >> 3 * g.step & 7
 
 
 @rule
@@ -106,44 +135,59 @@ def write_decision(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
 
 
 @rule
+def write_member(p: Player, area: int, mark: int, out: list[int], row: int) -> None:
+    """Without branches: an empty area holds zeros, and gives them."""
+    member = p.members[area]
+    for half in range(0, STORED_STATS, 8):
+        values, aura = address_of(member.values) + half, address_of(member.aura) + half
+        add_lanes(address_of(out) + row + half, values, aura)
+    write_id(out, row + Area.CARD_ID, p.ids[max(member.slot, 0)] * int(member.slot != NO_CARD))
+    flags = member.flags
+    out[row + Area.WAITING] = flags & Flag.WAITING
+    out[row + Area.ENTERED] = flags // Flag.ENTERED & 1
+    out[row + Area.HISTORY] = flags // Flag.MOVED & 3
+    out[row + Area.ENERGY_UNDER] = member.energy
+    out[row + Area.CARDS_UNDER] = count(member.under)
+    out[row + Area.MARK] = mark
+
+
+@rule
 def write_side(g: Game, db: Tables, viewer: int, player: int, out: list[int]) -> None:
     p = g.players[player]
     cards = p.cards
     at = PLAYERS_START + (player ^ viewer) * Side.SIZE
     stage = STAGE_START + (player ^ viewer) * 3 * Area.SIZE
+    hearts, needs = address_of(out) + at + Side.HEARTS, address_of(out) + at + Side.NEEDS
     low, high = marks(g, viewer, player)
     score = rule_value(p, Rule.TOTAL_SCORE) + p.yell_score
     for area in range(3):
         member = p.members[area]
         row = stage + area * Area.SIZE
-        if member.slot == NO_CARD:
-            continue
-        for stat in range(STORED_STATS):
-            out[row + stat] = max(0, member.values[stat] + member.aura[stat])
-        score += out[row + Area.SCORE] + out[row + Area.KEPT_SCORE]
-        write_id(out, row + Area.CARD_ID, p.ids[member.slot])
-        flags = member.flags
-        out[row + Area.WAITING] = flags & Flag.WAITING
-        out[row + Area.ENTERED] = flags // Flag.ENTERED & 1
-        out[row + Area.HISTORY] = flags // Flag.MOVED & 3
-        out[row + Area.ENERGY_UNDER] = member.energy
-        out[row + Area.CARDS_UNDER] = count(member.under)
-        out[row + Area.MARK] = has(low, member.slot) + 2 * has(high, member.slot)
+        place = member.slot & 63  # no card has the place that NO_CARD gives
+        write_member(p, area, has(low, place) + 2 * has(high, place), out, row)
+        add_lanes(hearts, hearts, address_of(out) + row)
+        score += member_value(member, Stat.SCORE) + member_value(member, Stat.KEPT_SCORE)
     if g.play.step and g.actor == player == viewer == g.to_move:
         out[stage + g.play.area * Area.SIZE + Area.MARK] = PICKED
-    yelled = yell_hearts(db, p) if cards[Zone.YELL] else 0
-    for kind in range(HEART_KINDS):
-        hearts = out[stage + kind] + out[stage + Area.SIZE + kind] + lane(yelled, kind)
-        out[at + Side.HEARTS + kind] = min(hearts + out[stage + 2 * Area.SIZE + kind], 255)
+    if cards[Zone.YELL]:
+        yelled = yell_hearts(db, p)
+        for kind in range(HEART_KINDS):
+            out[at + Side.HEARTS + kind] = min(
+                out[at + Side.HEARTS + kind] + lane(yelled, kind), 127
+            )
     lives = cards[Zone.LIVE]
     if player == viewer:
-        lives |= (cards[Zone.SET] | (high if g.purpose == Purpose.SET else 0)) & p.lives
+        lives |= (cards[Zone.SET] | high * int(g.purpose == Purpose.SET)) & p.lives
         out[at + Side.HAND_LIVES] = count(cards[Zone.HAND] & p.lives)
-    for slot in each(lives):
+    modified = modified_slots(g, player)
+    for slot in each(lives & ~modified):
+        score += entry(db, p, slot).values[Stat.SCORE]
+        add_lanes(needs, needs, address_of(entry(db, p, slot).values))
+    for slot in each(lives & modified):
         score += card_value(g, db, player, slot, Stat.SCORE)
         for kind in range(HEART_KINDS):
-            needs = out[at + Side.NEEDS + kind] + card_value(g, db, player, slot, kind)
-            out[at + Side.NEEDS + kind] = min(needs, 255)
+            need = out[at + Side.NEEDS + kind] + card_value(g, db, player, slot, kind)
+            out[at + Side.NEEDS + kind] = min(need, 127)
     out[at + Side.SCORE] = max(0, min(score, 255))
     out[at + Side.YELL_SIZE] = min(yell_size(p), 255)
     for kind in range(4):
@@ -157,8 +201,7 @@ def write_side(g: Game, db: Tables, viewer: int, player: int, out: list[int]) ->
     out[at + Side.LIVES] = count(cards[Zone.LIVE])
     out[at + Side.YELL] = count(cards[Zone.YELL])
     out[at + Side.SUCCESS] = count(cards[Zone.SUCCESS])
-    for slot in each(cards[Zone.SUCCESS]):
-        out[at + Side.SUCCESS_SCORE] += card_value(g, db, player, slot, Stat.SCORE)
+    out[at + Side.SUCCESS_SCORE] = success_score(g, db, player, modified)
     out[at + Side.SURPLUS] = p.surplus[Stat.WILD]
     out[at + Side.RESULT] = p.history[Fact.RESULT]
     out[at + Side.LAST_RESULT] = p.history[Fact.LAST_RESULT]
@@ -168,18 +211,47 @@ def write_side(g: Game, db: Tables, viewer: int, player: int, out: list[int]) ->
 
 
 @rule
+def success_score(g: Game, db: Tables, player: int, modified: int) -> int:
+    p = g.players[player]
+    slots = p.cards[Zone.SUCCESS]
+    score = 0
+    if count(slots) > 2 or slots & modified:
+        for slot in each(slots):
+            score += card_value(g, db, player, slot, Stat.SCORE)
+        return score
+    # The usual case, in a fixed number of rounds, which a processor predicts.
+    for _ in range(2):
+        score += entry(db, p, lowest(slots | 1 << SLOTS - 1)).values[Stat.SCORE] * int(slots != 0)
+        slots &= slots - 1
+    return score
+
+
+@rule
+def write_plane(target: int, ones: int, twos: int, fours: int, eights: int) -> None:
+    """A byte for each slot, as two overlapping runs of 32."""
+    spread_bits(target, ones, twos, fours, eights)
+    rest = SLOTS - 32
+    spread_bits(target + rest, ones >> rest, twos >> rest, fours >> rest, eights >> rest)
+
+
+@rule
 def write_slots(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
     p = g.players[viewer]
-    for slot in each(p.cards[Zone.HAND] & ~p.lives):
+    for slot in each(p.cards[Zone.HAND]):
+        card, is_live = entry(db, p, slot), has(p.lives, slot)
+        field = Slots.HAND_MEMBER + is_live * (Slots.HAND_LIVE - Slots.HAND_MEMBER)
+        out[CARDS_START + field + slot] = 1 + card.values[Stat.COST] + card.hearts * is_live
+    for slot in each(p.cards[Zone.HAND] & ~p.lives & modified_slots(g, viewer)):
         out[CARDS_START + Slots.HAND_MEMBER + slot] = 1 + price_of(g, db, viewer, slot)
-    for slot in each(p.cards[Zone.HAND] & p.lives):
-        out[CARDS_START + Slots.HAND_LIVE + slot] = 1 + entry(db, p, slot).hearts
+    ones = twos = fours = eights = 0
     for zone in range(Zone.HAND, PLACES):
-        for slot in each(p.cards[zone]):
-            out[CARDS_START + Slots.ZONE + slot] = 1 + zone
+        ones |= p.cards[zone] * has(1 + zone, 0)
+        twos |= p.cards[zone] * has(1 + zone, 1)
+        fours |= p.cards[zone] * has(1 + zone, 2)
+        eights |= p.cards[zone] * has(1 + zone, 3)
+    write_plane(address_of(out) + CARDS_START + Slots.ZONE, ones, twos, fours, eights)
     low, high = marks(g, viewer, viewer)
-    for slot in each(low | high):
-        out[CARDS_START + Slots.MARK + slot] = has(low, slot) + 2 * has(high, slot)
+    write_plane(address_of(out) + CARDS_START + Slots.MARK, low, high, 0, 0)
 
 
 @rule
@@ -308,8 +380,8 @@ def write_history(db: Tables, p: Player, out: list[int]) -> None:
 def encode(g: Game, db: Tables, viewer: int, mode: int, out: list[int]) -> None:
     out_of_line()
     write_decision(g, db, viewer, out)
-    for player in range(2):
-        write_side(g, db, viewer, player, out)
+    write_side(g, db, viewer, viewer, out)
+    write_side(g, db, viewer, 1 - viewer, out)
     if mode == Mode.COMPRESSED:
         write_slots(g, db, viewer, out)
     elif mode == Mode.STANDARD:

@@ -4,6 +4,7 @@ These are the plain Python versions; `llgym.backends.lowering` holds the compile
 """
 
 import ctypes
+import operator
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -75,11 +76,28 @@ def copy_bytes(target: int, source: int, size: int) -> None:
     ctypes.memmove(target, source, size)
 
 
-def scale_bytes(target: int, source: int, scales: int, size: int) -> None:
-    """Write `size` float32 values: the source's bytes, each times its scale."""
-    octets, floats = ctypes.c_uint8 * size, ctypes.c_float * size
-    values, factors = np.asarray(octets.from_address(source)), floats.from_address(scales)
-    np.multiply(values, np.asarray(factors), out=np.asarray(floats.from_address(target)))
+def add_lanes(target: int, one: int, other: int) -> None:
+    """Write the sums of 8 pairs of signed bytes, each held to 0 to 127."""
+    lanes = ctypes.c_int8 * 8
+    sums = map(operator.add, lanes.from_address(one), lanes.from_address(other))
+    lanes.from_address(target)[:] = [max(0, min(total, 127)) for total in sums]
+
+
+def spread_bits(target: int, ones: int, twos: int, fours: int, eights: int) -> None:
+    """Write 32 bytes, each made of one bit of each of four sets."""
+    octets = bytearray(32)
+    for place, bits in enumerate((ones, twos, fours, eights)):
+        for position in each(bits & 0xFFFFFFFF):
+            octets[position] |= 1 << place
+    ctypes.memmove(target, bytes(octets), 32)
+
+
+def scale_bytes(target: int, source: int, halvings: int, size: int) -> None:
+    """Write `size` float32 values: the source's bytes, each halved so many times."""
+    octets, floats = ctypes.c_int8 * size, ctypes.c_float * size
+    values = np.asarray(octets.from_address(source)).view(np.uint8).astype(np.float32)
+    exponents = -np.asarray(octets.from_address(halvings))
+    np.ldexp(values, exponents, out=np.asarray(floats.from_address(target)))
 
 
 @codes

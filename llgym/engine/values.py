@@ -12,7 +12,7 @@ from llgym.cards.bytecode import (
 )
 from llgym.cards.tables import Tables
 from llgym.engine.basics import area_of, entry, has
-from llgym.engine.modifiers import modifier_sum
+from llgym.engine.modifiers import modified_slots, modifier_sum, modifies
 from llgym.engine.primitives import each, out_of_line, rule
 from llgym.engine.state import NO_CARD, Game, Member, Player
 
@@ -41,7 +41,7 @@ def base_hearts(db: Tables, member: Member, colour: int) -> int:
 def card_value(g: Game, db: Tables, player: int, slot: int, stat: int) -> int:
     """A stored stat of a card that is not on the stage."""
     value = entry(db, g.players[player], slot).values[stat]
-    if g.modifier_count:
+    if has(modified_slots(g, player), slot):
         if stat < HEART_KINDS:
             needs = modifier_sum(g, player, slot, Stat.BASE_NEEDS)
             if needs:
@@ -138,8 +138,8 @@ def yell_size(p: Player) -> int:
     """8.3.10: waiting members give no blades."""
     blades = rule_value(p, Rule.YELL_SIZE)
     for area in range(3):
-        if not p.members[area].flags & Flag.WAITING:
-            blades += member_value(p.members[area], Stat.BLADES)
+        member = p.members[area]
+        blades += member_value(member, Stat.BLADES) * (~member.flags & Flag.WAITING)
     return max(0, blades)
 
 
@@ -186,8 +186,10 @@ def total_score(g: Game, db: Tables, player: int) -> int:
 def price_of(g: Game, db: Tables, player: int, slot: int) -> int:
     """The energy due for playing a member from the hand, before any baton touch."""
     price = entry(db, g.players[player], slot).values[Stat.COST]
-    if g.modifier_count:
-        price += modifier_sum(g, player, slot, Stat.COST)
-        price -= modifier_sum(g, player, slot, Stat.DISCOUNT)
-        price -= modifier_sum(g, player, slot, Stat.UNIQUE_DISCOUNT)
+    for index in range(g.modifier_count):
+        stat = g.modifier_stats[index]
+        sign = (
+            int(stat == Stat.COST) - int(stat == Stat.DISCOUNT) - int(stat == Stat.UNIQUE_DISCOUNT)
+        )
+        price += sign * modifies(g, index, player, slot) * g.modifier_amounts[index]
     return max(0, price)
