@@ -1,6 +1,7 @@
 """What every backend shares: a batch's settings, its buffers and its errors."""
 
 import ctypes
+import functools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -96,9 +97,11 @@ class Backend(ABC):
         }
         vars(self).update(self.buffers)
         decks = [deck or (0,) * 60 for seat in settings.decks for deck in seat]
+        scales, patterns = _scale_patterns(settings.obs_mode)
         constants = {
             "tables": settings.tables,
-            "halvings": (-np.log2(LAYOUTS[settings.obs_mode].scales())).astype(np.uint8),
+            "scales": scales,
+            "patterns": patterns,
             "decks": np.array(decks, np.int16),
             "pool": np.array(settings.pool[0] + settings.pool[1], np.int16),
             "scenarios": np.frombuffer(b"".join(settings.scenarios), np.uint8).copy(),
@@ -208,6 +211,13 @@ def checked_actions(actions: Any, count: int) -> Any:
     if actions.dtype.kind not in "iu":
         raise TypeError(f"actions must be whole numbers, not {actions.dtype}")
     return actions
+
+
+@functools.cache
+def _scale_patterns(obs_mode: str) -> tuple[np.ndarray, np.ndarray]:
+    runs = LAYOUTS[obs_mode].scales().reshape(-1, 16)
+    scales, patterns = np.unique(runs, axis=0, return_inverse=True)
+    return np.ascontiguousarray(scales), patterns.ravel().astype(np.uint8)
 
 
 def _error(fault: int, game: int, action: int) -> Exception:

@@ -100,9 +100,8 @@ def store_row(b: Batch, index: int, source: int, target: int, thread: int, threa
     if b.floats:
         values, floats = bytes_at(source), floats_at(target + 4 * index * size)
         for column in range(thread, size, threads):
-            floats[column] = np.float32(values[column] << 8 - b.halvings[column]) * np.float32(
-                1 / 256
-            )
+            scale = b.scales[16 * b.patterns[column >> 4] + (column & 15)]
+            floats[column] = np.float32(values[column]) * np.float32(scale)
     else:
         words, out = words_at(source), words_at(target + index * size)
         for word in range(thread, size >> 2, threads):

@@ -185,6 +185,11 @@ def _out_of_line(builder: Any) -> None:
     builder.function.attributes.add("noinline")
 
 
+@primitive(primitives.inline, types.none, 0)
+def _inline(builder: Any) -> None:
+    builder.function.attributes.add("alwaysinline")
+
+
 @primitive(primitives.note, types.none, 4)
 def _note(builder: Any, *arguments: Any) -> None:
     pass
@@ -257,19 +262,19 @@ def _spread_bits(builder: Any, target: Any, *planes: Any) -> None:
     _store_lanes(builder, target, result)
 
 
-@primitive(primitives.scale_bytes, types.none, 4)
-def _scale(builder: Any, target: Any, source: Any, halvings: Any, size: Any) -> None:
-    """64 values a round, as every observation's size is a multiple of that."""
+@primitive(primitives.scale_bytes, types.none, 5)
+def _scale(builder: Any, target: Any, source: Any, scales: Any, patterns: Any, size: Any) -> None:
     floats = ir.VectorType(ir.FloatType(), 16)
-    with cgutils.for_range_slice(builder, INT64(0), size, INT64(64)) as (start, _):
-        for part in range(0, 64, 16):
-            at = builder.add(start, INT64(part))
-            values = _load_lanes(builder, builder.add(source, at), 16, INT32)
-            shifts = _load_lanes(builder, builder.add(halvings, at), 16, INT32)
-            exponents = builder.sub(_lanes(INT32, [127] * 16), shifts)
-            factors = builder.bitcast(builder.shl(exponents, _lanes(INT32, [23] * 16)), floats)
-            scaled = builder.fmul(builder.sitofp(values, floats), factors)
-            _store_lanes(builder, builder.add(target, builder.shl(at, INT64(2))), scaled)
+    with cgutils.for_range(builder, builder.ashr(size, INT64(4))) as loop:
+        pattern = builder.zext(
+            builder.load(to_pointer(builder, builder.add(patterns, loop.index))), INT64
+        )
+        factors = builder.gep(builder.inttoptr(scales, floats.as_pointer()), [pattern])
+        values = _load_lanes(
+            builder, builder.add(source, builder.shl(loop.index, INT64(4))), 16, INT32
+        )
+        scaled = builder.fmul(builder.sitofp(values, floats), builder.load(factors, align=4))
+        _store_lanes(builder, builder.add(target, builder.shl(loop.index, INT64(6))), scaled)
 
 
 @primitive(primitives.local_bytes, ArrayType(ctypes.c_uint8), 0)

@@ -11,6 +11,7 @@ from llgym.cards.language.checks import check_code, check_gained, check_holder, 
 from llgym.cards.language.codegen import JUMPS, Code, generate
 from llgym.cards.language.grammar import TOO_DEEP, ScriptError, meaning, parse
 from llgym.cards.language.nodes import If, Printed, all_of
+from llgym.cards.language.resources import watches
 from llgym.cards.printed import PrintedTables, check_room
 from llgym.cards.tables import MAX_ABILITIES, MAX_FILTERS, MAX_INSTRUCTIONS, MAX_NEEDS, Instruction
 
@@ -154,6 +155,7 @@ class Assembler(PrintedTables):
         entry.events |= ability.events
         if ability.layer != NO_LAYER:
             entry.layers |= 1 << ability.layer
+            entry.watches |= watches(body.instructions)
         remote = ability.zones & (1 << Zone.HAND | 1 << Zone.WAITING | 1 << Zone.YELL)
         traits = {
             Trait.CONSTANT: ability.layer != NO_LAYER,

@@ -193,6 +193,15 @@ CAUSE_GROUPS = 8  # a cause is the ability's Kind bits, then its card's groups f
 
 
 @codes
+class Change:
+    """Bits for what has changed, so that constant abilities are worked out only when it matters."""
+
+    BOARD = 1  # anything but the following; every constant ability depends on it
+    PILES = 2  # cards left the deck or the hand, but not for play
+    ENERGY, SURPLUS, PHASE = 4, 8, 16
+
+
+@codes
 class Trait:
     """Bits for what a card is and for abilities that never change."""
 

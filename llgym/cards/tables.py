@@ -59,6 +59,7 @@ class CardEntry(Record):
     ability_count: I8
     kinds: I8
     layers: I8
+    watches: I8  # the Change bits that its constant abilities depend on
     hearts: I8
     yell_colourless: I8
     yell_draws: I8

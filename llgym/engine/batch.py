@@ -110,7 +110,9 @@ class Batch(Record):
     samplers: I64Pointer  # the stream of SAMPLE, kept apart so that sampling changes no game
 
     alerts: I64Pointer  # one value, set to 1 when any game gets a fault
-    halvings: BytePointer  # how often each uint8 value is halved to give the float32 one
+    # From uint8 to float32 values: the few different runs of 16 factors, and each run's own.
+    scales: F32Pointer
+    patterns: BytePointer
     decks: I16Pointer  # rows of 60 ids; zeros for a random deck. Player 0's come first.
     pool: I16Pointer  # members, then lives
     scenarios: Annotated[list[Game], ctypes.POINTER(Game)]

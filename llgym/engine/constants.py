@@ -1,6 +1,6 @@
 """Constant abilities. Their effects are worked out afresh when the game has changed."""
 
-from llgym.cards.bytecode import RULES, STORED_STATS, Op, Zone
+from llgym.cards.bytecode import RULES, STORED_STATS, Change, Op, Zone
 from llgym.cards.tables import Ability, Tables
 from llgym.engine.basics import area_of, entry, has, owner_of, saturated, slots_of
 from llgym.engine.modifiers import add_modifier
@@ -28,18 +28,26 @@ def constant_sources(p: Player) -> int:
 
 
 @rule
+def note_pile_change(g: Game, p: Player, slots: int) -> None:
+    """These cards moved between piles, where one may have a constant ability of its own."""
+    g.stale |= Change.BOARD if slots & p.constants & p.remote else Change.PILES
+
+
+@rule
 def refresh_values(g: Game, db: Tables) -> None:
-    if g.stale:
-        g.stale = 0
-        if g.has_aura or constant_sources(g.players[0]) or constant_sources(g.players[1]):
-            apply_constants(g, db)
+    changes = g.stale
+    g.stale = 0
+    if changes & g.watched or (
+        changes & Change.BOARD and constant_sources(g.players[0]) | constant_sources(g.players[1])
+    ):
+        apply_constants(g, db)
 
 
 @rule
 def apply_constants(g: Game, db: Tables) -> None:
     """Apply every constant ability, layer by layer, so that each sees what it depends on."""
     out_of_line()
-    layers = 0
+    layers = watched = 0
     for player in range(2):
         p = g.players[player]
         zero_bytes(address_of(p.aura), RULES)
@@ -47,8 +55,9 @@ def apply_constants(g: Game, db: Tables) -> None:
             zero_bytes(address_of(p.members[area].aura), STORED_STATS)
         for slot in each(constant_sources(p)):
             layers |= entry(db, p, slot).layers
+            watched |= entry(db, p, slot).watches
     g.modifier_count = g.lasting_count
-    g.has_aura = 0
+    g.watched = watched
     for layer in each(layers):
         for player in range(2):
             p = g.players[player]
@@ -77,7 +86,6 @@ def apply_constant(g: Game, db: Tables, controller: int, slot: int, ability: int
         amount = g.registers[instruction.register] + instruction.constant
         if not amount or (instruction.op == Op.GIVE and not cards):
             continue
-        g.has_aura = 1
         if db.counting:
             db.uses[ability] += 1
         if instruction.op == Op.GIVE_PLAYER:

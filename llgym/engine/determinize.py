@@ -1,6 +1,6 @@
 """Redealing what one player cannot see, for search."""
 
-from llgym.cards.bytecode import Zone
+from llgym.cards.bytecode import Change, Zone
 from llgym.cards.tables import Tables
 from llgym.engine.basics import has, owner_of, random_below, without_lowest
 from llgym.engine.constants import refresh_values
@@ -67,7 +67,7 @@ def determinize(g: Game, db: Tables, viewer: int, key: int) -> None:
         if not has(rival.cards[Zone.SET], slot):
             exchange(g, db, 1 - viewer, lowest(rival.cards[Zone.SET] & unplaced), slot)
         unplaced ^= 1 << slot
-    g.stale = 1
+    g.stale |= Change.BOARD
     refresh_values(g, db)
     if g.to_move != viewer and g.prompt == Prompt.MAIN:
         offer_main_phase(g, db)

@@ -29,7 +29,7 @@ def write_observation(b: Batch, index: int, buffer: list[int], scratch: list[int
     zero_bytes(target, size)
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
     if b.floats:
-        scale_bytes(row, target, address_of(b.halvings), size)
+        scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size)
 
 
 @rule

@@ -1,6 +1,6 @@
 """Paying, readying and moving energy. Where cards differ, their owner says which (Q157, Q280)."""
 
-from llgym.cards.bytecode import CAUSE_GROUPS, Answer, EnergyJob, Event, Fact, Purpose, Zone
+from llgym.cards.bytecode import CAUSE_GROUPS, Answer, Change, EnergyJob, Event, Fact, Purpose, Zone
 from llgym.cards.tables import Tables
 from llgym.engine.basics import area_of
 from llgym.engine.decisions import ask
@@ -33,7 +33,7 @@ def move_energy(g: Game, db: Tables, player: int, job: int, wanted: int, members
     g.result = amount
     if not amount:
         return
-    g.stale = 1
+    g.stale |= Change.ENERGY
     note(Note.ENERGY, player, 0, amount * 64 + job)
     if job <= EnergyJob.PUT_UNDER:
         g.energy_job = job
@@ -70,7 +70,7 @@ def take_energy(g: Game, kind: int, amount: int) -> None:
     p = g.players[g.energy_player]
     p.energy[kind] -= amount
     g.energy_left -= amount
-    g.stale = 1
+    g.stale |= Change.ENERGY
     if g.energy_job == EnergyJob.RETURN:
         p.energy_deck += amount
     elif g.energy_job == EnergyJob.PUT_UNDER:

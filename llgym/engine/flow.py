@@ -64,7 +64,6 @@ def answer(g: Game, db: Tables, action: int) -> None:
         take_pick(g, action)
     elif prompt == Prompt.MAIN and action == Answer.PASS:
         hand_over(g, Step.TURN_START, Step.SET)
-        g.stale = 1
     elif prompt == Prompt.MAIN and action >> 6 != ACTIVATE_BLOCK:
         begin_play(g, db, action & 63, (action >> 6) - PLAY_BLOCK)
     elif prompt >= Prompt.YES_NO:

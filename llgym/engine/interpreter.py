@@ -7,6 +7,7 @@ from llgym.cards.bytecode import (
     QUERY_REGISTERS,
     SUBJECT_REGISTER,
     Answer,
+    Change,
     Event,
     Op,
     Place,
@@ -111,7 +112,8 @@ def run_ability(g: Game, db: Tables) -> None:
             put_question(g, instruction)
         else:
             take_effect(g, db, instruction)
-            g.stale = 1
+            if op != Op.TAKE and op != Op.ENERGY and op != Op.REVEAL and op != Op.LOOK:
+                g.stale |= Change.BOARD
 
 
 @rule

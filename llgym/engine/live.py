@@ -3,6 +3,7 @@
 from llgym.cards.bytecode import (
     COLOUR_COUNT,
     NO_SCORE,
+    Change,
     Event,
     Fact,
     Kind,
@@ -43,7 +44,7 @@ def reveal_lives(g: Game, db: Tables, player: int) -> None:
     refresh_values(g, db)
     show(p, slots)
     shift_cards(p, slots, Zone.SET, Zone.LIVE)
-    g.stale = 1
+    g.stale |= Change.BOARD * int(slots != 0)
     note(Note.REVEALED, player, slots, 0)
     kept = 0 if rule_value(p, Rule.CANNOT_LIVE) else p.lives
     move_cards(g, db, player, p.cards[Zone.LIVE] & ~kept, Zone.WAITING)
@@ -104,7 +105,7 @@ def check_hearts(g: Game, db: Tables, player: int) -> None:
     p.surplus[Stat.WILD] = saturated(surplus) if succeeded else 0
     result = Result.SUCCEEDED if surplus else Result.SUCCEEDED_EXACTLY
     p.history[Fact.RESULT] = result if succeeded else Result.FAILED
-    g.stale = 1
+    g.stale |= Change.SURPLUS
     note(Note.CHECKED, player, lives, p.history[Fact.RESULT])
     if not succeeded:
         move_cards(g, db, player, lives, Zone.WAITING)
@@ -117,6 +118,7 @@ def announce_success(g: Game, db: Tables, player: int) -> None:
     if p.cards[Zone.LIVE]:
         for slot in each(p.cards[Zone.YELL]):
             p.yell_score += entry(db, p, slot).yell_score
+        g.stale |= Change.SURPLUS
         refresh_values(g, db)
         cards = p.cards[Zone.STAGE] | p.cards[Zone.LIVE] | p.cards[Zone.YELL] & p.remote
         trigger_keyword(g, db, player, cards, Kind.LIVE_SUCCESS)

@@ -1,6 +1,6 @@
 """Effects on cards that are not on the stage, kept as a short list of (cards, stat, amount)."""
 
-from llgym.cards.bytecode import Stat
+from llgym.cards.bytecode import Change, Stat
 from llgym.engine.basics import fail, owner_of, saturated, slots_of
 from llgym.engine.primitives import out_of_line, rule
 from llgym.engine.state import MAX_MODIFIERS, Fault, Game
@@ -35,7 +35,7 @@ def add_modifier(g: Game, start: int, cards: int, stat: int, amount: int) -> Non
 def add_lasting_modifier(g: Game, cards: int, stat: int, amount: int) -> None:
     """Add a modifier that stays until the live ends or its cards change zone."""
     g.modifier_count = g.lasting_count
-    g.stale = 1
+    g.stale |= Change.BOARD
     if stat == Stat.BASE_NEEDS or stat == Stat.BASE_SCORE:
         for index in range(g.modifier_count):
             listed = g.modifier_cards[index]

@@ -23,6 +23,7 @@ from llgym.engine.primitives import (
     copy_bytes,
     count,
     each,
+    inline,
     lowest,
     out_of_line,
     rule,
@@ -38,7 +39,7 @@ from llgym.engine.values import (
     yell_hearts,
     yell_size,
 )
-from llgym.engine.visibility import VISIBLE_GROUPS, group_zone, visible_group
+from llgym.engine.visibility import VISIBLE_GROUPS, group_zone, rival_row, rival_slot, visible_group
 
 PLAYERS_START = LAYOUTS["imax"].start("players")
 STAGE_START = LAYOUTS["imax"].start("stage")
@@ -67,6 +68,16 @@ _PHASES = {
         Step.PLACE,
     ),
 }
+_FLAGS = {
+    Zone.HAND: Row.IN_HAND,
+    Zone.SET: Row.IN_LIVE_ZONE,
+    Zone.STAGE: Row.ON_STAGE,
+    Zone.LIVE: Row.IN_LIVE_ZONE,
+    Zone.SUCCESS: Row.IN_SUCCESS_ZONE,
+    Zone.WAITING: Row.IN_WAITING_ROOM,
+}
+# Small tables, packed in integers because compiled code holds no arrays.
+FLAG_BY_ZONE = sum(flag << 6 * zone for zone, flag in _FLAGS.items())
 PHASE_BY_STEP = sum(phase << 3 * step for phase, steps in _PHASES.items() for step in steps)
 
 
@@ -243,12 +254,7 @@ def write_slots(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
         out[CARDS_START + field + slot] = 1 + card.values[Stat.COST] + card.hearts * is_live
     for slot in each(p.cards[Zone.HAND] & ~p.lives & modified_slots(g, viewer)):
         out[CARDS_START + Slots.HAND_MEMBER + slot] = 1 + price_of(g, db, viewer, slot)
-    ones = twos = fours = eights = 0
-    for zone in range(Zone.HAND, PLACES):
-        ones |= p.cards[zone] * has(1 + zone, 0)
-        twos |= p.cards[zone] * has(1 + zone, 1)
-        fours |= p.cards[zone] * has(1 + zone, 2)
-        eights |= p.cards[zone] * has(1 + zone, 3)
+    ones, twos, fours, eights = zone_planes(p)
     write_plane(address_of(out) + CARDS_START + Slots.ZONE, ones, twos, fours, eights)
     low, high = marks(g, viewer, viewer)
     write_plane(address_of(out) + CARDS_START + Slots.MARK, low, high, 0, 0)
@@ -256,6 +262,7 @@ def write_slots(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
 
 @rule
 def copy_row(db: Tables, out: list[int], at: int, width: int, card: int) -> None:
+    inline()
     copy_bytes(address_of(out) + at, address_of(db.rows[card].features), width)
 
 
@@ -268,28 +275,40 @@ def uses_code(p: Player, slot: int) -> int:
 @rule
 def zone_flag(zone: int) -> int:
     """The field of a wide row that is 1 in this zone, or 0 if there is none."""
-    if zone == Zone.WAITING:
-        return Row.IN_WAITING_ROOM
-    if zone == Zone.HAND:
-        return Row.IN_HAND
-    if zone == Zone.STAGE:
-        return Row.ON_STAGE
-    if zone == Zone.SUCCESS:
-        return Row.IN_SUCCESS_ZONE
-    return Row.IN_LIVE_ZONE if zone == Zone.SET or zone == Zone.LIVE else 0
+    return FLAG_BY_ZONE >> 6 * zone & 63
+
+
+@rule
+def zone_planes(p: Player) -> tuple[int, int, int, int]:
+    """The four bits of 1 more than each card's zone; all 0 in the deck."""
+    ones = twos = fours = eights = 0
+    for zone in range(Zone.HAND, PLACES):
+        ones |= p.cards[zone] * has(1 + zone, 0)
+        twos |= p.cards[zone] * has(1 + zone, 1)
+        fours |= p.cards[zone] * has(1 + zone, 2)
+        eights |= p.cards[zone] * has(1 + zone, 3)
+    return ones, twos, fours, eights
 
 
 @rule
 def write_own_cards(g: Game, db: Tables, viewer: int, out: list[int], width: int) -> None:
     """Add what changes in play to rows that already hold what is printed."""
-    out_of_line()
+    inline()
     p = g.players[viewer]
     wide = width >= STANDARD_WIDTH
-    for zone in range(Zone.HAND, PLACES):
-        flag = zone_flag(zone) if wide else 0
-        for slot in each(p.cards[zone]):
-            out[CARDS_START + slot * width + flag] = 1
-            out[CARDS_START + slot * width + Row.ZONE] = 1 + zone
+    for slot in each(p.cards[Zone.WAITING]):
+        out[CARDS_START + slot * width + Row.IN_WAITING_ROOM * wide] = 1
+        out[CARDS_START + slot * width + Row.ZONE] = 1 + Zone.WAITING
+    ones, twos, fours, eights = zone_planes(p)
+    for slot in each((ones | twos | fours | eights) ^ p.cards[Zone.WAITING]):
+        code = has(ones, slot) + 2 * has(twos, slot) + 4 * has(fours, slot) + 8 * has(eights, slot)
+        at = CARDS_START + slot * width
+        out[at + zone_flag(code - 1) * wide] = 1
+        out[at + Row.ZONE] = code
+        if wide:
+            out[at + Row.PRICE] = out[at + Row.COST_OR_SCORE] * has(
+                p.cards[Zone.HAND] & ~p.lives, slot
+            )
     for slot in each(p.cards[Zone.UNDER]):
         out[CARDS_START + slot * width + Row.ZONE] = UNDER_AREA + 3
     for area in range(3):
@@ -308,7 +327,7 @@ def write_own_cards(g: Game, db: Tables, viewer: int, out: list[int], width: int
         out[CARDS_START + slot * width + Row.MARK] = has(low, slot) + 2 * has(high, slot)
     if not wide:
         return
-    for slot in each(p.cards[Zone.HAND] & ~p.lives):
+    for slot in each(p.cards[Zone.HAND] & ~p.lives & modified_slots(g, viewer)):
         out[CARDS_START + slot * width + Row.PRICE] = price_of(g, db, viewer, slot)
     for slot in each(p.rival_knows & (p.cards[Zone.HAND] | p.cards[Zone.SET])):
         out[CARDS_START + slot * width + Row.EXPOSED] = 1
@@ -321,43 +340,52 @@ def write_cards(
     g: Game, db: Tables, viewer: int, out: list[int], own_width: int, width: int
 ) -> None:
     """Both players' rows. Callers pass constant widths, so that each copy is a few stores."""
+    inline()
     own = g.players[viewer]
     for slot in range(SLOTS):
         copy_row(db, out, CARDS_START + slot * own_width, own_width, own.ids[slot])
     write_own_cards(g, db, viewer, out, own_width)
     p = g.players[1 - viewer]
-    low, high = marks(g, viewer, 1 - viewer)
     at = CARDS_START + SLOTS * own_width
-    # Groups 0 to 2 are the areas; then come the visible groups, then the deck card by card.
-    known_deck = p.deck_size if p.rival_knows & p.cards[Zone.DECK] else 0
-    for group in range(3 + VISIBLE_GROUPS + known_deck):
-        slots, zone, code = rival_group(p, group)
-        flag = zone_flag(zone) if width >= STANDARD_WIDTH else 0
-        if group < 3 and not slots:
-            at += width
-        for slot in each(slots):
-            copy_row(db, out, at, width, p.ids[slot])
-            out[at + flag] = 1
-            out[at + Row.ZONE] = code
+    for area in range(3):
+        slot = p.members[area].slot
+        slots = int(slot != NO_CARD) << max(slot, 0)
+        write_rival_rows(db, p, slots, Zone.STAGE, ON_STAGE + area, out, at, width)
+        at += width
+    for group in range(4):
+        zone = group_zone(group)
+        at = write_rival_rows(db, p, visible_group(p, group), zone, 1 + zone, out, at, width)
+    hidden = p.cards[Zone.DECK] | p.cards[Zone.HAND] | p.cards[Zone.SET]
+    if p.cards[Zone.UNDER] | p.cards[Zone.HELD] | p.rival_knows & hidden:
+        for group in range(4, VISIBLE_GROUPS):
+            zone = group_zone(group)
+            code = UNDER_AREA + group - 4 if zone == Zone.UNDER else 1 + zone
+            at = write_rival_rows(db, p, visible_group(p, group), zone, code, out, at, width)
+        for depth in range(p.deck_size if p.rival_knows & p.cards[Zone.DECK] else 0):
+            slots = p.rival_knows & 1 << p.deck[p.deck_size - 1 - depth]
+            at = write_rival_rows(db, p, slots, Zone.DECK, IN_DECK_AT + depth, out, at, width)
+    low, high = marks(g, viewer, 1 - viewer)
+    for slot in each(low | high):
+        row = rival_row(p, slot)
+        if rival_slot(p, row) == slot:
+            at = CARDS_START + SLOTS * own_width + row * width
             out[at + Row.MARK] = has(low, slot) + 2 * has(high, slot)
-            if width >= STANDARD_WIDTH:
-                out[at + Row.USES] = uses_code(p, slot)
-            at += width
 
 
 @rule
-def rival_group(p: Player, group: int) -> tuple[int, int, int]:
-    """A run of the opponent's rows: its cards, their zone, and the code that the rows show."""
-    if group < 3:
-        slot = p.members[group].slot
-        return 0 if slot == NO_CARD else 1 << slot, Zone.STAGE, ON_STAGE + group
-    group -= 3
-    if group < VISIBLE_GROUPS:
-        zone = group_zone(group)
-        code = UNDER_AREA + group - 4 if zone == Zone.UNDER else 1 + zone
-        return visible_group(p, group), zone, code
-    depth = group - VISIBLE_GROUPS
-    return p.rival_knows & 1 << p.deck[p.deck_size - 1 - depth], Zone.DECK, IN_DECK_AT + depth
+def write_rival_rows(
+    db: Tables, p: Player, slots: int, zone: int, code: int, out: list[int], at: int, width: int
+) -> int:
+    """A row for each of these cards from `at` on. Returns where they end."""
+    inline()
+    for slot in each(slots):
+        copy_row(db, out, at, width, p.ids[slot])
+        if width >= STANDARD_WIDTH:
+            out[at + zone_flag(zone)] = 1
+            out[at + Row.USES] = uses_code(p, slot)
+        out[at + Row.ZONE] = code
+        at += width
+    return at
 
 
 @rule

@@ -30,6 +30,10 @@ def out_of_line() -> None:
     """Called first in a large function, keeps compilers from copying it into its callers."""
 
 
+def inline() -> None:
+    """Called first in a function, has compilers copy it into its callers, constants and all."""
+
+
 def count(bits: int) -> int:
     return bits.bit_count()
 
@@ -92,12 +96,14 @@ def spread_bits(target: int, ones: int, twos: int, fours: int, eights: int) -> N
     ctypes.memmove(target, bytes(octets), 32)
 
 
-def scale_bytes(target: int, source: int, halvings: int, size: int) -> None:
-    """Write `size` float32 values: the source's bytes, each halved so many times."""
-    octets, floats = ctypes.c_int8 * size, ctypes.c_float * size
-    values = np.asarray(octets.from_address(source)).view(np.uint8).astype(np.float32)
-    exponents = -np.asarray(octets.from_address(halvings))
-    np.ldexp(values, exponents, out=np.asarray(floats.from_address(target)))
+def scale_bytes(target: int, source: int, scales: int, patterns: int, size: int) -> None:
+    """Write `size` float32 values: each run of 16 source bytes, times the scales of its pattern."""
+    runs = np.asarray((ctypes.c_uint8 * (size // 16)).from_address(patterns))
+    factors = np.asarray((ctypes.c_float * 16 * (int(runs.max()) + 1)).from_address(scales))
+    values = np.asarray((ctypes.c_uint8 * size).from_address(source))
+    np.multiply(
+        values, factors[runs].ravel(), out=np.asarray((ctypes.c_float * size).from_address(target))
+    )
 
 
 @codes

@@ -1,6 +1,6 @@
 """Dealing a game (6.2)."""
 
-from llgym.cards.bytecode import ENERGY_CARDS, SLOTS, Trait, Zone
+from llgym.cards.bytecode import ENERGY_CARDS, SLOTS, Change, Trait, Zone
 from llgym.cards.deck_rules import MAX_COPIES
 from llgym.cards.tables import Tables
 from llgym.engine.basics import entry, random_below
@@ -17,7 +17,8 @@ def clear_game(g: Game, key: int) -> None:
     """An empty table. `key` decides every shuffle."""
     zero_bytes(address_of(g), GAME_BYTES)
     g.key = key
-    g.turn = g.stale = 1
+    g.turn = 1
+    g.stale |= Change.BOARD
     g.winner = NOBODY
     for player in range(2):
         p = g.players[player]

@@ -5,6 +5,7 @@ from llgym.cards.bytecode import (
     COLOUR_COUNT,
     DETAIL_SHIFT,
     STORED_STATS,
+    Change,
     Event,
     Fact,
     Flag,
@@ -124,7 +125,7 @@ def arrange(g: Game, db: Tables, player: int, destinations: int) -> int:
             swap_members(p.members[area_of(p, slot)], p.members[target])
             if target != area:
                 moved |= 1 << slot
-    g.stale = 1
+    g.stale |= Change.BOARD
     for slot in each(moved):
         member = p.members[area_of(p, slot)]
         member.flags |= Flag.MOVED

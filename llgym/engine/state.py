@@ -184,7 +184,7 @@ class Game(Record):
     step: I8
     first: I8
     actor: I8  # whose part of the turn this is
-    stale: I8  # constant effects need working out again
+    stale: I8  # the Change bits since constant effects were worked out
 
     key: I64
     draws: I32
@@ -195,7 +195,7 @@ class Game(Record):
     keepers: I8  # the players who may place a live, as bits
     placers: I8
     needs_check: I8
-    has_aura: I8
+    watched: I8  # the Change bits that the constant abilities at work depend on
     trigger_count: I8
     dormant_count: I8
     lasting_count: I8  # modifiers that resolved; those of constant abilities follow them

@@ -1,6 +1,6 @@
 """Events, and the automatic abilities that they leave waiting (9.7)."""
 
-from llgym.cards.bytecode import Kind, Stat, Zone
+from llgym.cards.bytecode import Change, Kind, Stat, Zone
 from llgym.cards.tables import Ability, Tables
 from llgym.engine.basics import area_of, entry, fail, has, owned, owner_of, slots_of
 from llgym.engine.constants import refresh_values, works_here
@@ -194,7 +194,6 @@ def notify(
     g.event_player = player
     g.event_cards = owned(player, slots)
     g.event_detail = detail
-    g.stale = 1
     for side in range(2):
         p = g.players[side]
         leaving = witness if side == player else 0
@@ -208,6 +207,8 @@ def notify(
                 if not ability.events & event or used_up(p, ability, slot):
                     continue
                 if works_here(p, ability, slot) or has(leaving & ~slots, slot):
+                    # The effect that raised this event has not yet reported its change.
+                    g.stale |= Change.BOARD * ability.guard_reads_values
                     subject = guard_value(g, db, side, slot, ability)
                     if subject:
                         stays = has(p.cards[Zone.STAGE] | p.cards[Zone.LIVE], slot)

@@ -4,6 +4,7 @@ from llgym.cards.bytecode import (
     HEART_KINDS,
     HISTORY,
     RULES,
+    Change,
     Fact,
     Flag,
     Kind,
@@ -15,7 +16,7 @@ from llgym.cards.bytecode import (
 )
 from llgym.cards.tables import Tables
 from llgym.engine.basics import has, owned, slots_of
-from llgym.engine.constants import refresh_values
+from llgym.engine.constants import note_pile_change, refresh_values
 from llgym.engine.decisions import choose
 from llgym.engine.live import (
     announce_success,
@@ -58,6 +59,7 @@ def apply_rule_processes(g: Game, db: Tables) -> None:
     for player in range(2):
         p = g.players[player]
         p.energy_deck += p.loose_energy
+        g.stale |= Change.ENERGY
         p.loose_energy = 0
         move_cards(g, db, player, visible_group(p, UNDER_NOBODY), Zone.WAITING)
         winners |= int(count(p.cards[Zone.SUCCESS]) >= LIVES_TO_WIN) << player
@@ -71,6 +73,7 @@ def hand_over(g: Game, second_players_step: int, next_step: int) -> None:
     """The actor's part is done: the second player takes theirs, or the turn goes on."""
     g.step = second_players_step if g.actor == g.first else next_step
     g.actor = 1 - g.actor
+    g.stale |= Change.PHASE
 
 
 @rule
@@ -89,6 +92,7 @@ def take_step(g: Game, db: Tables) -> None:
     elif step == Step.SET_DOWN:
         slots = slots_of(g.result)
         shift_cards(p, slots, Zone.HAND, Zone.SET)
+        note_pile_change(g, p, slots)
         note(Note.MOVED, player, slots, Zone.HAND * 32 + Zone.SET)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         hand_over(g, Step.SET, Step.REVEAL)
@@ -112,6 +116,7 @@ def redraw(g: Game, db: Tables, player: int, slots: int) -> None:
     if slots:
         p = g.players[player]
         p.cards[Zone.HAND] ^= slots
+        note_pile_change(g, p, slots)
         note(Note.MOVED, player, slots, Zone.HAND * 32 + Zone.DECK)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         shuffle_under(g, p, slots)
@@ -128,8 +133,9 @@ def start_normal_phase(g: Game, db: Tables, player: int) -> None:
     refresh_values(g, db)
     for area in range(3):
         member = p.members[area]
-        if not member_value(member, Stat.STAYS_WAITING):
-            member.flags &= ~Flag.WAITING
+        if member.flags & Flag.WAITING and not member_value(member, Stat.STAYS_WAITING):
+            member.flags ^= Flag.WAITING
+            g.stale |= Change.BOARD
         member.values[Stat.STAYS_WAITING] = 0
     energy = p.energy
     added = min(p.energy_deck, 1)
@@ -137,6 +143,7 @@ def start_normal_phase(g: Game, db: Tables, player: int) -> None:
     energy[Energy.ACTIVE] += energy[Energy.WAITING] + energy[Energy.FROZEN_ACTIVE] + added
     energy[Energy.WAITING] = energy[Energy.FROZEN_WAITING]
     energy[Energy.FROZEN_ACTIVE] = energy[Energy.FROZEN_WAITING] = 0
+    g.stale |= Change.ENERGY | Change.PHASE
     take_from_deck(g, db, player, 1, Zone.HAND)
     g.step = Step.MAIN
 
@@ -219,7 +226,7 @@ def end_turn(g: Game, db: Tables) -> None:
         zero_bytes(address_of(p.used), 32)
         p.cards[Zone.ENTERED] = p.cards[Zone.LEFT_LIVE] = p.yell_score = 0
     g.lasting_count = g.modifier_count = 0
-    g.stale = 1
+    g.stale |= Change.BOARD
     if g.placers == 1 or g.placers == 2:
         g.first = g.placers - 1
     g.actor = g.first

@@ -1,8 +1,9 @@
 """Moving cards between zones, the refresh, and who knows where a hidden card is."""
 
-from llgym.cards.bytecode import PLACES, Event, Fact, Place, Zone
+from llgym.cards.bytecode import PLACES, Change, Event, Fact, Place, Zone
 from llgym.cards.tables import Tables
 from llgym.engine.basics import area_of, has, random_below
+from llgym.engine.constants import note_pile_change
 from llgym.engine.modifiers import drop_modifiers
 from llgym.engine.primitives import (
     Note,
@@ -61,6 +62,7 @@ def refresh(g: Game, player: int) -> None:
         p.cards[Zone.WAITING] = 0
         shuffle_under(g, p, slots)
         p.history[Fact.REFRESHED] = 1
+        g.stale |= Change.PILES
         note(Note.REFRESHED, player, slots, 0)
 
 
@@ -119,7 +121,7 @@ def take_from_deck(g: Game, db: Tables, player: int, wanted: int, destination: i
         p.rival_knows |= taken & p.cards[zone]
     note(Note.MOVED, player, taken, Zone.DECK * 32 + zone)
     refresh_if_empty(g, player)
-    g.stale = 1
+    note_pile_change(g, p, taken)
     if zone == Zone.WAITING and taken:
         announce(g, db, Event.DISCARD, player, taken, 1 << Zone.DECK)
     return taken
@@ -176,7 +178,7 @@ def lift(g: Game, player: int, slots: int) -> int:
         p.used[counter] &= ~slots
     for zone in range(PLACES):
         p.cards[zone] &= ~slots
-    g.stale = 1
+    g.stale |= Change.BOARD
     return origins
 
 

@@ -5,7 +5,7 @@ add to a number change it without reading it. A decision reads NEWS, since a pla
 cards, or the opponent's choice, before deciding.
 """
 
-from llgym.cards.bytecode import Fact, Op, Place, Rule, Stat, Who, Zone
+from llgym.cards.bytecode import Change, Fact, Op, Place, Rule, Stat, Who, Zone
 from llgym.cards.language.nodes import Do, Node, Recall
 
 HAND, PILES, STAGE, LIVES, ENERGY, VALUES, SCORES, NEWS = (1 << n for n in range(8))
@@ -76,3 +76,18 @@ def resources(node: Do, who: int) -> tuple[int, int]:
         **dict.fromkeys((Op.WAIT, Op.READY, Op.REPOSITION, Op.ARRANGE), STAGE),
     }.get(op, BOARD | PILES | VALUES | SCORES | NEWS)
     return changed & ~NEWS, changed
+
+
+def watches(instructions: list[list[int]]) -> int:
+    """The Change bits that a constant ability's code depends on."""
+    bits = Change.BOARD
+    for op, _, _, _, arg, _ in instructions:
+        if op == Op.ZONE and arg not in (Zone.STAGE, Zone.LIVE, Zone.SUCCESS, Zone.UNDER):
+            bits |= Change.PILES
+        elif op == Op.FACT and arg in _ENERGY_FACTS:
+            bits |= Change.ENERGY
+        elif op == Op.FACT:
+            bits |= Change.PILES | Change.ENERGY | Change.SURPLUS | Change.PHASE
+        elif arg == Stat.ENERGY_UNDER and Op.WHERE_AT_LEAST <= op <= Op.UNION:
+            bits |= Change.ENERGY
+    return bits
