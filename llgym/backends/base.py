@@ -19,12 +19,13 @@ from llgym.engine.batch import (
     Illegal,
     Opponent,
 )
+from llgym.engine.driver import CACHE_LINE
 from llgym.engine.layout import LAYOUTS
 from llgym.engine.state import ACTION_COUNT, GAME_BYTES, Fault
 from llgym.records import code_names
 
 Ids = tuple[int, ...]
-CACHE_LINE = 64
+STREAMED_BYTES = 8 << 20
 
 
 class EngineError(RuntimeError):
@@ -109,7 +110,7 @@ class Backend(ABC):
         self._constants = {name: self.from_host(array) for name, array in constants.items()}
         self.batch = self._describe()
 
-    @classmethod
+    @classmethod  # noqa: B027
     def check_available(cls) -> None:
         """Raise an error that says what is missing, if this backend cannot run here."""
 
@@ -192,6 +193,9 @@ class Backend(ABC):
         batch.mode = LAYOUTS[settings.obs_mode].mode
         batch.observation_size = LAYOUTS[settings.obs_mode].size
         batch.floats = settings.obs_dtype == "float32"
+        buffers = self.observations, self.final_observations
+        aligned = all(self.address(rows) % CACHE_LINE == 0 for rows in buffers if len(rows))
+        batch.streaming = aligned and self.observations.nbytes >= STREAMED_BYTES
         batch.opponent = settings.opponent
         batch.first_player = settings.first_player
         batch.illegal_mode = settings.illegal_action

@@ -262,19 +262,28 @@ def _spread_bits(builder: Any, target: Any, *planes: Any) -> None:
     _store_lanes(builder, target, result)
 
 
-@primitive(primitives.scale_bytes, types.none, 5)
-def _scale(builder: Any, target: Any, source: Any, scales: Any, patterns: Any, size: Any) -> None:
+@primitive(primitives.scale_bytes, types.none, 6)
+def _scale(
+    builder: Any, target: Any, source: Any, scales: Any, patterns: Any, size: Any, streaming: Any
+) -> None:
     floats = ir.VectorType(ir.FloatType(), 16)
-    with cgutils.for_range(builder, builder.ashr(size, INT64(4))) as loop:
-        pattern = builder.zext(
-            builder.load(to_pointer(builder, builder.add(patterns, loop.index))), INT64
-        )
-        factors = builder.gep(builder.inttoptr(scales, floats.as_pointer()), [pattern])
-        values = _load_lanes(
-            builder, builder.add(source, builder.shl(loop.index, INT64(4))), 16, INT32
-        )
-        scaled = builder.fmul(builder.sitofp(values, floats), builder.load(factors, align=4))
-        _store_lanes(builder, builder.add(target, builder.shl(loop.index, INT64(6))), scaled)
+    with builder.if_else(builder.icmp_signed("!=", streaming, INT64(0))) as branches:
+        for branch, past_cache in zip(branches, (True, False), strict=True):
+            with branch, cgutils.for_range(builder, builder.ashr(size, INT64(4))) as loop:
+                pattern = builder.load(to_pointer(builder, builder.add(patterns, loop.index)))
+                table = builder.inttoptr(scales, floats.as_pointer())
+                factors = builder.load(builder.gep(table, [builder.zext(pattern, INT64)]), align=4)
+                run = builder.add(source, builder.shl(loop.index, INT64(4)))
+                values = builder.sitofp(_load_lanes(builder, run, 16, INT32), floats)
+                place = builder.gep(builder.inttoptr(target, floats.as_pointer()), [loop.index])
+                store = builder.store(builder.fmul(values, factors), place, 64 if past_cache else 4)
+                if past_cache:
+                    store.set_metadata("nontemporal", builder.module.add_metadata([INT32(1)]))
+
+
+@primitive(primitives.finish_stores, types.none, 0)
+def _finish_stores(builder: Any) -> None:
+    builder.fence("seq_cst")
 
 
 @primitive(primitives.local_bytes, ArrayType(ctypes.c_uint8), 0)

@@ -117,7 +117,10 @@ class Assembler(PrintedTables):
         ability.card = card.id if card else 0
         ability.code, ability.guard = code, guard_address
         ability.kinds, ability.events = script.kinds, script.events
-        ability.zones, ability.areas = script.zones or home_zones(card.kind if card else "member"), script.areas
+        ability.zones, ability.areas = (
+            script.zones or home_zones(card.kind if card else "member"),
+            script.areas,
+        )
         ability.limit = script.limit
         ability.declinable = script.events > 0 and script.limit == 1 and not script.mandatory
         ability.reads, ability.writes = body.reads, body.writes

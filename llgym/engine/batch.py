@@ -125,6 +125,7 @@ class Batch(Record):
     mode: I64
     observation_size: I64
     floats: I64
+    streaming: I64  # write float32 observations past the caches, which they would only flush
     opponent: I64
     first_player: I64
     illegal_mode: I64

@@ -1,7 +1,7 @@
 """Asking a player: the legal actions of a decision, and choices of several cards."""
 
 from llgym.cards.bytecode import Answer, Pick, Zone
-from llgym.engine.basics import fail, has, owned, owner_of, slots_of
+from llgym.engine.basics import fail, has, owned, owner_of, slots_of, without_lowest
 from llgym.engine.modifiers import altered_slots
 from llgym.engine.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.state import (
@@ -43,15 +43,13 @@ def legal_count(g: Game) -> int:
 
 @rule
 def nth_legal(g: Game, index: int) -> int:
-    """The legal action at this place in id order."""
-    for block in range(ACTION_BLOCKS):
-        bits = g.legal[block]
-        if index < count(bits):
-            for _ in range(index):
-                bits &= bits - 1
-            return block * 64 + lowest(bits)
-        index -= count(bits)
-    return Answer.PASS
+    """The legal action at this place in id order. There must be one."""
+    block = earlier = total = 0
+    for passed in range(ACTION_BLOCKS - 1):
+        total += count(g.legal[passed])
+        block += int(total <= index)
+        earlier = total if total <= index else earlier
+    return block * 64 + lowest(without_lowest(g.legal[block], index - earlier))
 
 
 @rule

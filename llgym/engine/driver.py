@@ -6,6 +6,7 @@ from llgym.engine.observe import encode
 from llgym.engine.primitives import (
     address_of,
     bytes_at,
+    finish_stores,
     local_bytes,
     out_of_line,
     prefetch,
@@ -17,7 +18,7 @@ from llgym.engine.primitives import (
 from llgym.engine.state import ACTION_BLOCKS, ACTION_COUNT, GAME_BYTES
 
 CACHE_LINE = 64
-HOT_BYTES = GAME_BYTES
+SAMPLES_AHEAD = 8
 
 
 @rule
@@ -29,7 +30,7 @@ def write_observation(b: Batch, index: int, buffer: list[int], scratch: list[int
     zero_bytes(target, size)
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
     if b.floats:
-        scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size)
+        scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size, b.streaming)
 
 
 @rule
@@ -48,12 +49,15 @@ def write_mask(b: Batch, index: int) -> None:
 def run_games(b: Batch, command: int, start: int, stop: int) -> None:
     if command == Command.SAMPLE:
         for index in range(start, stop):
+            prefetch(address_of(b.games[index + SAMPLES_AHEAD]))
             b.choices[index] = sample_action(b, index)
         return
     scratch = local_bytes()
     for index in range(start, stop):
-        for offset in range(0, HOT_BYTES, CACHE_LINE):
+        for offset in range(0, GAME_BYTES, CACHE_LINE):
             prefetch(address_of(b.games[index + 1]) + offset)
+        for offset in range(0, ACTION_COUNT, CACHE_LINE):
+            prefetch(address_of(b.masks) + index * ACTION_COUNT + offset)
         if command > Command.OBSERVE:
             operate(b, index, command)
         elif command == Command.OBSERVE or step_game(b, index, command):
@@ -73,4 +77,6 @@ def run_checked(b: Batch, command: int, start: int, stop: int) -> int:
                 flag(b, index, refusal(b, index))
                 return 1
     run_games(b, command, start, stop)
+    if b.streaming:
+        finish_stores()
     return b.alerts[0]

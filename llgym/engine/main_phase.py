@@ -98,7 +98,7 @@ def usable_abilities(g: Game, db: Tables, player: int, source: int) -> int:
 
 @rule
 def reach(p: Player, area: int, energy: int) -> int:
-    """The highest cost that can go to an area, with a baton touch if need be; -1 if it is closed."""
+    """The highest cost that can go to an area, by baton touch if need be; -1 if it is closed."""
     member = p.members[area]
     return -1 if member.flags & Flag.ENTERED else energy + member_value(member, Stat.COST)
 

@@ -96,8 +96,17 @@ def spread_bits(target: int, ones: int, twos: int, fours: int, eights: int) -> N
     ctypes.memmove(target, bytes(octets), 32)
 
 
-def scale_bytes(target: int, source: int, scales: int, patterns: int, size: int) -> None:
-    """Write `size` float32 values: each run of 16 source bytes, times the scales of its pattern."""
+def finish_stores() -> None:
+    """Make streamed stores visible to other threads."""
+
+
+def scale_bytes(
+    target: int, source: int, scales: int, patterns: int, size: int, streaming: int
+) -> None:
+    """Write `size` float32 values: each run of 16 source bytes, times the scales of its pattern.
+
+    With `streaming`, compiled code writes past the caches, and `target` must be 64-byte aligned.
+    """
     runs = np.asarray((ctypes.c_uint8 * (size // 16)).from_address(patterns))
     factors = np.asarray((ctypes.c_float * 16 * (int(runs.max()) + 1)).from_address(scales))
     values = np.asarray((ctypes.c_uint8 * size).from_address(source))
