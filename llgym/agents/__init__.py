@@ -3,12 +3,13 @@
 import os
 
 from llgym.agents.base import Agent
+from llgym.agents.learned import NetworkAgent, load_network
 from llgym.agents.search import ROLLOUTS, SearchAgent
 from llgym.agents.simple import HeuristicAgent, RandomAgent
 
 __all__ = ["Agent", "agent"]
 
-NAMES = ("random", "heuristic", "search")
+NAMES = ("random", "heuristic", "search", "champion")
 
 
 def agent(
@@ -30,6 +31,9 @@ def agent(
         return HeuristicAgent(seed, backend)
     if name_or_path == "search":
         return SearchAgent(seed, backend, rollouts)
-    raise ValueError(
-        f"unknown agent {name_or_path!r}; choose from {', '.join(NAMES)} or a checkpoint's path"
-    )
+    if name_or_path != "champion" and not os.path.exists(os.path.expanduser(name_or_path)):
+        raise ValueError(
+            f"unknown agent {os.fspath(name_or_path)!r}; "
+            f"choose from {', '.join(NAMES)}, or give the path of a checkpoint"
+        )
+    return NetworkAgent(*load_network(name_or_path), seed, backend, greedy)

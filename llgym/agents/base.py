@@ -47,7 +47,7 @@ class Agent(ABC):
         actions = np.zeros(len(records), np.int64)
         playing = column(records, "status") == state.Status.PLAYING
         if playing.any():
-            records = records[playing]
+            records = np.ascontiguousarray(records[playing])
             actions[playing] = self._choose(records, np.array([self._key(row) for row in records]))
         return actions
 
@@ -60,7 +60,7 @@ class Agent(ABC):
         """An action for each game, none of them finished. `keys` are 63 random bits a game."""
 
     def _key(self, record: np.ndarray) -> int:
-        game = state.Game.from_buffer(record)
+        game = state.Game.from_buffer(record.data)
         episode = game.episode
         moment = episode.seed, episode.number, episode.steps, episode.replies, game.turn, game.step
         digest = hashlib.sha256(repr((self._seed, moment)).encode() + bytes(game.legal)).digest()
@@ -88,8 +88,8 @@ def column(records: np.ndarray, name: str) -> np.ndarray:
 
 
 def legal_masks(records: np.ndarray) -> np.ndarray:
-    legal = state.Game.legal
-    bits = records[:, legal.offset : legal.offset + legal.size]  # type: ignore[attr-defined]
+    legal: Any = state.Game.legal
+    bits = records[:, legal.offset : legal.offset + legal.size]
     return np.unpackbits(bits, axis=1, bitorder="little").view(bool)
 
 

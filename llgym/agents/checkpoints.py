@@ -4,6 +4,7 @@ import json
 import os
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -81,6 +82,20 @@ class Checkpoint:
                 f"{self.observation_shape} and has {self.num_actions} actions, but the env has "
                 f"{tuple(observation_shape)} and {num_actions}"
             )
+
+
+def check_weights(weights: Mapping[str, np.ndarray], wanted: dict[str, tuple[int, ...]]) -> None:
+    """Raise `CheckpointError` unless the weights have just these names and shapes."""
+    found = {name: array.shape for name, array in weights.items()}
+    misfits = [
+        f"{name} is {found.get(name, 'absent')} in the checkpoint "
+        f"and {wanted.get(name, 'absent')} in the network"
+        for name in wanted | found
+        if wanted.get(name) != found.get(name)
+    ]
+    if misfits:
+        more = f" (and {len(misfits) - 1} more)" if len(misfits) > 1 else ""
+        raise CheckpointError(f"the checkpoint does not fit this network: {misfits[0]}{more}")
 
 
 def _plain(value: object) -> object:

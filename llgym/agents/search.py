@@ -24,7 +24,7 @@ class SearchAgent(HeuristicAgent):
         self.rollouts = whole_number("rollouts", rollouts, 1)
 
     def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        suggestions = super()._choose(records, keys)
+        suggestions = self.suggest(records)
         return np.array(
             [self._search(*game) for game in zip(records, keys, suggestions, strict=True)]
         )

@@ -22,6 +22,9 @@ class HeuristicAgent(Agent):
     """Plays as the environments' `opponent="heuristic"` does."""
 
     def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        return self.suggest(records)
+
+    def suggest(self, records: np.ndarray) -> np.ndarray:
         batch = self._loaded(records)
         batch.run(Command.SUGGEST, 0, len(records))
         return batch.choices[: len(records)].copy()

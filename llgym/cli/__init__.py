@@ -13,12 +13,13 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from llgym import DeckError, __version__, add_cards
-from llgym.cli import bench, card, deck, info
+from llgym.cli import bench, card, deck, info, train
 from llgym.printable import printable
 
 COMMANDS = (
     deck,
     card,
+    train,
     bench,
     info,
 )

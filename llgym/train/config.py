@@ -1,12 +1,12 @@
-"""The settings of a training run, and those of GRPO."""
+"""The settings of a training run, of its algorithm, and of the games that it plays."""
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-__all__ = ["GRPOConfig", "RunConfig"]
+__all__ = ["GRPOConfig", "GameConfig", "PPOConfig", "RunConfig"]
 
 # The share of the learning rate that is left, by the share of the budget that is spent.
 SCHEDULES: dict[str, Callable[[float], float]] = {
@@ -84,8 +84,92 @@ class GRPOConfig:
         _require_positive(self, "keep_fraction", "clip_range")
         if self.keep_fraction > 1:
             raise ValueError(f"keep_fraction must be at most 1, not {self.keep_fraction}")
-        if not self.entropy_bonus >= 0:
-            raise ValueError(f"entropy_bonus must be 0 or more, not {self.entropy_bonus}")
+        _require_share(self, "entropy_bonus", most=math.inf)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PPOConfig:
+    """The settings of "ppo", "native-ppo" and "imitate". A minibatch has a step of each game.
+
+    Attributes:
+        rollout_steps: steps in each game between updates.
+        bfloat16: multiply in 16 bits, which suits hardware made for it. Not for "ppo".
+    """
+
+    rollout_steps: int = 32
+    epochs: int = 1
+    gamma: float = 1.0
+    gae_lambda: float = 0.9
+    clip_range: float = 0.2
+    entropy_bonus: float = 0.01
+    value_weight: float = 0.5
+    bfloat16: bool = False
+
+    def __post_init__(self) -> None:
+        _require_whole(self, "rollout_steps", "epochs", least=1)
+        _require_positive(self, "clip_range")
+        _require_share(self, "gamma", "gae_lambda")
+        _require_share(self, "entropy_bonus", "value_weight", most=math.inf)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameConfig:
+    """What a run on the card game plays, and with which network.
+
+    Attributes:
+        opponents: each gets an equal share of the games. Beside the environments' opponents there
+            is "pool": one of the last `pool_size` checkpoints, taken every `pool_every` steps.
+        decks, deck_weights: both seats draw from these. Weights that are left out are 1.
+        live_reward: paid for each successful live gained on the opponent; a win pays 1.
+        start_from: a checkpoint, or "champion", whose network and weights the run starts with.
+        evaluate_against, evaluation_games: the score is the share of these games that is won.
+    """
+
+    opponents: Sequence[str] = ("heuristic",)
+    decks: Sequence[str] = ("muse",)
+    deck_weights: Sequence[int] = ()
+    live_reward: float = 0.25
+    num_envs: int = 512
+    network: str = "cards"
+    width: int = 192
+    obs_mode: str = "standard"
+    start_from: str | os.PathLike[str] | None = None
+    pool_size: int = 8
+    pool_every: int = 500_000
+    evaluate_against: str = "heuristic"
+    evaluation_games: int = 256
+    backend: str | None = None
+    device: str = "cpu"
+
+    def __post_init__(self) -> None:
+        for name in ("opponents", "decks"):
+            if isinstance(listed := getattr(self, name), str) or not listed:
+                raise ValueError(f"{name} must be a list of one or more names, not {listed!r}")
+        weights = self.deck_weights
+        if len(weights) > len(self.decks) or not all(isinstance(w, int) and w > 0 for w in weights):
+            raise ValueError(
+                f"deck_weights must be whole numbers above 0, at most one a deck, not {weights!r}"
+            )
+        if self.evaluate_against in ("self", "pool"):
+            raise ValueError(f"evaluation needs a fixed opponent, not {self.evaluate_against!r}")
+        _require_whole(self, "num_envs", least=max(2, len(self.opponents)))
+        _require_whole(self, "pool_size", "pool_every", "evaluation_games", least=1)
+
+
+# Each algorithm of `llgym train`, with the class of its own settings.
+ALGORITHMS: dict[str, type[PPOConfig] | type[GRPOConfig]] = {
+    "ppo": PPOConfig,
+    "grpo": GRPOConfig,
+    "native-ppo": PPOConfig,
+    "imitate": PPOConfig,
+}
+
+
+def _require_share(config: object, *names: str, most: float = 1) -> None:
+    for name in names:
+        if not 0 <= (value := getattr(config, name)) <= most:
+            bound = "0 or more" if most == math.inf else f"from 0 to {most}"
+            raise ValueError(f"{name} must be {bound}, not {value}")
 
 
 def _require_positive(config: object, *names: str, optional: bool = False) -> None:

@@ -4,37 +4,37 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 import torch
 from gymnasium.vector import VectorEnv
 
 from llgym.train.config import GRPOConfig, RunConfig
-from llgym.train.distribution import Forward, logits_of, masked_log_probs, mean_entropy, pick
+from llgym.train.descent import clipped_loss, descend, mean_figures
+from llgym.train.distribution import Forward, logits_of, masked_log_probs, pick
 from llgym.train.rollouts import Collector, Rollouts
-from llgym.train.run import Progress, Run, require_finite
+from llgym.train.run import Progress, Run
 
 __all__ = ["train", "update"]
 
-# Smaller seeds are left for evaluation, and some envs refuse larger ones.
-_TRAINING_SEEDS = (2**30, 2**31)
-
 
 def train(
-    envs: VectorEnv,
+    envs: VectorEnv | None,
     policy: torch.nn.Module,
     run_config: RunConfig,
     config: GRPOConfig | None = None,
     *,
     evaluate: Callable[[Any], float] | None = None,
     metadata: Mapping[str, Any] | None = None,
+    before_iteration: Callable[[Progress], None] | None = None,
+    collector: Any = None,
 ) -> Progress:
     """Train `policy`, which maps a batch of observations to logits, in place.
 
     `evaluate` scores the policy, higher being better. `metadata` is plain JSON that joins the
-    config in each checkpoint, such as what it takes to rebuild the network.
+    config in each checkpoint, such as what it takes to rebuild the network. `collector` plays the
+    games in place of `envs`: it is called as a `Collector` is, and has the same three attributes.
     """
     config = config or GRPOConfig()
-    collect = Collector(envs, policy, config, compile=run_config.compile)
+    collect = collector or Collector(envs, policy, config, compile=run_config.compile)  # type: ignore[arg-type]
     forward: Forward = torch.compile(policy, dynamic=True) if run_config.compile else policy
     optimizer = torch.optim.Adam(policy.parameters(), eps=1e-5)
     with Run(
@@ -45,13 +45,10 @@ def train(
         num_actions=collect.num_actions,
         evaluate=evaluate,
         metadata={**(metadata or {}), "algorithm": "grpo", "grpo": asdict(config)},
+        before_iteration=before_iteration,
     ) as run:
         while run.stop_reason is None:
-            # Seeding each iteration afresh lets a resumed run repeat an unbroken one.
-            random = np.random.default_rng([run_config.seed, run.progress.iterations])
-            torch.manual_seed(int(random.integers(2**63)))
-            seeds = random.integers(*_TRAINING_SEEDS, size=collect.num_groups).tolist()
-            rollouts = collect(policy.state_dict(), seeds)
+            rollouts = collect(policy.state_dict(), run.seeds(collect.num_groups))
             policy.train()
             metrics = update(forward, optimizer, rollouts, config, run_config.max_grad_norm)
             metrics |= _rollout_metrics(rollouts, config.group_size)
@@ -72,22 +69,14 @@ def update(
     count = len(rollouts.actions)
     if count == 0:
         return {}
-    parameters = [weight for group in optimizer.param_groups for weight in group["params"]]
     # Even parts, since a small remainder would take a full-sized step on a few rows.
     parts = -(-count // config.minibatch_size)
     history = []
     for _ in range(config.epochs):
         for rows in torch.randperm(count, device=rollouts.actions.device).tensor_split(parts):
             figures = _loss_figures(policy, rollouts, rows, config)
-            optimizer.zero_grad()
-            figures["loss"].backward()
-            figures["grad_norm"] = torch.nn.utils.clip_grad_norm_(parameters, max_grad_norm)
-            values = dict(zip(figures, torch.stack([*figures.values()]).tolist(), strict=True))
-            require_finite("the loss", values["loss"])
-            require_finite("the gradient's norm", values["grad_norm"])
-            optimizer.step()
-            history.append(values)
-    return {f"train/{name}": sum(row[name] for row in history) / len(history) for name in values}
+            history.append(descend(optimizer, figures, max_grad_norm))
+    return mean_figures(history)
 
 
 def _loss_figures(
@@ -96,17 +85,8 @@ def _loss_figures(
     logits = logits_of(policy, rollouts.observations.index_select(0, rows))
     log_probs = masked_log_probs(logits, rollouts.masks.index_select(0, rows))
     log_ratios = pick(log_probs, rollouts.actions[rows]) - rollouts.log_probs[rows]
-    ratios = log_ratios.exp()
-    clipped = ratios.clamp(1 - config.clip_range, 1 + config.clip_range)
     advantages = rollouts.advantages[rows]
-    gain = torch.minimum(ratios * advantages, clipped * advantages).mean()
-    entropy = mean_entropy(log_probs)
-    return {
-        "loss": -gain - config.entropy_bonus * entropy,
-        "entropy": entropy,
-        "approx_kl": (ratios - 1 - log_ratios).mean(),
-        "clip_fraction": (ratios != clipped).float().mean(),
-    }
+    return clipped_loss(log_probs, log_ratios, advantages, config.clip_range, config.entropy_bonus)
 
 
 def _rollout_metrics(rollouts: Rollouts, group_size: int) -> dict[str, float]:

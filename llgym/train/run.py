@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from time import monotonic
+from time import monotonic, process_time
 from typing import Any, Self
 
+import numpy as np
 import torch
 
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
@@ -20,6 +21,8 @@ __all__ = ["NonFiniteError", "Progress", "Run"]
 
 LAST = "last.npz"
 BEST = "best.npz"
+# Smaller seeds are left for evaluation, and some envs refuse larger ones.
+TRAINING_SEEDS = (2**30, 2**31)
 
 
 class NonFiniteError(FloatingPointError):
@@ -69,6 +72,7 @@ class Run:
         num_actions: int,
         evaluate: Callable[[Any], float] | None = None,
         metadata: Mapping[str, Any] | None = None,
+        before_iteration: Callable[[Progress], None] | None = None,
     ) -> None:
         if config.patience is not None and evaluate is None:
             raise ValueError("patience counts evaluations, so it needs an evaluate function")
@@ -79,6 +83,7 @@ class Run:
         self._observation_shape = observation_shape
         self._num_actions = num_actions
         self._evaluate = evaluate
+        self._before_iteration = before_iteration or (lambda progress: None)
         self._saved_config = {**(metadata or {}), "run": asdict(config)}
         self._folder = None if config.folder is None else Path(config.folder)
         self._interrupt = DeferredInterrupt()
@@ -87,7 +92,7 @@ class Run:
     def __enter__(self) -> Self:
         if self._folder is not None:
             self._open_folder(self._folder)
-        self._apply_learning_rate()
+        self._prepare_iteration()
         with ExitStack() as stack:
             stack.enter_context(self._interrupt)
             self._reporter = Reporter(self._folder, self.progress.steps, self._spent())
@@ -113,12 +118,22 @@ class Run:
         """The scheduled rate for the coming iteration."""
         return self._config.learning_rate * SCHEDULES[self._config.schedule](self._spent())
 
+    def seeds(self, count: int) -> list[int]:
+        """Seed torch for the coming iteration, and give seeds for its games.
+
+        Seeding each iteration afresh lets a resumed run repeat an unbroken one.
+        """
+        random = np.random.default_rng([self._config.seed, self.progress.iterations])
+        torch.manual_seed(int(random.integers(2**63)))
+        return random.integers(*TRAINING_SEEDS, size=count).tolist()
+
     def advance(self, steps: int, metrics: Mapping[str, float]) -> None:
         """Count an iteration of `steps` steps and log it; evaluate and save if either is due."""
         logged = {name: float(value) for name, value in metrics.items()}
         self._require_finite_state(logged)
         logged["train/learning_rate"] = self.learning_rate
         logged["time/steps_per_second"] = steps / max(self._count_time(), 1e-9)
+        logged["time/cpu_seconds"] = process_time()
         self.progress.steps += int(steps)
         self.progress.iterations += 1
 
@@ -138,7 +153,7 @@ class Run:
             if improved:
                 self._save(self._folder / BEST, {})
         self._reporter.report(self.progress.steps, self._spent(), logged)
-        self._apply_learning_rate()
+        self._prepare_iteration()
 
     def _spent(self) -> float:
         steps = self.progress.steps / (self._config.steps or math.inf)
@@ -150,7 +165,8 @@ class Run:
         self.progress.seconds += self._clock - before
         return self._clock - before
 
-    def _apply_learning_rate(self) -> None:
+    def _prepare_iteration(self) -> None:
+        self._before_iteration(self.progress)
         for group in self._optimizer.param_groups:
             group["lr"] = self.learning_rate
 

@@ -52,8 +52,8 @@ class TensorEnv:
                 "from different positions and learning is noisier",
                 stacklevel=2,
             )
-        self._library = _library_of(observations)
-        self._env_device = _as_tensor(observations).device
+        self._library = library_of(observations)
+        self._env_device = as_tensor(observations).device
         return self._view(observations, info)
 
     def step(self, actions: torch.Tensor) -> tuple[View, torch.Tensor, torch.Tensor]:
@@ -91,16 +91,16 @@ class TensorEnv:
         return View(self._tensor(observations), masks, players)
 
     def _tensor(self, array: Any) -> torch.Tensor:
-        return _as_tensor(array).to(self.device)
+        return as_tensor(array).to(self.device)
 
 
-def _as_tensor(array: Any) -> torch.Tensor:
+def as_tensor(array: Any) -> torch.Tensor:
     if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack__"):
         return torch.from_numpy(np.require(array, requirements=["C", "W"]))
     return torch.from_dlpack(array)
 
 
-def _library_of(array: Any) -> Any:
+def library_of(array: Any) -> Any:
     """The module whose `from_dlpack` makes arrays like this one."""
     if hasattr(array, "__array_namespace__"):
         return array.__array_namespace__()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from llgym.agents.checkpoints import CheckpointError
+from llgym.agents.checkpoints import check_weights
 
 __all__ = ["load_weights"]
 
@@ -13,16 +13,7 @@ __all__ = ["load_weights"]
 def load_weights(policy: torch.nn.Module, weights: Mapping[str, np.ndarray]) -> None:
     """Load a checkpoint's weights, or raise `CheckpointError` and leave the policy as it was."""
     wanted = {name: tuple(tensor.shape) for name, tensor in policy.state_dict().items()}
-    found = {name: array.shape for name, array in weights.items()}
-    misfits = [
-        f"{name} is {found.get(name, 'absent')} in the checkpoint "
-        f"and {wanted.get(name, 'absent')} in the network"
-        for name in wanted | found
-        if wanted.get(name) != found.get(name)
-    ]
-    if misfits:
-        more = f" (and {len(misfits) - 1} more)" if len(misfits) > 1 else ""
-        raise CheckpointError(f"the checkpoint does not fit this network: {misfits[0]}{more}")
+    check_weights(weights, wanted)
     policy.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
 
 

@@ -1,0 +1,73 @@
+"""Agents that play a checkpoint's network, without torch."""
+
+import os
+
+import numpy as np
+
+from llgym.agents.arrays import Arrays
+from llgym.agents.base import Agent, draw, legal_masks, record_of
+from llgym.agents.card_inputs import constants
+from llgym.agents.checkpoints import Checkpoint, CheckpointError, check_weights
+from llgym.agents.networks import Architecture, Forward
+from llgym.engine.batch import Command
+from llgym.engine.layout import LAYOUTS
+from llgym.engine.state import ACTION_COUNT
+from llgym.envs.game import Game
+from llgym.paths import DATA
+
+CHAMPION = DATA / "champion.npz"
+Weights = dict[str, np.ndarray]
+
+
+def load_network(source: str | os.PathLike[str]) -> tuple[Architecture, Weights]:
+    """The network of a checkpoint, or of "champion"."""
+    path = CHAMPION if source == "champion" else os.path.expanduser(source)
+    checkpoint = Checkpoint.load(path)
+    if "network" not in checkpoint.config:
+        raise CheckpointError(f"{path} holds no network of llgym's, as `llgym train` writes")
+    try:
+        architecture = Architecture(**checkpoint.config["network"])
+    except (TypeError, ValueError) as error:
+        raise CheckpointError(f"cannot rebuild the network of {path}: {error}") from error
+    checkpoint.check_fits((LAYOUTS[architecture.obs_mode].size,), ACTION_COUNT)
+    check_weights(checkpoint.weights, architecture.shapes())
+    if not all(np.isfinite(weight).all() for weight in checkpoint.weights.values()):
+        raise CheckpointError(f"{path} holds weights that are not finite")
+    return architecture, checkpoint.weights
+
+
+class NetworkAgent(Agent):
+    """Samples from its policy, or with `greedy` takes the likeliest action."""
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        weights: Weights,
+        seed: int = 0,
+        backend: str | None = None,
+        greedy: bool = False,
+    ) -> None:
+        super().__init__(seed, backend)
+        self.architecture, self.greedy = architecture, greedy
+        # Matrix products round differently in batches of different sizes. In 64 bits that is too
+        # little to change a game.
+        wide = {name: weight.astype(np.float64) for name, weight in weights.items()}
+        scales = LAYOUTS[architecture.obs_mode].scales()
+        self._forward = Forward(architecture.kind, Arrays(), wide, constants(), scales)
+
+    def probabilities(self, game: Game) -> dict[int, float]:
+        records = record_of(game)
+        chances, legal = self._policy(records)[0], np.flatnonzero(legal_masks(records))
+        return dict(zip(legal.tolist(), chances[legal].tolist(), strict=True))
+
+    def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        policy = self._policy(records)
+        return policy.argmax(axis=1) if self.greedy else draw(policy, keys)
+
+    def _policy(self, records: np.ndarray) -> np.ndarray:
+        batch = self._loaded(records, obs_mode=self.architecture.obs_mode)
+        batch.run(Command.OBSERVE, 0, len(records))
+        logits, _ = self._forward.outputs(self._forward.inputs(batch.observations[: len(records)]))
+        logits = np.where(legal_masks(records), logits, -np.inf)
+        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return weights / weights.sum(axis=1, keepdims=True)
