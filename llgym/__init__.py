@@ -14,6 +14,8 @@ from llgym.envs.pool import Pool
 from llgym.envs.registration import register_envs
 from llgym.envs.scenarios import load_scenarios, save_scenarios
 from llgym.envs.views import observation_views, state_views
+from llgym.render.recorder import Recorder
+from llgym.render.replay import Replay, ReplayError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,6 +26,9 @@ __all__ = [
     "DeckError",
     "Game",
     "Pool",
+    "Recorder",
+    "Replay",
+    "ReplayError",
     "Rewards",
     "add_cards",
     "aec_env",

@@ -69,4 +69,4 @@ def test_pictures_have_one_size_and_follow_the_game():
     after = board_picture(t.game, 0)
     assert before.dtype == np.uint8 and before.shape == after.shape and before.shape[2] == 3
     assert (before != after).any()
-    assert (after != board_picture(t.game, 0, t.legal_actions()[0])).any()
+    assert (after != board_picture(t.game, 0, [(t.game, 0)])).any()

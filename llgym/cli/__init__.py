@@ -13,10 +13,12 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from llgym import DeckError, __version__, add_cards
-from llgym.cli import bench, card, deck, info, train
+from llgym.cli import bench, card, deck, info, play, replay, train
 from llgym.printable import printable
 
 COMMANDS = (
+    play,
+    replay,
     deck,
     card,
     train,
@@ -30,6 +32,7 @@ _BROKEN_PIPE = 141
 
 _EXAMPLES = """\
 examples:
+  llgym play --deck aqours    play a game against an agent
   llgym deck my_deck.txt      check and summarise a deck
   llgym card honoka           find cards by name or number
 

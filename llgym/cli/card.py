@@ -3,11 +3,13 @@
 import argparse
 import difflib
 import unicodedata
+from collections.abc import Iterable
 
 from llgym import Card, CardError, card
 from llgym.cards.catalogue import catalogue, number_key
 from llgym.cards.deck_rules import energy_numbers
-from llgym.printable import printable, quoted
+from llgym.printable import quoted
+from llgym.render.text import card_text
 
 _EXAMPLES = """\
 examples:
@@ -35,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     if energy := energy_numbers().get(number_key(query)):
         print(f"{energy}  an energy card; they are all alike in play")
     else:
-        print("\n\n".join(_describe(entry) for entry in _search(query)))
+        print("\n\n".join(card_text(entry) for entry in search(query)))
 
 
 def _folded(text: str) -> str:
@@ -43,19 +45,28 @@ def _folded(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
-def _search(query: str) -> list[Card]:
-    if exact := catalogue().find(query):
-        return [exact]
-    words = [_folded(number_key(word)) for word in query.split()]
-    if not words:
-        raise CardError("give a card number or a name")
-    cards = catalogue().by_id.values()
-    found = [
+def matching(cards: Iterable[Card], query: str) -> list[Card]:
+    """The cards whose number or names hold every word."""
+    words = _words(query)
+    return [
         entry
         for entry in cards
         if all(any(word in _folded(label) for label in _labels(entry)) for word in words)
     ]
-    if found:
+
+
+def _words(query: str) -> list[str]:
+    return [_folded(number_key(word)) for word in query.split()]
+
+
+def search(query: str) -> list[Card]:
+    if exact := catalogue().find(query):
+        return [exact]
+    words = _words(query)
+    if not words:
+        raise CardError("give a card number or a name")
+    cards = catalogue().by_id.values()
+    if found := matching(cards, query):
         return found
     if words[0].startswith(("pl!", "ll-")):
         return [card(query)]  # raises, naming the nearest number
@@ -67,23 +78,3 @@ def _search(query: str) -> list[Card]:
 
 def _labels(entry: Card) -> tuple[str, ...]:
     return entry.number, entry.name, entry.name_ja
-
-
-def _describe(entry: Card) -> str:
-    stats = {"cost": entry.cost, "blades": entry.blades, "score": entry.score}
-    stats["points"] = entry.points or None
-    icons = {"hearts": entry.hearts, "needs": entry.needs, "yell": entry.yell}
-    lines = [
-        ", ".join([entry.kind, *entry.groups, *entry.units]),
-        ", ".join(f"{name} {value}" for name, value in stats.items() if value is not None),
-        *(
-            f"{name}: {', '.join(f'{count} {icon}' for icon, count in counts.items())}"
-            for name, counts in icons.items()
-            if counts
-        ),
-        *(f"> {line}" for line in entry.text.splitlines()),
-    ]
-    if entry.unscripted:
-        lines.append("its abilities have no script, so it cannot be played")
-    heading = "  ".join(dict.fromkeys(filter(None, _labels(entry))))
-    return "\n  ".join([heading, *map(printable, lines)])

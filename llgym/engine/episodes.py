@@ -22,7 +22,16 @@ from llgym.engine.decisions import is_legal, legal_count, nth_legal
 from llgym.engine.determinize import determinize
 from llgym.engine.flow import NO_ACTION, advance, stop_asking
 from llgym.engine.heuristic import heuristic_action
-from llgym.engine.primitives import address_of, copy_bytes, count, lowest, out_of_line, rule
+from llgym.engine.primitives import (
+    Note,
+    address_of,
+    copy_bytes,
+    count,
+    lowest,
+    note,
+    out_of_line,
+    rule,
+)
 from llgym.engine.setup import add_random_cards, clear_game, deal, index_cards
 from llgym.engine.state import (
     ACTION_BLOCKS,
@@ -94,6 +103,7 @@ def policy_action(b: Batch, g: Game) -> int:
 @rule
 def decide(b: Batch, index: int, g: Game, action: int) -> None:
     b.totals[index * TOTALS + Total.DECISIONS] += 1.0
+    note(Note.DECIDING, g.to_move, 0, action)
     advance(g, b.tables[0], action)
     if b.audit and not is_sound(g, b.tables[0]):
         fail(g, Fault.BROKEN_INVARIANT)
@@ -209,6 +219,7 @@ def close_episode(b: Batch, index: int, g: Game) -> None:
     out_of_line()
     episode = g.episode
     stop_asking(g)
+    note(Note.ENDED, 0, 0, 0)
     b.terminated[index] = int(g.status == Status.OVER)
     b.truncated[index] = int(g.status == Status.TRUNCATED)
     b.returns[index] = reward_for(b, g, 0, episode.first_turn, episode.first_lead)

@@ -134,6 +134,8 @@ class Note:
     REPOSITIONED = 12  # the new area
     GAINED = 13  # amount * 64 + Stat
     ENERGY = 14  # amount * 64 + EnergyJob
+    DECIDING = 15  # the action that is about to be taken
+    ENDED = 16  # the episode, before any autoreset
 
 
 listener: ContextVar[Callable[[int, int, int, int], None] | None] = ContextVar(

@@ -12,6 +12,7 @@ from llgym.cards.facts import Card
 from llgym.cards.linker import added_cards, adopt_cards
 from llgym.engine.batch import Command, Outcome
 from llgym.engine.primitives import LOW_63
+from llgym.envs.following import tap_of
 from llgym.envs.game import Game
 from llgym.envs.opponents import Replier
 from llgym.envs.options import Options, whole_number
@@ -20,11 +21,8 @@ from llgym.envs.positions import record_version
 Seeds = int | Sequence[int | None] | None
 
 CONTINUE = -1  # in place of a seed: go on to the stream's next game
-RENDERERS = {
-    "ansi": "llgym.render.text:board_text",
-    "human": "llgym.render.text:board_text",
-    "rgb_array": "llgym.render.picture:board_picture",
-}
+TEXT_RENDERER = "llgym.render.text:board_text"
+PICTURE_RENDERER = "llgym.render.picture:board_picture"
 # What the info of an episode's last step holds beside its return, by column of `outcomes`.
 OUTCOME_COLUMNS = {
     "episode_length": Outcome.LENGTH,
@@ -49,6 +47,8 @@ class Games:
         self.replier = None
         if options.opponent is not None:
             self.replier = Replier(options.opponent, self.backend, self._backend_name)
+        if self.render_mode == "rgb_array" and self.backend.on_host:
+            tap_of(self.backend).follow(0)
         self.seeded = False
         self.ready = False
 
@@ -130,5 +130,8 @@ class Games:
         game = self.game(index)
         if viewer is None:
             viewer = int(self.backend.players[index])
-        frame = resolve_name(RENDERERS[self.render_mode])(game, viewer)
+        if self.render_mode == "rgb_array":
+            last_step = tap_of(self.backend).last_step(index, bytes(game))
+            return resolve_name(PICTURE_RENDERER)(game, viewer, last_step)
+        frame = resolve_name(TEXT_RENDERER)(game, viewer)
         return print(frame) if self.render_mode == "human" else frame

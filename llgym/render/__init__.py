@@ -1,1 +1,1 @@
-"""Boards as text and as pictures. Each shows only what its viewer may know."""
+"""Boards as text and as pictures, accounts of play, and replays."""

@@ -1,35 +1,44 @@
-"""The board as text."""
+"""The board and its cards as text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from llgym.cards.bytecode import AREAS, HEART_KINDS, Flag, Stat, Zone
-from llgym.cards.facts import COLOURS
-from llgym.engine import state
-from llgym.engine.basics import has, slots_of
-from llgym.engine.primitives import count, each
-from llgym.engine.queries import active_energy, all_energy
-from llgym.engine.state import NO_CARD, Energy, Member, Player, Prompt, Status
+from llgym.cards.bytecode import AREAS
+from llgym.cards.catalogue import card
+from llgym.cards.facts import Card
+from llgym.engine.basics import slots_of
+from llgym.engine.primitives import each
+from llgym.engine.state import Prompt, Status
 from llgym.engine.turn import LIVES_TO_WIN
-from llgym.engine.values import card_value, member_value, price_of
 from llgym.envs.actions import card_in
 from llgym.envs.game import Game
-from llgym.envs.one_record import tables
+from llgym.printable import printable
+from llgym.render.board import Board, Face, Side, board_of, hearts_text
 
+Lookup = Callable[[str], Card]
 _LABEL_WIDTH = 16
 
 
 def board_text(game: Game, viewer: int) -> str:
     """Both sides of the table, the viewer's last, then what the viewer is being asked."""
-    lines = [headline(game, viewer)]
-    for player in (1 - viewer, viewer):
-        lines += ["", *side_lines(game.state, player, viewer)]
-    return "\n".join([*lines, "", *closing_lines(game, viewer)])
+    return "\n".join([*table_lines(game, viewer), "", *closing_lines(game, viewer)])
 
 
-def headline(game: Game, viewer: int) -> str:
-    first = "you go" if game.state.first == viewer else "the opponent goes"
-    return f"Turn {game.turn}, {game.phase.replace('_', ' ')} phase; {first} first"
+def table_lines(game: Game, viewer: int, brief: bool = False) -> list[str]:
+    board = board_of(game.state, viewer)
+    lines = [headline(board, viewer)]
+    for player, name in ((1 - viewer, "Opponent"), (viewer, "You")):
+        lines += ["", *side_lines(board.sides[player], f"{name} (player {player})", card, brief)]
+    return lines
+
+
+def headline(board: Board, viewer: int) -> str:
+    first = "you go" if board.first_player == viewer else "the opponent goes"
+    return f"{moment(board)}; {first} first"
+
+
+def moment(board: Board) -> str:
+    return f"Turn {board.turn}, {board.phase.replace('_', ' ')} phase"
 
 
 def closing_lines(game: Game, viewer: int) -> list[str]:
@@ -42,43 +51,72 @@ def closing_lines(game: Game, viewer: int) -> list[str]:
         return ["Waiting for the opponent."]
     picked = g.choice.picked if g.prompt == Prompt.CARDS else 0
     owner = g.players[picked != slots_of(picked)]
-    return [*_listed("picked", _grouped(owner, slots_of(picked))), game.prompt]
+    names = (card_in(owner, slot) for slot in each(slots_of(picked)))
+    return [*_listed("picked", grouped(names)), game.prompt]
 
 
-def side_lines(g: state.Game, player: int, viewer: int, brief: bool = False) -> Iterator[str]:
+def side_lines(side: Side, title: str, lookup: Lookup, brief: bool) -> Iterator[str]:
     """One player's half of the table. `brief` only counts the waiting room."""
-    p, own = g.players[player], player == viewer
-    cards = p.cards
-    frozen = p.energy[Energy.FROZEN_ACTIVE] + p.energy[Energy.FROZEN_WAITING]
+
+    def pile(label: str, numbers: list[str]) -> Iterator[str]:
+        return _listed(label, grouped(map(lookup, numbers)))
+
+    def in_full(label: str, faces: list[Face]) -> Iterator[str]:
+        return _listed(label, (_face_text(face, lookup(face.card)) for face in faces))
+
+    frozen = f" ({side.frozen_energy} frozen)" if side.frozen_energy else ""
     yield (
-        f"{'You' if own else 'Opponent'} (player {player}): "
-        f"{count(cards[Zone.SUCCESS])} of {LIVES_TO_WIN} lives, "
-        f"energy {active_energy(p)}/{all_energy(p)}{f' ({frozen} frozen)' if frozen else ''}, "
-        f"hand {count(cards[Zone.HAND])}, deck {p.deck_size}"
+        f"{title}: {len(side.success)} of {LIVES_TO_WIN} lives, "
+        f"energy {side.active_energy}/{side.energy}{frozen}, "
+        f"hand {side.hand_size}, deck {side.deck_size}"
     )
-    for area, member in zip(AREAS, p.members, strict=True):
-        yield from _listed(area, [_member_text(p, member)])
-        yield from _listed("  under it", _grouped(p, member.under))
-    yield from _listed("live zone", _in_full(g, player, cards[Zone.LIVE]))
-    if own:
-        yield from _listed("face down", _in_full(g, player, cards[Zone.SET]))
-    elif cards[Zone.SET]:
-        yield from _listed("face down", [str(count(cards[Zone.SET]))])
-    for label, zone in (("yell", Zone.YELL), ("success", Zone.SUCCESS), ("held", Zone.HELD)):
-        yield from _listed(label, _grouped(p, cards[zone]))
-    waiting = cards[Zone.WAITING]
-    yield from _listed(
-        "waiting room", [f"{count(waiting)} cards"] if brief else _grouped(p, waiting)
-    )
-    known = p.owner_knows if own else p.rival_knows
-    deck = enumerate(reversed(p.deck[: p.deck_size]), 1)
-    yield from _listed("in the deck", [f"{n}. {card_in(p, s)}" for n, s in deck if has(known, s)])
-    if own:
-        yield from _listed("hand", _in_full(g, player, cards[Zone.HAND]))
+    for area, member in zip(AREAS, side.stage, strict=True):
+        yield from in_full(area, [member]) if member else _listed(area, ["-"])
+        yield from pile("  under it", member.under if member else [])
+    yield from in_full("live zone", side.live_zone)
+    yield from in_full("face down", side.face_down)
+    if side.face_down_size and not side.face_down:
+        yield from _listed("face down", [str(side.face_down_size)])
+    yield from pile("yell", side.yell)
+    yield from pile("success", side.success)
+    yield from pile("held", side.held)
+    if brief and side.waiting_room:
+        yield from _listed("waiting room", [cards_text(len(side.waiting_room))])
     else:
-        yield from _listed(
-            "known to hold", _grouped(p, known & (cards[Zone.HAND] | cards[Zone.SET]))
-        )
+        yield from pile("waiting room", side.waiting_room)
+    known = side.known_deck.items()
+    yield from _listed("in the deck", [f"{place}. {lookup(number)}" for place, number in known])
+    yield from in_full("hand", side.hand)
+    yield from pile("known to hold", side.known_to_hold)
+
+
+def grouped(items: Iterable[object]) -> list[str]:
+    copies = Counter(map(str, items))
+    return [f"{text} x{number}" if number > 1 else text for text, number in copies.items()]
+
+
+def cards_text(number: int) -> str:
+    return f"{number} card{'' if number == 1 else 's'}"
+
+
+def card_text(entry: Card) -> str:
+    stats = {"cost": entry.cost, "blades": entry.blades, "score": entry.score}
+    stats["points"] = entry.points or None
+    icons = {"hearts": entry.hearts, "needs": entry.needs, "yell": entry.yell}
+    lines = [
+        ", ".join([entry.kind, *entry.groups, *entry.units]),
+        ", ".join(f"{name} {value}" for name, value in stats.items() if value is not None),
+        *(
+            f"{name}: {', '.join(f'{count} {icon}' for icon, count in counts.items())}"
+            for name, counts in icons.items()
+            if counts
+        ),
+        *(f"> {line}" for line in entry.text.splitlines()),
+    ]
+    if entry.unscripted:
+        lines.append("its abilities have no script, so it cannot be played")
+    heading = "  ".join(dict.fromkeys(filter(None, (entry.number, entry.name, entry.name_ja))))
+    return "\n  ".join([heading, *map(printable, lines)])
 
 
 def _listed(label: str, texts: Iterable[str]) -> Iterator[str]:
@@ -86,38 +124,14 @@ def _listed(label: str, texts: Iterable[str]) -> Iterator[str]:
         yield f"  {'' if index else label:{_LABEL_WIDTH}}{text}"
 
 
-def _grouped(p: Player, slots: int) -> list[str]:
-    copies = Counter(card_in(p, slot) for slot in each(slots))
-    return [f"{card} x{number}" if number > 1 else str(card) for card, number in copies.items()]
-
-
-def _hearts(values: list[int], last: str) -> str:
-    counts = zip(values, (*COLOURS, last), strict=True)
-    return ", ".join(f"{number} {colour}" for number, colour in counts if number) or "no hearts"
-
-
-def _member_text(p: Player, member: Member) -> str:
-    if member.slot == NO_CARD:
-        return "-"
+def _face_text(face: Face, printed: Card) -> str:
+    hearts = hearts_text(face.hearts)
+    if printed.kind == "live":
+        return f"{printed}: live; score {face.score}; needs {hearts}"
     parts = [
-        f"cost {member_value(member, Stat.COST)}",
-        f"blades {member_value(member, Stat.BLADES)}",
-        _hearts([member_value(member, kind) for kind in range(HEART_KINDS)], "wild"),
-        "waiting" if member.flags & Flag.WAITING else "",
-        "entered this turn" if member.flags & Flag.ENTERED else "",
-        f"{member.energy} energy under it" if member.energy else "",
+        f"cost {face.cost}; blades {face.blades}; {hearts}",
+        "waiting" if face.waiting else "",
+        "entered this turn" if face.entered else "",
+        f"{face.energy} energy under it" if face.energy else "",
     ]
-    return f"{card_in(p, member.slot)}: {'; '.join(filter(None, parts))}"
-
-
-def _in_full(g: state.Game, player: int, slots: int) -> Iterator[str]:
-    p, db = g.players[player], tables()
-    for slot in each(slots):
-        card = card_in(p, slot)
-        hearts = [card_value(g, db, player, slot, kind) for kind in range(HEART_KINDS)]
-        if card.kind == "live":
-            score = card_value(g, db, player, slot, Stat.SCORE)
-            yield f"{card}: live; score {score}; needs {_hearts(hearts, 'any')}"
-        else:
-            price = price_of(g, db, player, slot)
-            yield f"{card}: cost {price}; blades {card.blades}; {_hearts(hearts, 'wild')}"
+    return f"{printed}: {'; '.join(filter(None, parts))}"

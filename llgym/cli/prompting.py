@@ -1,0 +1,22 @@
+"""Reading a person's commands, for `llgym play` and `llgym replay`."""
+
+import sys
+
+
+def read_command(prompt: str) -> tuple[str, str]:
+    """A line's first word in lower case, and the rest. The end of input reads as "q"."""
+    try:
+        word, _, rest = input(prompt).strip().partition(" ")
+    except EOFError:
+        print()
+        return "q", ""
+    except UnicodeDecodeError:
+        word, rest = "?", ""
+    if not sys.stdin.isatty():
+        print()  # nothing echoed the line's end
+    return word.lower(), rest.strip()
+
+
+def listed_number(word: str, size: int) -> int | None:
+    """The index that a number from 1 to `size` stands for."""
+    return {str(index + 1): index for index in range(size)}.get(word)
