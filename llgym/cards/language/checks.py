@@ -76,7 +76,10 @@ def _check_constant(script: Script, body: Code) -> None:
 
 
 def _check_references(code: Code, given: set[str]) -> None:
-    if unset := code.recalled - given - {*code.declared["kept"]}:
+    kept = {*code.declared["kept"]}
+    if not kept & {"looked", "found"}:
+        kept.discard("rest")  # every move updates it, but only these begin it
+    if unset := code.recalled - given - kept:
         word = "it" if "subject" in unset else min(unset)
         raise ScriptError(f"expected an earlier effect for `{word}` to refer to")
     earlier = set()

@@ -213,9 +213,8 @@ def _recolour_as_chosen(target: Target) -> Effect:
 
 @phrase("effect", "the base hearts of {target} become those of {reference} until the live ends")
 def _copy_hearts(target: Target, source: Node) -> Effect:
-    return _set_base(
-        target, Stat.BASE_HEARTS, total(Do(Op.FIRST, source), Stat.CARD_ID), Does.HEARTS
-    )
+    card_id = total(Do(Op.FIRST, source), Stat.CARD_ID)
+    return Effect(If(source, _set_base(target, Stat.BASE_HEARTS, card_id, Does.HEARTS).do))
 
 
 @phrase("effect", "the base blades of {target} become {number} until the live ends")
