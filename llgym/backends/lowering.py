@@ -5,6 +5,7 @@ arithmetic matches Python's, indexing has no wrap-around to pay for, and nothing
 """
 
 import ctypes
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -240,12 +241,20 @@ def _lanes(item: Any, values: list[int]) -> Any:
     return ir.Constant(ir.VectorType(item, len(values)), [item(value) for value in values])
 
 
-@primitive(primitives.add_lanes, types.none, 3)
-def _add_lanes(builder: Any, target: Any, one: Any, other: Any) -> None:
-    sums = builder.add(*(_load_lanes(builder, at, 8, INT16, signed=True) for at in (one, other)))
-    for comparison, bound in ((">", _lanes(INT16, [0] * 8)), ("<", _lanes(INT16, [127] * 8))):
-        sums = builder.select(builder.icmp_signed(comparison, sums, bound), sums, bound)
-    _store_lanes(builder, target, builder.trunc(sums, ir.VectorType(BYTE, 8)))
+def _add_lanes(size: int, builder: Any, target: Any, one: Any, other: Any) -> None:
+    """Clamping to a byte first is the form that LLVM turns into one saturating add."""
+    sums = builder.add(*(_load_lanes(builder, at, size, INT16, signed=True) for at in (one, other)))
+    for comparison, bound in ((">", -128), ("<", 127)):
+        bounds = _lanes(INT16, [bound] * size)
+        sums = builder.select(builder.icmp_signed(comparison, sums, bounds), sums, bounds)
+    sums, zeros = builder.trunc(sums, ir.VectorType(BYTE, size)), _lanes(BYTE, [0] * size)
+    _store_lanes(
+        builder, target, builder.select(builder.icmp_signed(">", sums, zeros), sums, zeros)
+    )
+
+
+primitive(primitives.add_8_lanes, types.none, 3)(functools.partial(_add_lanes, 8))
+primitive(primitives.add_16_lanes, types.none, 3)(functools.partial(_add_lanes, 16))
 
 
 @primitive(primitives.spread_bits, types.none, 5)

@@ -196,9 +196,11 @@ CAUSE_GROUPS = 8  # a cause is the ability's Kind bits, then its card's groups f
 class Change:
     """Bits for what has changed, so that constant abilities are worked out only when it matters."""
 
-    BOARD = 1  # anything but the following; every constant ability depends on it
-    PILES = 2  # cards left the deck or the hand, but not for play
-    ENERGY, SURPLUS, PHASE = 4, 8, 16
+    BOARD = 1  # which cards with constant abilities are where; all of them depend on it
+    PILES = 2  # the deck, the hand, the yell and the waiting room
+    ENERGY, SURPLUS, PHASE, LIVES = 4, 8, 16, 32
+    VALUES = 64  # the numbers and states of cards that stayed where they were
+    ALL = 127
 
 
 @codes

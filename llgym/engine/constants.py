@@ -28,9 +28,9 @@ def constant_sources(p: Player) -> int:
 
 
 @rule
-def note_pile_change(g: Game, p: Player, slots: int) -> None:
-    """These cards moved between piles, where one may have a constant ability of its own."""
-    g.stale |= Change.BOARD if slots & p.constants & p.remote else Change.PILES
+def note_pile_change(g: Game, p: Player, slots: int, change: int) -> None:
+    """These cards moved off the stage, where one may have a constant ability of its own."""
+    g.stale |= Change.BOARD if slots & p.constants & (p.remote | p.lives) else change
 
 
 @rule
@@ -75,7 +75,7 @@ def apply_constants(g: Game, db: Tables) -> None:
 def apply_constant(g: Game, db: Tables, controller: int, slot: int, ability: int) -> None:
     pc = db.abilities[ability].code
     cards = 0
-    while True:
+    while db.code[pc].op != Op.END:
         pc = evaluate(g, db, pc, cards, controller, slot, slot)
         instruction = db.code[pc]
         if instruction.op == Op.END:

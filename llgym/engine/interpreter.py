@@ -112,8 +112,8 @@ def run_ability(g: Game, db: Tables) -> None:
             put_question(g, instruction)
         else:
             take_effect(g, db, instruction)
-            if op != Op.TAKE and op != Op.ENERGY and op != Op.REVEAL and op != Op.LOOK:
-                g.stale |= Change.BOARD
+            if op != Op.TAKE and op != Op.ENERGY and op != Op.MOVE:
+                g.stale |= Change.VALUES | Change.SURPLUS
 
 
 @rule

@@ -18,7 +18,7 @@ from llgym.cards.bytecode import (
 )
 from llgym.cards.tables import Tables
 from llgym.engine.basics import entry, owned, saturated
-from llgym.engine.constants import refresh_values
+from llgym.engine.constants import note_pile_change, refresh_values
 from llgym.engine.decisions import choose
 from llgym.engine.primitives import Note, count, each, lowest, note, out_of_line, rule
 from llgym.engine.queries import filtered
@@ -44,7 +44,7 @@ def reveal_lives(g: Game, db: Tables, player: int) -> None:
     refresh_values(g, db)
     show(p, slots)
     shift_cards(p, slots, Zone.SET, Zone.LIVE)
-    g.stale |= Change.BOARD * int(slots != 0)
+    note_pile_change(g, p, slots, Change.LIVES * int(slots != 0))
     note(Note.REVEALED, player, slots, 0)
     kept = 0 if rule_value(p, Rule.CANNOT_LIVE) else p.lives
     move_cards(g, db, player, p.cards[Zone.LIVE] & ~kept, Zone.WAITING)

@@ -100,7 +100,7 @@ def usable_abilities(g: Game, db: Tables, player: int, source: int) -> int:
 def reach(p: Player, area: int, energy: int) -> int:
     """The highest cost that can go to an area, by baton touch if need be; -1 if it is closed."""
     member = p.members[area]
-    return -1 if member.flags & Flag.ENTERED else energy + member_value(member, Stat.COST)
+    return energy + member_value(member, Stat.COST) | -int(member.flags & Flag.ENTERED != 0)
 
 
 @rule
@@ -113,22 +113,22 @@ def offer_main_phase(g: Game, db: Tables) -> None:
     energy = active_energy(p)
     # Ordinary cards need only their cost held against each area's reach.
     left, center, right = reach(p, 0, energy), reach(p, 1, energy), reach(p, 2, energy)
-    members = one_of_each(p, p.cards[Zone.HAND] & ~p.lives)
     unusual = modified_slots(g, player)
-    to_left = to_center = to_right = 0
-    for slot in each(members):
-        card = entry(db, p, slot)
+    members = previous = to_left = to_center = to_right = 0
+    for slot in each(p.cards[Zone.HAND] & ~p.lives):
+        members |= int(p.ids[slot] != previous) << slot  # copies are offered once
+        previous = p.ids[slot]
+        card = db.cards[previous]
         cost = card.values[Stat.COST]
         to_left |= int(cost <= left) << slot
         to_center |= int(cost <= center) << slot
         to_right |= int(cost <= right) << slot
         unusual |= int(card.traits & (Trait.PLAY_OPTION | Trait.DOUBLE_BATON) != 0) << slot
     for area in range(3):
-        if entry(db, p, max(p.members[area].slot, 0)).baton_filter:
-            unusual = members
-    g.legal[PLAY_BLOCK] = to_left & ~unusual
-    g.legal[PLAY_BLOCK + 1] = to_center & ~unusual
-    g.legal[PLAY_BLOCK + 2] = to_right & ~unusual
+        unusual |= members * int(db.cards[p.members[area].card].baton_filter != 0)
+    g.legal[PLAY_BLOCK] = to_left & members & ~unusual
+    g.legal[PLAY_BLOCK + 1] = to_center & members & ~unusual
+    g.legal[PLAY_BLOCK + 2] = to_right & members & ~unusual
     for slot in each(members & unusual):
         due = price_of(g, db, player, slot) - max(0, option_saving(g, db, player, slot)) - energy
         for area in range(3):

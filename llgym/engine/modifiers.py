@@ -34,8 +34,8 @@ def add_modifier(g: Game, start: int, cards: int, stat: int, amount: int) -> Non
 @rule
 def add_lasting_modifier(g: Game, cards: int, stat: int, amount: int) -> None:
     """Add a modifier that stays until the live ends or its cards change zone."""
+    g.stale |= Change.BOARD if g.modifier_count > g.lasting_count else Change.VALUES
     g.modifier_count = g.lasting_count
-    g.stale |= Change.BOARD
     if stat == Stat.BASE_NEEDS or stat == Stat.BASE_SCORE:
         for index in range(g.modifier_count):
             listed = g.modifier_cards[index]

@@ -4,7 +4,6 @@ from llgym.cards.bytecode import (
     HEART_KINDS,
     PLACES,
     SLOTS,
-    STORED_STATS,
     Fact,
     Flag,
     Purpose,
@@ -14,11 +13,12 @@ from llgym.cards.bytecode import (
 )
 from llgym.cards.features import Row
 from llgym.cards.tables import Tables
-from llgym.engine.basics import entry, has, owner_of, slots_of
+from llgym.engine.basics import area_of, entry, has, owner_of, slots_of
 from llgym.engine.layout import LAYOUTS, Area, Decision, Mode, Phase, Side, Slots
 from llgym.engine.modifiers import modified_slots
 from llgym.engine.primitives import (
-    add_lanes,
+    add_8_lanes,
+    add_16_lanes,
     address_of,
     copy_bytes,
     count,
@@ -33,11 +33,9 @@ from llgym.engine.state import NO_CARD, RECENT_CARDS, Game, Player, Prompt, Step
 from llgym.engine.values import (
     card_value,
     lane,
-    member_value,
     price_of,
     rule_value,
     yell_hearts,
-    yell_size,
 )
 from llgym.engine.visibility import VISIBLE_GROUPS, group_zone, rival_row, rival_slot, visible_group
 
@@ -146,39 +144,44 @@ def write_decision(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
 
 
 @rule
-def write_member(p: Player, area: int, mark: int, out: list[int], row: int) -> None:
+def write_member(p: Player, area: int, out: list[int], row: int) -> None:
     """Without branches: an empty area holds zeros, and gives them."""
     member = p.members[area]
-    for half in range(0, STORED_STATS, 8):
-        values, aura = address_of(member.values) + half, address_of(member.aura) + half
-        add_lanes(address_of(out) + row + half, values, aura)
-    write_id(out, row + Area.CARD_ID, p.ids[max(member.slot, 0)] * int(member.slot != NO_CARD))
-    flags = member.flags
+    flags, energy, under = member.flags, member.energy, count(member.under)
+    card = member.card
+    add_16_lanes(address_of(out) + row, address_of(member.values), address_of(member.aura))
+    write_id(out, row + Area.CARD_ID, card)
     out[row + Area.WAITING] = flags & Flag.WAITING
-    out[row + Area.ENTERED] = flags // Flag.ENTERED & 1
-    out[row + Area.HISTORY] = flags // Flag.MOVED & 3
-    out[row + Area.ENERGY_UNDER] = member.energy
-    out[row + Area.CARDS_UNDER] = count(member.under)
-    out[row + Area.MARK] = mark
+    out[row + Area.ENTERED] = has(flags, lowest(Flag.ENTERED))
+    out[row + Area.HISTORY] = flags >> lowest(Flag.MOVED) & 3
+    out[row + Area.ENERGY_UNDER] = energy
+    out[row + Area.CARDS_UNDER] = under
 
 
 @rule
-def write_side(g: Game, db: Tables, viewer: int, player: int, out: list[int]) -> None:
+def write_side(
+    g: Game, db: Tables, player: int, own: int, low: int, high: int, out: list[int]
+) -> None:
+    """`own` is 1 for the viewer's side. `low` and `high` are its cards' marks."""
+    inline()
     p = g.players[player]
     cards = p.cards
-    at = PLAYERS_START + (player ^ viewer) * Side.SIZE
-    stage = STAGE_START + (player ^ viewer) * 3 * Area.SIZE
+    at = PLAYERS_START + (1 - own) * Side.SIZE
+    stage = STAGE_START + (1 - own) * 3 * Area.SIZE
     hearts, needs = address_of(out) + at + Side.HEARTS, address_of(out) + at + Side.NEEDS
-    low, high = marks(g, viewer, player)
     score = rule_value(p, Rule.TOTAL_SCORE) + p.yell_score
+    blades = rule_value(p, Rule.YELL_SIZE)
     for area in range(3):
-        member = p.members[area]
         row = stage + area * Area.SIZE
-        place = member.slot & 63  # no card has the place that NO_CARD gives
-        write_member(p, area, has(low, place) + 2 * has(high, place), out, row)
-        add_lanes(hearts, hearts, address_of(out) + row)
-        score += member_value(member, Stat.SCORE) + member_value(member, Stat.KEPT_SCORE)
-    if g.play.step and g.actor == player == viewer == g.to_move:
+        write_member(p, area, out, row)
+        score += out[row + Area.SCORE] + out[row + Area.KEPT_SCORE]
+        blades += out[row + Area.BLADES] & out[row + Area.WAITING] - 1
+    left = address_of(out) + stage
+    add_8_lanes(hearts, left, left + Area.SIZE)
+    add_8_lanes(hearts, hearts, left + 2 * Area.SIZE)
+    for slot in each((low | high) & cards[Zone.STAGE]):
+        out[stage + area_of(p, slot) * Area.SIZE + Area.MARK] = has(low, slot) + 2 * has(high, slot)
+    if own and g.play.step and g.actor == player == g.to_move:
         out[stage + g.play.area * Area.SIZE + Area.MARK] = PICKED
     if cards[Zone.YELL]:
         yelled = yell_hearts(db, p)
@@ -187,20 +190,20 @@ def write_side(g: Game, db: Tables, viewer: int, player: int, out: list[int]) ->
                 out[at + Side.HEARTS + kind] + lane(yelled, kind), 127
             )
     lives = cards[Zone.LIVE]
-    if player == viewer:
+    if own:
         lives |= (cards[Zone.SET] | high * int(g.purpose == Purpose.SET)) & p.lives
         out[at + Side.HAND_LIVES] = count(cards[Zone.HAND] & p.lives)
     modified = modified_slots(g, player)
     for slot in each(lives & ~modified):
         score += entry(db, p, slot).values[Stat.SCORE]
-        add_lanes(needs, needs, address_of(entry(db, p, slot).values))
+        add_8_lanes(needs, needs, address_of(entry(db, p, slot).values))
     for slot in each(lives & modified):
         score += card_value(g, db, player, slot, Stat.SCORE)
         for kind in range(HEART_KINDS):
             need = out[at + Side.NEEDS + kind] + card_value(g, db, player, slot, kind)
             out[at + Side.NEEDS + kind] = min(need, 127)
     out[at + Side.SCORE] = max(0, min(score, 255))
-    out[at + Side.YELL_SIZE] = min(yell_size(p), 255)
+    out[at + Side.YELL_SIZE] = max(0, min(blades, 255))
     for kind in range(4):
         out[at + Side.ENERGY + kind] = p.energy[kind]
     out[at + Side.ENERGY_DECK] = p.energy_deck
@@ -246,7 +249,7 @@ def write_plane(target: int, ones: int, twos: int, fours: int, eights: int) -> N
 
 
 @rule
-def write_slots(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
+def write_slots(g: Game, db: Tables, viewer: int, low: int, high: int, out: list[int]) -> None:
     p = g.players[viewer]
     for slot in each(p.cards[Zone.HAND]):
         card, is_live = entry(db, p, slot), has(p.lives, slot)
@@ -256,7 +259,6 @@ def write_slots(g: Game, db: Tables, viewer: int, out: list[int]) -> None:
         out[CARDS_START + Slots.HAND_MEMBER + slot] = 1 + price_of(g, db, viewer, slot)
     ones, twos, fours, eights = zone_planes(p)
     write_plane(address_of(out) + CARDS_START + Slots.ZONE, ones, twos, fours, eights)
-    low, high = marks(g, viewer, viewer)
     write_plane(address_of(out) + CARDS_START + Slots.MARK, low, high, 0, 0)
 
 
@@ -408,10 +410,12 @@ def write_history(db: Tables, p: Player, out: list[int]) -> None:
 def encode(g: Game, db: Tables, viewer: int, mode: int, out: list[int]) -> None:
     out_of_line()
     write_decision(g, db, viewer, out)
-    write_side(g, db, viewer, viewer, out)
-    write_side(g, db, viewer, 1 - viewer, out)
+    low, high = marks(g, viewer, 1 - viewer)
+    write_side(g, db, 1 - viewer, 0, low, high, out)
+    low, high = marks(g, viewer, viewer)
+    write_side(g, db, viewer, 1, low, high, out)
     if mode == Mode.COMPRESSED:
-        write_slots(g, db, viewer, out)
+        write_slots(g, db, viewer, low, high, out)
     elif mode == Mode.STANDARD:
         write_cards(g, db, viewer, out, STANDARD_WIDTH, NARROW_WIDTH)
     elif mode == Mode.ATTENTION:

@@ -80,11 +80,16 @@ def copy_bytes(target: int, source: int, size: int) -> None:
     ctypes.memmove(target, source, size)
 
 
-def add_lanes(target: int, one: int, other: int) -> None:
+def add_8_lanes(target: int, one: int, other: int) -> None:
     """Write the sums of 8 pairs of signed bytes, each held to 0 to 127."""
     lanes = ctypes.c_int8 * 8
     sums = map(operator.add, lanes.from_address(one), lanes.from_address(other))
     lanes.from_address(target)[:] = [max(0, min(total, 127)) for total in sums]
+
+
+def add_16_lanes(target: int, one: int, other: int) -> None:
+    for half in (0, 8):
+        add_8_lanes(target + half, one + half, other + half)
 
 
 def spread_bits(target: int, ones: int, twos: int, fours: int, eights: int) -> None:

@@ -39,7 +39,7 @@ def reset_member(db: Tables, p: Player, member: Member) -> None:
     """Give a member its printed values."""
     card = entry(db, p, member.slot)
     copy_bytes(address_of(member.values), address_of(card.values), STORED_STATS)
-    member.base_hearts = p.ids[member.slot]
+    member.card = member.base_hearts = p.ids[member.slot]
     member.base_colour = 0
     member.base_blades = card.values[Stat.BLADES]
     member.base_cost = card.values[Stat.COST]
@@ -75,6 +75,7 @@ def enter_stage(
     p.cards[Zone.WAITING] |= replaced
     p.cards[Zone.STAGE] |= 1 << slot
     p.cards[Zone.ENTERED] |= 1 << slot
+    g.stale |= Change.BOARD
     p.history[Fact.ENTRIES] = saturated(p.history[Fact.ENTRIES] + 1)
     for other in range(3):
         for index in range(2):

@@ -85,6 +85,7 @@ class Member(Record):
     base_cost: I8
     base_colour: I8  # 0, or one more than the colour that all base hearts have become
     baton_from: Annotated[list[int], c_int8 * 2]
+    card: I16  # its id, or 0
     base_hearts: I16  # the id of the card whose hearts are the base
     moved_by: I16  # the groups of its owner's cards whose effects moved it this turn
     baton_cost: I8

@@ -208,7 +208,7 @@ def notify(
                     continue
                 if works_here(p, ability, slot) or has(leaving & ~slots, slot):
                     # The effect that raised this event has not yet reported its change.
-                    g.stale |= Change.BOARD * ability.guard_reads_values
+                    g.stale |= Change.VALUES * ability.guard_reads_values
                     subject = guard_value(g, db, side, slot, ability)
                     if subject:
                         stays = has(p.cards[Zone.STAGE] | p.cards[Zone.LIVE], slot)

@@ -92,7 +92,7 @@ def take_step(g: Game, db: Tables) -> None:
     elif step == Step.SET_DOWN:
         slots = slots_of(g.result)
         shift_cards(p, slots, Zone.HAND, Zone.SET)
-        note_pile_change(g, p, slots)
+        note_pile_change(g, p, slots, Change.PILES)
         note(Note.MOVED, player, slots, Zone.HAND * 32 + Zone.SET)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         hand_over(g, Step.SET, Step.REVEAL)
@@ -116,7 +116,7 @@ def redraw(g: Game, db: Tables, player: int, slots: int) -> None:
     if slots:
         p = g.players[player]
         p.cards[Zone.HAND] ^= slots
-        note_pile_change(g, p, slots)
+        note_pile_change(g, p, slots, Change.PILES)
         note(Note.MOVED, player, slots, Zone.HAND * 32 + Zone.DECK)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         shuffle_under(g, p, slots)
@@ -135,7 +135,7 @@ def start_normal_phase(g: Game, db: Tables, player: int) -> None:
         member = p.members[area]
         if member.flags & Flag.WAITING and not member_value(member, Stat.STAYS_WAITING):
             member.flags ^= Flag.WAITING
-            g.stale |= Change.BOARD
+            g.stale |= Change.VALUES
         member.values[Stat.STAYS_WAITING] = 0
     energy = p.energy
     added = min(p.energy_deck, 1)
@@ -225,8 +225,10 @@ def end_turn(g: Game, db: Tables) -> None:
         zero_bytes(address_of(p.surplus), HEART_KINDS)
         zero_bytes(address_of(p.used), 32)
         p.cards[Zone.ENTERED] = p.cards[Zone.LEFT_LIVE] = p.yell_score = 0
-    g.lasting_count = g.modifier_count = 0
-    g.stale |= Change.BOARD
+    g.stale |= Change.ALL ^ Change.BOARD
+    if g.lasting_count:
+        g.lasting_count = g.modifier_count = 0
+        g.stale = Change.ALL
     if g.placers == 1 or g.placers == 2:
         g.first = g.placers - 1
     g.actor = g.first

@@ -19,6 +19,8 @@ from llgym.engine.primitives import (
 from llgym.engine.state import MEMBER_BYTES, NO_CARD, Game, Member, Player
 from llgym.engine.triggers import announce, disown
 
+BOARD_ZONES = 1 << Zone.STAGE | 1 << Zone.SUCCESS | 1 << Zone.UNDER
+
 
 @rule
 def empty_area(member: Member) -> None:
@@ -121,7 +123,7 @@ def take_from_deck(g: Game, db: Tables, player: int, wanted: int, destination: i
         p.rival_knows |= taken & p.cards[zone]
     note(Note.MOVED, player, taken, Zone.DECK * 32 + zone)
     refresh_if_empty(g, player)
-    note_pile_change(g, p, taken)
+    note_pile_change(g, p, taken, Change.PILES)
     if zone == Zone.WAITING and taken:
         announce(g, db, Event.DISCARD, player, taken, 1 << Zone.DECK)
     return taken
@@ -178,7 +180,8 @@ def lift(g: Game, player: int, slots: int) -> int:
         p.used[counter] &= ~slots
     for zone in range(PLACES):
         p.cards[zone] &= ~slots
-    g.stale |= Change.BOARD
+    note_pile_change(g, p, slots, Change.PILES | Change.LIVES * has(origins, Zone.LIVE))
+    g.stale |= Change.BOARD * int(origins & BOARD_ZONES != 0)
     return origins
 
 
@@ -195,6 +198,7 @@ def move_cards(g: Game, db: Tables, player: int, slots: int, zone: int) -> None:
         show(p, slots)
     origins = lift(g, player, slots)
     p.cards[zone] |= slots
+    g.stale |= Change.BOARD * has(BOARD_ZONES | 1 << Zone.LIVE, zone)
     note(Note.MOVED, player, slots, lowest(origins) * 32 + zone)
     refresh_if_empty(g, player)
     if zone == Zone.SUCCESS:

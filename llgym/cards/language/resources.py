@@ -82,12 +82,12 @@ def watches(instructions: list[list[int]]) -> int:
     """The Change bits that a constant ability's code depends on."""
     bits = Change.BOARD
     for op, _, _, _, arg, _ in instructions:
-        if op == Op.ZONE and arg not in (Zone.STAGE, Zone.LIVE, Zone.SUCCESS, Zone.UNDER):
-            bits |= Change.PILES
-        elif op == Op.FACT and arg in _ENERGY_FACTS:
-            bits |= Change.ENERGY
+        if op == Op.ZONE and arg not in (Zone.STAGE, Zone.SUCCESS, Zone.UNDER):
+            bits |= Change.LIVES if arg == Zone.LIVE else Change.PILES
         elif op == Op.FACT:
-            bits |= Change.PILES | Change.ENERGY | Change.SURPLUS | Change.PHASE
-        elif arg == Stat.ENERGY_UNDER and Op.WHERE_AT_LEAST <= op <= Op.UNION:
-            bits |= Change.ENERGY
+            bits |= Change.ENERGY if arg in _ENERGY_FACTS else Change.ALL
+        elif Op.WHERE_AT_LEAST <= op <= Op.UNION:
+            bits |= Change.VALUES | (Change.ENERGY if arg == Stat.ENERGY_UNDER else 0)
+        elif op == Op.RELATED:
+            bits |= Change.VALUES
     return bits
