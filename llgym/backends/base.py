@@ -195,7 +195,7 @@ class Backend(ABC):
         batch.floats = settings.obs_dtype == "float32"
         buffers = self.observations, self.final_observations
         aligned = all(self.address(rows) % CACHE_LINE == 0 for rows in buffers if len(rows))
-        batch.streaming = aligned and self.observations.nbytes >= STREAMED_BYTES
+        batch.streaming = aligned and 4 * self.num_games * batch.observation_size >= STREAMED_BYTES
         batch.opponent = settings.opponent
         batch.first_player = settings.first_player
         batch.illegal_mode = settings.illegal_action
