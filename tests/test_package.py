@@ -50,7 +50,9 @@ def test_the_engine_names_no_card():
 @pytest.mark.parametrize("source", ["wheel", "git URL"])
 def test_an_installed_copy_runs_the_example_from_another_folder(source, tmp_path, monkeypatch):
     def run(*command):
-        done = subprocess.run([sys.executable, *command], cwd=tmp_path, capture_output=True, text=True)
+        done = subprocess.run(
+            [sys.executable, *command], cwd=tmp_path, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout
 

@@ -125,7 +125,8 @@ class Assembler(PrintedTables):
         ability.declinable = script.events > 0 and script.limit == 1 and not script.mandatory
         ability.reads, ability.writes = body.reads, body.writes
         ability.set_registers = body.set_registers
-        ability.guard_reads_values = guard.reads_values
+        if card and guard.reads_values:
+            self.tables.cards[card.id].value_events |= script.events
         ability.layer = _layer(script, body)
         for bits in body.declared["does"]:
             ability.does |= bits

@@ -43,7 +43,6 @@ class Ability(Record):
     counter: I8
     declinable: I8
     layer: I8
-    guard_reads_values: I8
 
 
 @record
@@ -65,6 +64,7 @@ class CardEntry(Record):
     yell_draws: I8
     yell_score: I8
     events: I16
+    value_events: I16  # those whose guards read values that constant abilities change
 
 
 @record

@@ -38,11 +38,9 @@ def used_up(p: Player, ability: Ability, source: int) -> int:
 
 @rule
 def guard_value(g: Game, db: Tables, player: int, holder: int, ability: Ability) -> int:
-    """What the ability's guard gives; 1 if it has none."""
+    """What the ability's guard gives; 1 if it has none. Constant effects must be up to date."""
     if not ability.guard:
         return 1
-    if ability.guard_reads_values:
-        refresh_values(g, db)
     evaluate(g, db, ability.guard, 0, player, holder, holder)
     return g.query_result
 
@@ -194,25 +192,42 @@ def notify(
     g.event_player = player
     g.event_cards = owned(player, slots)
     g.event_detail = detail
+    if guards_read_values(g, db):
+        # The effect that raised this event has not yet reported its change.
+        g.stale |= Change.VALUES
+        refresh_values(g, db)
     for side in range(2):
         p = g.players[side]
-        leaving = witness if side == player else 0
-        involved = slots | leaving if side == player else 0
+        involved = slots_of(g.event_cards) | witness if side == g.event_player else 0
         for slot in each(listening(p) | p.listeners & involved):
-            card = entry(db, p, slot)
-            if not card.events & event:
-                continue
-            for index in range(card.first_ability, card.first_ability + card.ability_count):
-                ability = db.abilities[index]
-                if not ability.events & event or used_up(p, ability, slot):
-                    continue
-                if works_here(p, ability, slot) or has(leaving & ~slots, slot):
-                    # The effect that raised this event has not yet reported its change.
-                    g.stale |= Change.VALUES * ability.guard_reads_values
-                    subject = guard_value(g, db, side, slot, ability)
-                    if subject:
-                        stays = has(p.cards[Zone.STAGE] | p.cards[Zone.LIVE], slot)
-                        enqueue(g, side, slot, index, subject, 0 if stays else TriggerFlag.GONE)
+            if entry(db, p, slot).events & g.event:
+                hear(g, db, side, slot, has(involved & ~g.event_cards, slot))
+
+
+@rule
+def guards_read_values(g: Game, db: Tables) -> int:
+    events = 0
+    for side in range(2):
+        p = g.players[side]
+        # A card in the waiting room may be one that has just left the stage.
+        for slot in each(listening(p) | p.listeners & (g.event_cards | p.cards[Zone.WAITING])):
+            events |= entry(db, p, slot).value_events
+    return events & g.event
+
+
+@rule
+def hear(g: Game, db: Tables, player: int, slot: int, is_witness: int) -> None:
+    """Trigger the abilities of one card that the event satisfies."""
+    p = g.players[player]
+    card = entry(db, p, slot)
+    for index in range(card.first_ability, card.first_ability + card.ability_count):
+        ability = db.abilities[index]
+        waits = ability.events & g.event and not used_up(p, ability, slot)
+        if waits and (is_witness or works_here(p, ability, slot)):
+            subject = guard_value(g, db, player, slot, ability)
+            if subject:
+                stays = has(p.cards[Zone.STAGE] | p.cards[Zone.LIVE], slot)
+                enqueue(g, player, slot, index, subject, 0 if stays else TriggerFlag.GONE)
 
 
 @rule
