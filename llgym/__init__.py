@@ -14,6 +14,7 @@ from llgym.envs.pool import Pool
 from llgym.envs.registration import register_envs
 from llgym.envs.scenarios import load_scenarios, save_scenarios
 from llgym.envs.views import observation_views, state_views
+from llgym.matches.round_robin import arena
 from llgym.render.recorder import Recorder
 from llgym.render.replay import Replay, ReplayError
 
@@ -33,6 +34,7 @@ __all__ = [
     "add_cards",
     "aec_env",
     "agent",
+    "arena",
     "card",
     "collect_scenarios",
     "load_scenarios",

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from llgym import DeckError, __version__, add_cards
-from llgym.cli import bench, card, deck, info, play, replay, train
+from llgym.cli import arena, bench, card, deck, info, play, replay, train
 from llgym.printable import printable
 
 COMMANDS = (
@@ -22,6 +22,7 @@ COMMANDS = (
     deck,
     card,
     train,
+    arena,
     bench,
     info,
 )

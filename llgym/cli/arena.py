@@ -1,0 +1,86 @@
+"""`llgym arena`: win rates between decks or agents."""
+
+import argparse
+from pathlib import Path
+
+_EXAMPLES = """\
+examples:
+  llgym arena muse aqours liella
+  llgym arena my_deck.txt muse_cup --games 10000 --csv rates.csv --heatmap rates.png
+  llgym arena muse --agents random heuristic runs/first/best.npz
+  llgym arena muse aqours --agents search --games 200 --ray head:6379"""
+
+
+def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
+        "arena",
+        help="compare decks or agents",
+        description="Enter each deck with each agent, and play every entrant against every other,\n"
+        "taking turns to go first. A lone entrant plays a copy of itself.",
+        epilog=_EXAMPLES,
+    )
+    add = parser.add_argument
+    add("decks", nargs="+", metavar="DECK", help="a built-in name, a file or `random`")
+    add(
+        "--agents",
+        nargs="+",
+        default=["heuristic"],
+        metavar="AGENT",
+        help="random, heuristic (default), search, champion or a checkpoint",
+    )
+    for option, default, meaning in (
+        ("--games", 1000, "games per pairing"),
+        ("--seed", 0, "decides every game"),
+        ("--max-turns", 100, "truncate a game after this many turns"),
+        ("--max-decisions", 2000, "or this many decisions, of both players"),
+    ):
+        add(option, type=int, default=default, metavar="N", help=f"{meaning} (default: {default})")
+    add("--csv", type=_output, metavar="FILE", help="write a row per entrant and opponent")
+    add("--json", type=_output, metavar="FILE", help="write every figure and deck list")
+    add("--heatmap", type=_picture, metavar="FILE", help="draw the matrix, such as to a .png")
+    add("--backend", help="a name from `llgym info` (default: LLGYM_BACKEND, or numba)")
+    add("--threads", type=int, metavar="N", help="default: the cores that the process may use")
+    add("--ray", metavar="ADDRESS", help="play on the Ray cluster at HOST:PORT, or `auto`")
+    return parser
+
+
+def run(args: argparse.Namespace) -> None:
+    from llgym import arena
+
+    result = arena(
+        args.decks,
+        args.agents,
+        games=args.games,
+        seed=args.seed,
+        max_turns=args.max_turns,
+        max_decisions=args.max_decisions,
+        backend=args.backend,
+        num_threads=args.threads,
+        ray=args.ray,
+    )
+    try:
+        if args.csv:
+            result.save_csv(args.csv)
+        if args.json:
+            result.save_json(args.json)
+        if args.heatmap:
+            result.save_heatmap(args.heatmap)
+    finally:
+        # Last, so that a closed pipe loses no file; always, so that a full disk loses no result.
+        print(result)
+
+
+def _output(text: str) -> Path:
+    """Refuses a mistyped path before the games are played."""
+    path = Path(text).expanduser()
+    if path.is_dir() or not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a file in an existing folder")
+    return path
+
+
+def _picture(text: str) -> Path:
+    from PIL import Image
+
+    if Image.registered_extensions().get(Path(text).suffix.lower()) not in Image.SAVE:
+        raise argparse.ArgumentTypeError(f"{text} does not end in an image format, such as .png")
+    return _output(text)

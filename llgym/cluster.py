@@ -1,0 +1,106 @@
+"""Spreads work over a running Ray cluster."""
+
+import logging
+import socket
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Self, TypeVar
+
+import llgym
+from llgym.envs.positions import record_version
+
+__all__ = ["Cluster", "ClusterError"]
+
+Common = TypeVar("Common")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 5
+_RETRIES = 5  # of a job whose worker or node dies
+_MAX_PENDING = 4096
+
+
+class ClusterError(RuntimeError):
+    """A Ray cluster could not be reached, or could not finish a job."""
+
+
+class Cluster:
+    """A connection to the cluster whose head is at "HOST:PORT", for use in a `with` block.
+
+    "auto" finds the cluster that this machine, or this process, has already joined. A connection
+    that the process made earlier is used and left open. No cluster is ever started.
+    """
+
+    def __init__(self, address: str) -> None:
+        try:
+            import ray
+        except ImportError:
+            raise ImportError("a cluster needs Ray: pip install 'llgym[ray]'") from None
+        self._ray = ray
+        self._address = address
+        self._owns_connection = False
+
+    def __enter__(self) -> Self:
+        ray, address = self._ray, self._address
+        if ray.is_initialized():
+            joined = ray.get_runtime_context().gcs_address
+            if address not in ("auto", joined):
+                raise ClusterError(
+                    f'this process has joined the Ray cluster at {joined}; give that or "auto"'
+                )
+            return self
+        try:
+            if address != "auto":
+                # Ray itself would keep trying for minutes.
+                socket.create_connection(_host_and_port(address), _CONNECT_SECONDS).close()
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+        except (OSError, RuntimeError) as error:
+            raise ClusterError(f"cannot join a Ray cluster at {address}: {error}") from error
+        self._owns_connection = True
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._owns_connection:
+            self._ray.shutdown()
+
+    def map(
+        self, function: Callable[[Common, Job], Result], common: Common, jobs: Iterable[Job]
+    ) -> Iterator[Result]:
+        """`function(common, job)` for each job in order, on one CPU each. `common` travels once.
+
+        A job whose worker dies is run again, so it must depend on its arguments alone.
+        """
+        ray = self._ray
+        task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_run_job)
+        version, stored = _version(), ray.put(common)
+        pending: deque[Any] = deque()
+        try:
+            for job in jobs:
+                pending.append(task.remote(version, function, stored, job))
+                if len(pending) == _MAX_PENDING:
+                    yield ray.get(pending.popleft())
+            while pending:
+                yield ray.get(pending.popleft())
+        except ray.exceptions.RayError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise ClusterError(f"a Ray worker failed: {cause}") from error
+        finally:
+            for unwanted in pending if ray.is_initialized() else ():
+                ray.cancel(unwanted)
+
+
+def _host_and_port(address: str) -> tuple[str, int]:
+    host, _, port = address.rpartition(":")
+    if not host or "/" in host or not port.isdecimal() or int(port) >= 2**16:
+        raise ValueError(f'a Ray address is HOST:PORT or "auto", not {address!r}')
+    return host.strip("[]"), int(port)
+
+
+def _version() -> str:
+    return f"llgym {llgym.__version__} with cards {record_version()}"
+
+
+def _run_job(version: str, function: Callable[[Any, Any], Any], common: Any, job: Any) -> Any:
+    if version != _version():
+        raise ClusterError(f"{socket.gethostname()} has {_version()}, but the driver has {version}")
+    return function(common, job)

@@ -1,0 +1,1 @@
+"""The arena: round robins between decks and agents."""
