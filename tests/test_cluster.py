@@ -179,6 +179,29 @@ def test_rollouts_equal_local_ones_and_no_two_copies_share_a_deal(ray, torch):
     assert len(openings.unique(dim=0)) == 6
 
 
+def test_grpo_trains_on_the_cluster(ray, torch, tmp_path, monkeypatch):
+    from llgym.agents.checkpoints import Checkpoint
+
+    sent, spread = [], Cluster.map
+    monkeypatch.setattr(Cluster, "map", lambda *call: sent.append(call[3]) or spread(*call))
+    monkeypatch.setattr("llgym.train.cluster_rollouts._GAMES_PER_COPY", 8)
+    options = "--algo grpo --ray auto --steps 1 --num-envs 12 --group-size 2 --evaluation-games 2"
+    assert cli.main(["train", *options.split(), "--folder", str(tmp_path)]) == 0
+    assert np.shape(sent) == (1, 2, 3)
+    assert len(np.unique(sent)) == 6
+    assert Checkpoint.load(tmp_path / "last.npz").progress["steps"] > 12
+
+    agents = [tmp_path / "last.npz", "random"]
+    on_cluster = llgym.arena("muse", agents, games=8, ray="auto")
+    assert on_cluster == llgym.arena("muse", agents, games=8)
+
+
+@pytest.mark.parametrize("options", ["--algo ppo", "--algo grpo --opponent pool"])
+def test_only_grpo_with_a_fixed_opponent_takes_a_cluster(options, capsys):
+    assert cli.main(["train", "--ray", "local", *options.split()]) == 1
+    assert "--ray is for --algo grpo" in capsys.readouterr().err
+
+
 def test_a_lost_node_changes_nothing_and_nor_does_having_one_worker(ray, nodes, tmp_path):
     (node,) = nodes.worker_nodes
     raylet = node.all_processes["raylet"][0].process

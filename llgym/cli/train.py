@@ -1,7 +1,9 @@
 """`llgym train`: train a network on the card game."""
 
 import argparse
+from contextlib import ExitStack
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 from llgym.printable import printable
@@ -85,6 +87,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     )
     parser.add_argument("--algo", choices=ALGORITHMS, default="ppo", help="default: ppo")
     parser.add_argument("--threads", type=int, default=1, help="CPU threads (default: 1)")
+    parser.add_argument(
+        "--ray", metavar="ADDRESS", help="play grpo's games on the Ray cluster at HOST:PORT"
+    )
     defaults = {field.name: field.default for config in _CONFIGS for field in fields(config)}
     for heading, options in _OPTIONS.items():
         group = parser.add_argument_group(heading)
@@ -108,6 +113,8 @@ def run(args: argparse.Namespace) -> None:
     for options in _OPTIONS.values():
         for name in (options.keys() & given.keys()).difference(*names):
             raise ValueError(f"{_flag(name)} is not an option of --algo {args.algo}")
+    if "ray" in given and (args.algo != "grpo" or "pool" in given.get("opponents", ())):
+        raise ValueError("--ray is for --algo grpo, against any opponent but pool")
     if args.threads < 1:
         raise ValueError(f"--threads must be at least 1, not {args.threads}")
     run_config, games, config = (
@@ -117,12 +124,19 @@ def run(args: argparse.Namespace) -> None:
         import torch
     except ModuleNotFoundError as error:
         raise ImportError("training needs torch: pip install 'llgym[train]'") from error
+    from llgym.cluster import Cluster
+    from llgym.train.cluster_rollouts import ClusterCollector
     from llgym.train.run import NonFiniteError
     from llgym.train.trainer import train
 
     torch.set_num_threads(args.threads)
     try:
-        _, progress = train(args.algo, run_config, games, config)
+        with ExitStack() as stack:
+            collector = None
+            if "ray" in given:
+                cluster = stack.enter_context(Cluster(args.ray))
+                collector = partial(ClusterCollector.of_card_games, cluster)
+            _, progress = train(args.algo, run_config, games, config, make_collector=collector)
     except NonFiniteError as error:
         raise RuntimeError(error) from error
     print(f"Trained for {progress.steps:,} steps in {progress.seconds / 60:.1f} minutes.")
