@@ -12,7 +12,7 @@ import pytest
 from llgym.engine.state import GAME_BYTES
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["cards", "engine", "backends", "envs", "agents", "train", "render", "cli"]
+LAYERS = ["cards", "engine", "backends", "envs", "agents", "matches", "train", "render", "cli"]
 
 
 def imported_modules(path):
