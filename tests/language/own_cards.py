@@ -34,6 +34,7 @@ CAST = [
     _with_ability("V", "Val", "activate: draw 1"),
     _with_ability("K", "Kim", "always: this gains [blade]"),
     _with_ability("W", "Wen", "activate: wait 1 opposing member"),
+    _with_ability("Z", "Zoe", "activate: wait another member"),
     _with_ability("R", "Rae", "activate: ready this"),
     _with_ability("P", "Pat", "activate: position change this"),
     _with_ability("D", "Dee", "activate: mill 1"),

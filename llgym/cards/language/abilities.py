@@ -12,6 +12,7 @@ from llgym.cards.language.nodes import (
     Effect,
     If,
     Node,
+    Playing,
     all_of,
     both,
     fact,
@@ -122,7 +123,9 @@ def _with_optional_cost(
 def _play_option(cost: Effect, amount: int, less: str | None) -> Script:
     """Its guard gives 1 more than the saving."""
     saving = amount if less else Do(Op.MAX, plus(total(THIS, Stat.COST), -amount), 0)
-    return Script(Kind.ON_PLAY, cost.paid, all_of(cost.can, plus(saving, 1)), zones=1 << Zone.HAND)
+    return Script(
+        Kind.ON_PLAY, cost.paid, all_of(Playing(cost.can), plus(saving, 1)), zones=1 << Zone.HAND
+    )
 
 
 @phrase("clause", "when your opponent's live next starts , {delayed}")

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from llgym.cards.bytecode import QUERY_REGISTERS, REGISTERS, SUBJECT_REGISTER, Op, Who
+from llgym.cards.bytecode import QUERY_REGISTERS, REGISTERS, SUBJECT_REGISTER, Op, Who, Zone
 from llgym.cards.language.grammar import ScriptError
 from llgym.cards.language.nodes import (
+    THIS,
     Acting,
     Declare,
     Do,
@@ -16,10 +17,13 @@ from llgym.cards.language.nodes import (
     Keep,
     Mirroring,
     Node,
+    Playing,
     Recall,
     Steps,
     While,
     count,
+    without,
+    zone,
 )
 from llgym.cards.language.resources import reads_values, resources
 
@@ -65,7 +69,7 @@ class _Generator:
         self.mirror: Node | None = None
         self.latest = {"it": "subject"}
         self.card_names = {"subject"}
-        self.fresh = False
+        self.fresh = self.playing = False
         self.in_accumulator: set[str] = set()
 
     def finish(self, node: Node) -> Code:
@@ -131,6 +135,14 @@ class _Generator:
         elif isinstance(node, Recall):
             if node.name not in self.in_accumulator:
                 self.add(Op.LOAD, value=(self.recall(node.name), 0))
+        elif isinstance(node, Playing):
+            self.playing = True
+            self.emit(node.node)
+            self.playing = False
+        elif self.playing and node == zone(Zone.HAND):
+            self.playing = False
+            self.emit(without(node, THIS))
+            self.playing = True
         elif isinstance(node, Do):
             self.instruction(node)
         elif isinstance(node, Keep):

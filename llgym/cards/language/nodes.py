@@ -8,7 +8,8 @@ from llgym.cards.bytecode import MAY_PASS, Answer, Op, Purpose, Who
 from llgym.cards.facts import Card
 
 Node: TypeAlias = (
-    "int | Do | Recall | IsRead | Keep | Steps | If | While | Acting | Mirroring | Declare"
+    "int | Do | Recall | IsRead | Keep | Steps | If | While | Declare"
+    " | Acting | Mirroring | Playing"
 )
 
 
@@ -91,6 +92,13 @@ class Mirroring:
     """Inside, OPPONENTS is `amount` worked out for the other player."""
 
     amount: "Node | None"
+    node: "Node"
+
+
+@dataclass(frozen=True)
+class Playing:
+    """Inside, your hand is without this card, which is being played."""
+
     node: "Node"
 
 
