@@ -5,6 +5,7 @@ import pytest
 import llgym
 from tests import example_cards as cards
 from tests.example_cards import COST_2, COST_4, COST_5, COST_9, COST_13, SCORE_1, SCORE_2
+from tests.language.own_cards import playing_with, scripted
 from tests.play import FILLER, STAR, Note, Table
 
 
@@ -20,6 +21,21 @@ def test_1_3_2_a_draw_from_nothing_does_nothing_and_loses_no_game():
     t = Table(filler=0)
     t.go_to("main")
     assert (t.turn, t.hand, t.done) == (4, [], False)
+
+
+@pytest.mark.parametrize("leaves", [False, True])
+def test_4_1_4_a_member_that_enters_again_has_lost_the_ability_that_it_gained(leaves):
+    script = "activate: this gains (on live start: draw 1) until the live ends"
+    with playing_with([scripted(script)]):
+        side = {"deck": ["F"] * 9, "filler": 0}
+        t = Table(hand=["A", "G"], stage=["X0", "T"], them=side, **side)
+        t.activate("X0")
+        if leaves:
+            t.play("A", "left")
+            t.activate("T")
+            t.play("X0", "right")
+        t.perform("G", until="yell")
+        assert t.hand.count("F") == (1 if leaves else 2)
 
 
 def test_4_5_5_4_1_cards_under_a_member_that_leaves_go_to_the_waiting_room():

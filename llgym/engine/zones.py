@@ -174,7 +174,7 @@ def lift(g: Game, player: int, slots: int) -> int:
     if has(origins, Zone.UNDER):
         for area in range(3):
             p.members[area].under &= ~slots
-    if has(origins, Zone.LIVE):
+    if origins & (1 << Zone.LIVE | 1 << Zone.STAGE):
         drop_modifiers(g, player, slots)
     for counter in range(4):
         p.used[counter] &= ~slots
