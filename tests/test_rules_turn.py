@@ -136,6 +136,14 @@ def test_9_6_2_3_2_there_is_no_baton_touch_when_no_energy_is_due():
     assert state == {"entered": True, "from_hand": True}
 
 
+def test_9_7_3_taking_a_copy_leaves_the_one_that_a_waiting_trigger_is_about():
+    ren, eli = "PL!SP-bp5-005", cards.RETIRES_FOR_A_MEMBER  # Ren buys back a discarded card
+    t = Table(stage=[eli, ren], waiting_room=[eli])
+    t.activate(eli)
+    t.yes()
+    assert (t.hand, t.waiting_room) == ([eli, eli], [])
+
+
 def test_10_2_2_1_the_deck_refreshes_as_its_last_card_is_drawn():
     t = Table(them={"deck": [COST_2], "filler": 0, "waiting_room": [COST_4, COST_9]})
     t.end_main()

@@ -14,6 +14,7 @@ from llgym.engine.state import (
     Player,
     Prompt,
 )
+from llgym.engine.triggers import subject_of
 from llgym.engine.visibility import rival_row, rival_slot
 
 
@@ -63,9 +64,28 @@ def one_of_each(p: Player, slots: int) -> int:
 
 
 @rule
+def sparing_awaited(g: Game, player: int, slots: int) -> int:
+    """Without the discarded cards that a waiting trigger is about, where a copy can stand in."""
+    out_of_line()
+    p = g.players[player]
+    awaited = 0
+    for index in range(g.trigger_count):
+        trigger = g.triggers[index]
+        cards = subject_of(g, trigger)
+        awaited |= slots_of(cards) * int(owner_of(cards) == player)
+        awaited |= int(trigger.source >> 6 == player) << (trigger.source & 63)
+    for slot in each(slots & awaited & p.cards[Zone.WAITING]):
+        for other in each(slots & ~awaited):
+            slots &= ~(int(p.ids[other] == p.ids[slot]) << slot)
+    return slots
+
+
+@rule
 def unlike(g: Game, player: int, slots: int) -> int:
     """These cards, with those that are interchangeable offered once."""
     p = g.players[player]
+    if g.trigger_count and slots & p.cards[Zone.WAITING]:
+        slots = sparing_awaited(g, player, slots)
     unique = slots & (p.cards[Zone.STAGE] | p.cards[Zone.UNDER] | altered_slots(g, player))
     if slots & p.cards[Zone.LIVE]:
         unique |= slots & (p.used[0] | p.used[2])
