@@ -12,6 +12,7 @@ from llgym.engine.setup import index_cards
 from llgym.envs.one_record import tables
 from llgym.render.picture import board_picture
 from tests.example_cards import COST_2, COST_4, COST_5, COST_9, COST_13, SCORE_1, SCORE_2
+from tests.language.own_cards import playing_with, scripted
 from tests.play import Table
 from tests.sampled_games import received, sampled_games
 
@@ -132,6 +133,56 @@ def test_determinize_does_not_depend_on_where_the_hidden_cards_really_are():
             twin = rearranged(game, viewer, rng)
             twin.state.key ^= 1
             assert places(twin.determinize(viewer, 7)) == places(game.determinize(viewer, 7))
+
+
+def test_determinize_hides_a_card_of_your_deck_that_only_the_opponent_has_seen():
+    t = Table(hand=[SCORE_2], stage=["PL!N-bp4-002"], them={"deck": [COST_2, COST_4, COST_13]})
+    t.perform(SCORE_2, until="yell")
+    t.choose("opponent")
+    t.decline()
+    assert t.them.deck[0] == COST_4
+    for seed in range(5):
+        owner = t.game.determinize(1, seed).position()["players"][1]
+        assert owner["exposed_deck"] == [0]
+
+
+def each_discarding(first_pick):
+    """Each player is to discard a card, and player 0 has picked."""
+    hand = [COST_2, COST_4, COST_5, COST_9]
+    t = Table(hand=["LL-PR-004", *hand], them={"hand": hand})
+    t.perform("LL-PR-004", until="yell")
+    t.choose(0)
+    t.pick(first_pick)
+    return t
+
+
+def test_1_3_4_2_both_players_pick_a_discard_before_either_shows_it():
+    t = each_discarding(COST_2)
+    assert received(t.game, 1) == received(each_discarding(COST_4).game, 1)
+    t.pick(COST_5)
+    assert (t.waiting_room, t.them.waiting_room) == ([COST_2], [COST_5])
+
+
+def test_determinize_hides_a_pick_that_the_opponent_has_not_yet_shown():
+    t = each_discarding(COST_2)
+    right = 0
+    for seed in range(200):
+        guess = t.game.determinize(1, seed)
+        guess.step(guess.legal_actions()[0])
+        right += COST_2 in guess.position()["players"][0]["waiting_room"]
+    assert 0 < right < 20  # it is one of 24 hidden cards
+
+
+def test_losing_track_of_a_hand_does_not_show_which_known_card_is_face_down():
+    with playing_with([scripted("live on live start: your opponent shuffles 1 under their deck")]):
+        seen = []
+        for face_down in "AB":
+            them = {"hand": ["A", "B"], "exposed": ["A"], "deck": ["F"] * 5, "filler": 0}
+            t = Table(hand=["X0"], deck=["F"] * 5, filler=0, them=them)
+            t.perform("X0", theirs=[face_down], until="yell")
+            t.pick("F")
+            seen.append(t.game.observe(0).tobytes())
+    assert seen[0] == seen[1]
 
 
 BASE = {"stage": [COST_4], "hand": [COST_2], "deck": [COST_5, COST_9], "energy": 8}

@@ -60,7 +60,12 @@ def determinize(g: Game, db: Tables, viewer: int, key: int) -> None:
             if has(hidden, p.deck[index]):
                 slot = any_of(g, unknown)
                 unknown ^= 1 << slot
+                p.rival_knows = exchanged(p.rival_knows, p.deck[index], slot)
                 exchange(g, db, player, p.deck[index], slot)
+        # The cards left in the hand trade places too, since some may have been picked unseen.
+        for slot in each(unknown):
+            exchange(g, db, player, slot, any_of(g, unknown))
+            unknown ^= 1 << slot
     unplaced = rival.cards[Zone.HAND] | rival.cards[Zone.SET]
     for _ in range(count(rival.cards[Zone.SET])):
         slot = any_of(g, unplaced)

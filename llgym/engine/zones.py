@@ -233,7 +233,7 @@ def move_to_deck(
     p = g.players[player]
     place = destination & Place.MASK
     if slots & p.cards[Zone.HAND] and not destination & Place.OPENLY:
-        p.rival_knows &= ~p.cards[Zone.HAND]
+        p.rival_knows &= ~(p.cards[Zone.HAND] | p.cards[Zone.SET])
     origins = lift(g, player, slots)
     note(Note.MOVED, player, slots, lowest(origins) * 32 + place)
     if place == Place.SHUFFLED_BOTTOM:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from llgym.cards.bytecode import MAX_OPTIONS, Answer, Fact, Op, Purpose, Who, Zone
+from llgym.cards.bytecode import MAX_OPTIONS, Answer, Does, Fact, Op, Purpose, Who, Zone
 from llgym.cards.language.card_effects import HAND
 from llgym.cards.language.grammar import ScriptError, fixed, phrase, same
 from llgym.cards.language.nodes import (
@@ -21,6 +21,7 @@ from llgym.cards.language.nodes import (
     bit,
     both,
     count,
+    does,
     either,
     fact,
     negated,
@@ -194,21 +195,23 @@ def _in_turn(first: Node, second: Node) -> Node:
     )
 
 
-@phrase("clause", "each player {action}")
-def _each_player(effect: Effect) -> Node:
-    """`that many` then counts both players' cards."""
-    so_far = Keep("first count", count(effect.do))
-    return _in_turn(
-        so_far, Keep("count", plus(count(effect.do), Recall("first count")), outcome=True)
-    )
-
-
+# Before the general phrase, since the earlier of two equally long matches wins.
 @phrase("clause", "each player discards [down <to>] {number}")
 def _each_discards(down_to: str | None, number: int) -> Node:
     """Both pick before either shows (1.3.4.2)."""
     amount = Do(Op.SUBTRACT, count(HAND), number) if down_to else number
     picks = Do(Op.CHOOSE, HAND, amount, purpose=Purpose.DISCARD)
     return steps(
+        does(Does.DISCARDS),
         _in_turn(Keep("first picks", picks, cards=True), Keep("second picks", picks, cards=True)),
         *(Do(Op.MOVE, Recall(name), arg=Zone.WAITING) for name in ("first picks", "second picks")),
+    )
+
+
+@phrase("clause", "each player {action}")
+def _each_player(effect: Effect) -> Node:
+    """`that many` then counts both players' cards."""
+    so_far = Keep("first count", count(effect.do))
+    return _in_turn(
+        so_far, Keep("count", plus(count(effect.do), Recall("first count")), outcome=True)
     )
