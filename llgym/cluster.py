@@ -35,7 +35,9 @@ class Cluster:
         try:
             import ray
         except ImportError:
-            raise ImportError("a cluster needs Ray: pip install 'llgym[ray]'") from None
+            raise ImportError(
+                "a cluster needs Ray: pip install '.[ray]' in llgym's checkout"
+            ) from None
         self._ray = ray
         self._address = address
         self._owns_connection = False

@@ -17,7 +17,9 @@ try:
     from stable_baselines3.common.monitor import Monitor
     from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 except ModuleNotFoundError as error:
-    raise ImportError("llgym.sb3 needs Stable-Baselines3: pip install 'llgym[train]'") from error
+    raise ImportError(
+        "llgym.sb3 needs Stable-Baselines3: pip install '.[train]' in llgym's checkout"
+    ) from error
 
 __all__ = ["LoveLiveVecEnv", "make_vec_env"]
 

@@ -210,7 +210,7 @@ def test_progress_shows_on_a_terminal(monkeypatch):
         (["muse", "--threads", "0"], "threads must be from 1"),
         (["muse", "--csv", "no/such/folder.csv"], "existing folder"),
         (["muse", "--heatmap", "rates.txt"], "image format"),
-        (["muse", "--ray", "auto"], "pip install 'llgym[ray]'"),
+        (["muse", "--ray", "auto"], "pip install '.[ray]'"),
     ],
 )
 def test_bad_input_gets_one_line(arguments, message, capsys, monkeypatch):

@@ -16,6 +16,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         "info",
         help="show versions, and which backends work here",
         description="Show versions, and which backends work here. It compiles nothing.",
+        epilog="examples:\n  llgym info",
     )
 
 
