@@ -62,7 +62,7 @@ from llgym.engine import flow, values
 from llgym.engine.audit import cards_are_in_place
 from llgym.engine.constants import refresh_values
 from llgym.engine.decisions import ask, legal_count
-from llgym.engine.observe import asking_card
+from llgym.engine.observe_board import asking_card
 from llgym.engine.primitives import Note, each, listener
 from llgym.engine.queries import active_energy, all_energy
 from llgym.engine.state import NO_CARD, Prompt, Step

@@ -18,11 +18,10 @@ from llgym.engine.observe import (
     IN_DECK_AT,
     NARROW_WIDTH,
     ON_STAGE,
-    PLAYERS_START,
-    STAGE_START,
     STANDARD_WIDTH,
     UNDER_AREA,
 )
+from llgym.engine.observe_board import PLAYERS_START, STAGE_START
 from llgym.engine.state import PICK_BLOCK, PLAY_BLOCK, RIVAL_BLOCK, Prompt
 from llgym.engine.visibility import RIVAL_ROWS
 from llgym.envs.one_record import tables

@@ -12,7 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload
 
 from llgym.backends import single_link
-from llgym.backends.lowering import batch_at
+from llgym.backends.lowered_primitives import batch_at
 from llgym.engine.driver import run_checked
 from llgym.engine.primitives import RULE_FUNCTIONS
 from llgym.paths import PACKAGE, cache_folder
@@ -24,7 +24,7 @@ JIT_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 def source_digest() -> str:
     """Changes with any file that shapes compiled code. Numba's cache watches only one."""
     shared = ("bytecode", "deck_rules", "facts", "features", "tables")
-    compilers = ("compiled", "lowering", "single_link")
+    compilers = ("compiled", "lowered_primitives", "lowering", "single_link")
     files = [PACKAGE / "records.py", *(PACKAGE / "cards" / f"{name}.py" for name in shared)]
     files += sorted((PACKAGE / "engine").glob("*.py"))
     files += [PACKAGE / "backends" / f"{name}.py" for name in compilers]

@@ -10,9 +10,11 @@ import numpy as np
 from numba import cuda, int32
 
 from llgym.backends.cuda_launch import NEXT_EPISODE, ROW_PADDING, Due
-from llgym.backends.lowering import ArrayType, batch_at, primitive, to_pointer
+from llgym.backends.lowered_primitives import batch_at, primitive, to_pointer
+from llgym.backends.lowering import ArrayType
 from llgym.engine.batch import Awaiting, Batch, Command
-from llgym.engine.episodes import next_episode, operate, step_game
+from llgym.engine.commands import operate
+from llgym.engine.episodes import next_episode, step_game
 from llgym.engine.observe import encode
 from llgym.engine.primitives import address_of, bytes_at
 from llgym.engine.state import ACTION_COUNT

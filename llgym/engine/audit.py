@@ -1,6 +1,6 @@
 """Invariants that hold at every decision. Soak runs and the conformance suite turn them on."""
 
-from llgym.cards.bytecode import ENERGY_CARDS, PLACES, SLOTS, STORED_STATS, Zone
+from llgym.cards.bytecode import ENERGY_CARDS, PLACES, RULES, SLOTS, STORED_STATS, Zone
 from llgym.cards.tables import Tables
 from llgym.engine.basics import mix
 from llgym.engine.constants import apply_constants
@@ -44,14 +44,21 @@ def cards_are_in_place(p: Player) -> bool:
 
 
 @rule
+def digest_of(values: list[int], size: int) -> int:
+    total = 0
+    for index in range(size):
+        total += (values[index] & 0xFF) * (mix(1 + index) >> 13)
+    return total
+
+
+@rule
 def aura_digest(g: Game) -> int:
     digest = 0
     for player in range(2):
         p = g.players[player]
-        for stat in range(STORED_STATS):
-            for area in range(3):
-                digest = mix(digest ^ p.members[area].aura[stat] & 0xFF)
-            digest = mix(digest ^ p.aura[stat >> 1] & 0xFF)
+        for area in range(3):
+            digest = mix(digest ^ digest_of(p.members[area].aura, STORED_STATS))
+        digest = mix(digest ^ digest_of(p.aura, RULES))
     for index in range(g.modifier_count):
         digest = mix(digest ^ g.modifier_cards[index])
         digest = mix(digest ^ g.modifier_amounts[index] & 0xFFFF ^ g.modifier_stats[index] << 16)

@@ -1,7 +1,8 @@
 """Runs a command over games one after another, as the CPU backends do."""
 
 from llgym.engine.batch import Awaiting, Batch, Command
-from llgym.engine.episodes import flag, next_episode, operate, refusal, sample_action, step_game
+from llgym.engine.commands import operate, sample_action
+from llgym.engine.episodes import flag, next_episode, refusal, step_game
 from llgym.engine.observe import encode
 from llgym.engine.primitives import (
     address_of,

@@ -1,6 +1,6 @@
 """The engine's decorators, and the few operations that each compiler supplies in its own way.
 
-These are the plain Python versions; `llgym.backends.lowering` holds the compiled ones.
+These are the plain Python versions; `llgym.backends.lowered_primitives` has the compiled ones.
 """
 
 import ctypes

@@ -7,7 +7,7 @@ from llgym.cards.catalogue import catalogue
 from llgym.cards.facts import COLOURS, Card
 from llgym.cards.linker import ability_text, option_texts
 from llgym.engine.basics import area_of, has, slots_of
-from llgym.engine.observe import asking_card
+from llgym.engine.observe_board import asking_card
 from llgym.engine.pending import trigger_options
 from llgym.engine.primitives import count, each
 from llgym.engine.state import (

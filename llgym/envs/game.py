@@ -15,7 +15,7 @@ from llgym.engine.audit import cards_are_in_place
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
 from llgym.engine.decisions import is_legal
 from llgym.engine.layout import LAYOUTS
-from llgym.engine.observe import phase_of
+from llgym.engine.observe_board import phase_of
 from llgym.engine.state import ACTION_COUNT, GAME_BYTES, NOBODY, Status
 from llgym.envs.actions import Action, describe_action, describe_prompt, legal_ids
 from llgym.envs.deck_choices import DeckChoice, deck_ids, pool_ids

@@ -9,7 +9,7 @@ from llgym.cards.bytecode import HEART_KINDS, NO_SCORE, SLOTS, Flag, Stat, Zone
 from llgym.cards.facts import COLOURS
 from llgym.engine import state
 from llgym.engine.basics import has
-from llgym.engine.observe import phase_of
+from llgym.engine.observe_board import phase_of
 from llgym.engine.primitives import count, each
 from llgym.engine.queries import active_energy, all_energy
 from llgym.engine.state import NO_CARD, Energy, Member, Player

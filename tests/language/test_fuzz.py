@@ -59,7 +59,7 @@ def _accepted(rng: random.Random, tries: int) -> list[str]:
 
 @pytest.mark.parametrize("seed", range(2))
 def test_random_scripts(seed):
-    scripts = _accepted(random.Random(seed), 400)
+    scripts = _accepted(random.Random(seed), 600)
     assert 40 < len(scripts) < 400
     cards = [
         scripted(script, index)

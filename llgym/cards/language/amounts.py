@@ -1,6 +1,7 @@
 """Phrases for numbers, comparisons and multipliers."""
 
 from llgym.cards.bytecode import COLOUR_COUNT, Facet, Fact, Op, Stat, Who
+from llgym.cards.language.descriptions import Comparison, Description, Selection, heart
 from llgym.cards.language.grammar import fixed, phrase, same
 from llgym.cards.language.nodes import (
     IT,
@@ -16,7 +17,6 @@ from llgym.cards.language.nodes import (
     plus,
     total,
 )
-from llgym.cards.language.selectors import Comparison, Description, Selection, heart
 
 COLOUR_BITS = (1 << COLOUR_COUNT) - 1
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from llgym.cards.bytecode import Answer, Does, Fact, Op, Pick, Place, Purpose, Who, Zone
+from llgym.cards.language.descriptions import REST, Description, Selection, exactly_these
 from llgym.cards.language.grammar import fixed, phrase
 from llgym.cards.language.nodes import (
     Do,
@@ -26,7 +27,6 @@ from llgym.cards.language.nodes import (
     without,
     zone,
 )
-from llgym.cards.language.selectors import REST, Description, Selection, exactly_these
 from llgym.cards.language.targets import Target, act_on
 
 HAND, DECK = zone(Zone.HAND), zone(Zone.DECK)

@@ -1,6 +1,7 @@
 """Phrases that are true or false."""
 
 from llgym.cards.bytecode import CENTER, Fact, Op, Result, Stat, Who
+from llgym.cards.language.descriptions import SOME, Comparison, Description, Selection
 from llgym.cards.language.grammar import fixed, phrase, same
 from llgym.cards.language.nodes import (
     DID,
@@ -18,7 +19,7 @@ from llgym.cards.language.nodes import (
     total,
     without,
 )
-from llgym.cards.language.selectors import BATON_PARTNERS, SOME, Comparison, Description, Selection
+from llgym.cards.language.selectors import BATON_PARTNERS
 
 
 def satisfies(amount: Node, comparison: Comparison) -> Node:

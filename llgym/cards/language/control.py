@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from llgym.cards.bytecode import MAX_OPTIONS, Answer, Does, Fact, Op, Purpose, Who, Zone
 from llgym.cards.language.card_effects import HAND
+from llgym.cards.language.descriptions import heart
 from llgym.cards.language.grammar import ScriptError, fixed, phrase, same
 from llgym.cards.language.nodes import (
     Acting,
@@ -29,7 +30,6 @@ from llgym.cards.language.nodes import (
     steps,
     without,
 )
-from llgym.cards.language.selectors import heart
 
 Option = tuple[Node, str]
 NAMED_COLOURS = 0b111111  # the colours that cards in print can have

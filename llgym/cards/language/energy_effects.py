@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from llgym.cards.bytecode import ENERGY_CARDS, Does, EnergyJob, Fact, Op, Purpose, Stat
+from llgym.cards.language.descriptions import SOME, where
 from llgym.cards.language.grammar import fixed, phrase
 from llgym.cards.language.nodes import (
     Do,
@@ -19,7 +20,6 @@ from llgym.cards.language.nodes import (
     times,
     total,
 )
-from llgym.cards.language.selectors import SOME, where
 from llgym.cards.language.targets import Target, act_on
 
 ACTIVE = fact(Fact.ACTIVE_ENERGY)

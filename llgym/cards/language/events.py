@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from llgym.cards.bytecode import DETAIL_SHIFT, PLACES, Event, Fact, Who
+from llgym.cards.language.descriptions import Description, narrowed
 from llgym.cards.language.grammar import fixed, phrase
 from llgym.cards.language.nodes import THIS, Node, all_of, both, fact, without
-from llgym.cards.language.selectors import Description, narrowed
 
 DETAIL = fact(Fact.EVENT_DETAIL)
 ANYWHERE = (1 << PLACES) - 1

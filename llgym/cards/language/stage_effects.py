@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from llgym.cards.bytecode import ALL_AREAS, Answer, Does, Fact, Flag, Kind, Op, Purpose, Stat, Zone
 from llgym.cards.language.card_effects import HAND, leaving
+from llgym.cards.language.descriptions import ACTIVE, Selection, where, with_bits
 from llgym.cards.language.grammar import ScriptError, fixed, phrase
 from llgym.cards.language.nodes import (
     THIS,
@@ -28,7 +29,6 @@ from llgym.cards.language.nodes import (
     without,
     zone,
 )
-from llgym.cards.language.selectors import ACTIVE, Selection, where, with_bits
 from llgym.cards.language.targets import Target, act_on
 
 STAGE = zone(Zone.STAGE)

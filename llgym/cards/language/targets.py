@@ -4,6 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from llgym.cards.bytecode import SLOTS, Op, Pick, Stat, Zone
+from llgym.cards.language.descriptions import (
+    ONE_BY_ONE,
+    Description,
+    Selection,
+    exactly_these,
+    narrowed,
+)
 from llgym.cards.language.grammar import ScriptError, fixed, phrase
 from llgym.cards.language.nodes import (
     THAT_MANY,
@@ -28,13 +35,6 @@ from llgym.cards.language.nodes import (
     total,
     without,
     zone,
-)
-from llgym.cards.language.selectors import (
-    ONE_BY_ONE,
-    Description,
-    Selection,
-    exactly_these,
-    narrowed,
 )
 
 PICKED = Recall("picked")

@@ -15,6 +15,7 @@ from llgym.cards.bytecode import (
     Who,
     Zone,
 )
+from llgym.cards.language.descriptions import Description, Selection, every, heart, where
 from llgym.cards.language.grammar import ScriptError, fixed, phrase, same
 from llgym.cards.language.nodes import (
     THIS,
@@ -34,7 +35,6 @@ from llgym.cards.language.nodes import (
     times,
     total,
 )
-from llgym.cards.language.selectors import Description, Selection, every, heart, where
 from llgym.cards.language.targets import Target, act_on
 
 # A stat, its amount, and something for the linker to number and add to the amount.

@@ -16,7 +16,7 @@ from llgym.cards.catalogue import catalogue
 from llgym.cards.facts import COLOURS
 from llgym.engine.basics import has, owner_of, slots_of
 from llgym.engine.layout import Phase
-from llgym.engine.observe import phase_of
+from llgym.engine.observe_board import phase_of
 from llgym.engine.primitives import count, each
 from llgym.engine.queries import active_energy, all_energy
 from llgym.engine.state import NO_CARD, Energy, Game, Member, Prompt, Step, TriggerFlag
