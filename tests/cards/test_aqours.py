@@ -186,6 +186,16 @@ def test_bp5_003_recovers_a_live_for_each_discard():
     assert t.hand == sorted([c.RUBY_2, c.AQOURS_1, c.AQOURS_1])
 
 
+def test_bp5_004_moves_only_a_saint_snow_member_of_its_own_side():
+    t = entering(
+        "PL!S-bp5-004", stage=[c.SAINT_SNOW, None, c.CHIKA_4], them={"stage": [c.SAINT_SNOW]}
+    )
+    t.choose(1)
+    t.choose("right")
+    assert t.stage == [c.CHIKA_4, "PL!S-bp5-004", c.SAINT_SNOW]
+    assert t.them.stage == [c.SAINT_SNOW, None, None]
+
+
 def test_bp5_005_colours_newcomers_of_other_groups():
     stage = [
         {"card": c.KANON_4, "entered": True},
@@ -242,6 +252,19 @@ def test_bp5_111_swaps_only_with_its_own_groups_and_then_hinders():
     t = Table(stage=[seira, c.KANON_4, c.RUBY_2], them={"stage": [c.CHIKA_4]})
     t.activate(seira)
     assert t.stage == [c.RUBY_2, c.KANON_4, seira] and t.them.is_waiting(c.CHIKA_4)
+
+
+@pytest.mark.parametrize("from_waiting_room", [True, False])
+def test_bp6_001_waits_a_dear_side_member_when_it_comes_back(from_waiting_room):
+    chika, them = "PL!S-bp6-001", {"stage": [c.MARI_13, c.RIKO_15, c.RIKO_11]}
+    if from_waiting_room:
+        t = Table(stage=["PL!S-bp6-008"], waiting_room=[chika], them=them)
+        t.activate("PL!S-bp6-008")
+        t.pick(chika)
+    else:
+        t = entering(chika, them=them)
+    waited = [t.them.is_waiting(area) for area in ("left", "center", "right")]
+    assert waited == [from_waiting_room, False, False]
 
 
 @pytest.mark.parametrize(
