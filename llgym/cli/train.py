@@ -123,7 +123,9 @@ def run(args: argparse.Namespace) -> None:
     try:
         import torch
     except ModuleNotFoundError as error:
-        raise ImportError("training needs torch: pip install 'llgym[train]'") from error
+        raise ImportError(
+            "training needs torch: pip install '.[train]' in llgym's checkout"
+        ) from error
     from llgym.cluster import Cluster
     from llgym.train.cluster_rollouts import ClusterCollector
     from llgym.train.run import NonFiniteError
