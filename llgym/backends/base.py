@@ -19,13 +19,13 @@ from llgym.engine.batch import (
     Illegal,
     Opponent,
 )
-from llgym.engine.driver import CACHE_LINE
 from llgym.engine.layout import LAYOUTS
+from llgym.engine.primitives import CACHE_LINE
 from llgym.engine.state import ACTION_COUNT, GAME_BYTES, Fault
 from llgym.records import code_names
 
 Ids = tuple[int, ...]
-STREAMED_BYTES = 8 << 20
+STREAMED_BYTES = 16 << 20
 
 
 class EngineError(RuntimeError):

@@ -1,6 +1,8 @@
 """The `numba` backend: the engine compiled for the CPU, on as many threads as pay."""
 
 import ctypes
+import functools
+from collections.abc import Iterator
 from itertools import pairwise
 
 from llgym.backends.base import Backend, Settings
@@ -36,18 +38,19 @@ class NumbaBackend(Backend):
 
     def _run_on_threads(self, command: int, start: int, stop: int, threads: int) -> None:
         if command == Command.STEP:
-            # A thread checks only its own share, and one refused action must stop them all.
+            # A thread checks only its own pieces, and one refused action must stop them all.
             self.run(Command.VALIDATE, start, stop)
         offset = self.settings.thread_affinity_offset
-        shares = list(pairwise(start + (stop - start) * i // threads for i in range(threads + 1)))
+        pieces = iter(_pieces(start, stop, threads, GAMES_PER_THREAD[command] // 4))
         # The caller's thread is not ours to pin, so with pinning it only waits.
-        own_share = shares.pop() if offset is None else (stop, stop)
+        helps = offset is None
         jobs = [
-            worker(index, offset).submit(self._run_share, command, *share)
-            for index, share in enumerate(shares)
+            worker(index, offset).submit(self._run_pieces, command, pieces)
+            for index in range(threads - helps)
         ]
         try:
-            self._run_share(command, *own_share)
+            if helps:
+                self._run_pieces(command, pieces)
         finally:
             errors = [job.wait() for job in jobs]
         for error in filter(None, errors):
@@ -55,6 +58,16 @@ class NumbaBackend(Backend):
         if self.alerts[0]:
             self.raise_faults()
 
-    def _run_share(self, command: int, start: int, stop: int) -> None:
+    def _run_pieces(self, command: int, pieces: Iterator[tuple[int, int]]) -> None:
         """As a bound method, this keeps the buffers alive for as long as a worker needs them."""
-        self._run(self._address, command, start, stop)
+        for start, stop in pieces:
+            self._run(self._address, command, start, stop)
+
+
+@functools.lru_cache
+def _pieces(start: int, stop: int, threads: int, smallest: int) -> list[tuple[int, int]]:
+    """Ever smaller ranges. Threads take the next as they come free, and so finish together."""
+    bounds = [start]
+    while left := stop - bounds[-1]:
+        bounds.append(bounds[-1] + min(left, max(smallest, left // (2 * threads))))
+    return list(pairwise(bounds))

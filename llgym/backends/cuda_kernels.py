@@ -87,7 +87,7 @@ def observe(batch: int, wanted: int, start: int, stop: int, due: int, rows: int)
         index = first + row
         if marks[index] == wanted:
             out = bytes_at(tile + row * stride)
-            encode(b.games[index], b.tables[0], b.players[index], b.mode, out)
+            encode(b.games[index], b.tables[0], b.players[index], b.mode, out, 0)
     cuda.syncthreads()
     target = address_of(b.final_observations if wanted == Due.FINAL else b.observations)
     for row in range(rows):

@@ -106,6 +106,8 @@ def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
 
 @primitive(primitives.prefetch, types.none, 1)
 def _prefetch(builder: Any, address: Any) -> None:
+    if builder.module.triple.startswith("nvptx"):
+        return
     kind = ir.FunctionType(ir.VoidType(), [POINTER, INT32, INT32, INT32])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(function, [to_pointer(builder, address), INT32(1), INT32(3), INT32(1)])

@@ -2,7 +2,7 @@
 
 from llgym.cards.bytecode import ALL_SLOTS, SLOTS
 from llgym.cards.tables import FILTER_BYTES, CardEntry, Tables
-from llgym.engine.primitives import multiply_63, rule
+from llgym.engine.primitives import CACHE_LINE, count, inline, multiply_63, prefetch, rule
 from llgym.engine.state import NOBODY, VALUE_LIMIT, Game, Player, Status, Step
 
 
@@ -77,11 +77,21 @@ def random_below(g: Game, sides: int) -> int:
 
 
 @rule
-def without_lowest(bits: int, skipped: int) -> int:
-    """`bits` without its lowest `skipped` set bits."""
-    for _ in range(skipped):
-        bits &= bits - 1
-    return bits
+def nth_bit(bits: int, index: int) -> int:
+    """The position of the set bit that has `index` others below it. It halves without branching."""
+    position = 0
+    for halving in range(6):
+        wider = position + (32 >> halving)
+        position = wider if count(bits ^ bits >> wider << wider) <= index else position
+    return position
+
+
+@rule
+def fetch(address: int, start: int, stop: int) -> None:
+    """Prefetch a few lines. More than about 16 at once would stall, so callers spread them out."""
+    inline()
+    for line in range(stop - start):
+        prefetch(address + (start + line) * CACHE_LINE)
 
 
 @rule

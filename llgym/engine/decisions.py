@@ -1,9 +1,9 @@
 """Asking a player: the legal actions of a decision, and choices of several cards."""
 
 from llgym.cards.bytecode import Answer, Pick, Zone
-from llgym.engine.basics import fail, has, owned, owner_of, slots_of, without_lowest
+from llgym.engine.basics import fail, has, nth_bit, owned, owner_of, slots_of
 from llgym.engine.modifiers import altered_slots
-from llgym.engine.primitives import count, each, lowest, out_of_line, rule
+from llgym.engine.primitives import count, each, out_of_line, rule
 from llgym.engine.state import (
     ACTION_BLOCKS,
     MAX_ORDERED,
@@ -50,7 +50,7 @@ def nth_legal(g: Game, index: int) -> int:
         total += count(g.legal[passed])
         block += int(total <= index)
         earlier = total if total <= index else earlier
-    return block * 64 + lowest(without_lowest(g.legal[block], index - earlier))
+    return block * 64 + nth_bit(g.legal[block], index - earlier)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from llgym.cards.bytecode import Change, Zone
 from llgym.cards.tables import Tables
-from llgym.engine.basics import has, owner_of, random_below, without_lowest
+from llgym.engine.basics import has, nth_bit, owner_of, random_below
 from llgym.engine.constants import refresh_values
 from llgym.engine.decisions import offer_cards
 from llgym.engine.main_phase import offer_main_phase
@@ -40,7 +40,7 @@ def exchange(g: Game, db: Tables, player: int, one: int, other: int) -> None:
 
 @rule
 def any_of(g: Game, slots: int) -> int:
-    return lowest(without_lowest(slots, random_below(g, count(slots))))
+    return nth_bit(slots, random_below(g, count(slots)))
 
 
 @rule

@@ -1,5 +1,6 @@
 """Runs a command over games one after another, as the CPU backends do."""
 
+from llgym.engine.basics import fetch
 from llgym.engine.batch import Awaiting, Batch, Command
 from llgym.engine.commands import operate, sample_action
 from llgym.engine.episodes import flag, next_episode, refusal, step_game
@@ -8,28 +9,34 @@ from llgym.engine.primitives import (
     address_of,
     bytes_at,
     finish_stores,
+    inline,
     local_bytes,
-    out_of_line,
-    prefetch,
     rule,
     scale_bytes,
     spread_bits,
     zero_bytes,
 )
-from llgym.engine.state import ACTION_BLOCKS, ACTION_COUNT, GAME_BYTES
+from llgym.engine.state import ACTION_BLOCKS, ACTION_COUNT
 
-CACHE_LINE = 64
 SAMPLES_AHEAD = 8
 
 
 @rule
-def write_observation(b: Batch, index: int, buffer: list[int], scratch: list[int]) -> None:
-    out_of_line()
+def row_of(b: Batch, buffer: list[int], index: int) -> int:
+    return address_of(buffer) + index * b.observation_size * (4 if b.floats else 1)
+
+
+@rule
+def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> None:
+    inline()
     size = b.observation_size
-    row = address_of(buffer) + index * size * (4 if b.floats else 1)
     target = address_of(scratch) if b.floats else row
     zero_bytes(target, size)
-    encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
+    fetch(address_of(b.games[index + 1]), 12, 20)
+    due = row if b.floats and not b.streaming else address_of(scratch)
+    fetch(due, 0, 8)
+    encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target), due)
+    fetch(address_of(b.games[index + 1]), 20, 26)
     if b.floats:
         scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size, b.streaming)
 
@@ -47,37 +54,37 @@ def write_mask(b: Batch, index: int) -> None:
 
 
 @rule
-def run_games(b: Batch, command: int, start: int, stop: int) -> None:
-    if command == Command.SAMPLE:
-        for index in range(start, stop):
-            prefetch(address_of(b.games[index + SAMPLES_AHEAD]))
-            b.choices[index] = sample_action(b, index)
-        return
+def play_games(b: Batch, command: int, start: int, stop: int) -> None:
+    """The commands that write observations."""
     scratch = local_bytes()
     for index in range(start, stop):
-        for offset in range(0, GAME_BYTES, CACHE_LINE):
-            prefetch(address_of(b.games[index + 1]) + offset)
-        for offset in range(0, ACTION_COUNT, CACHE_LINE):
-            prefetch(address_of(b.masks) + index * ACTION_COUNT + offset)
-        if command > Command.OBSERVE:
-            operate(b, index, command)
-        elif command == Command.OBSERVE or step_game(b, index, command):
+        fetch(address_of(b.games[index + 1]), 0, 12)
+        fetch(address_of(b.masks) + index * ACTION_COUNT, 0, 3)
+        if command == Command.OBSERVE or step_game(b, index, command):
             if command != Command.OBSERVE and b.awaiting[index] == Awaiting.DEAL:
-                write_observation(b, index, b.final_observations, scratch)
+                write_observation(b, index, row_of(b, b.final_observations, index), scratch)
                 next_episode(b, index)
-            write_observation(b, index, b.observations, scratch)
+            write_observation(b, index, row_of(b, b.observations, index), scratch)
             write_mask(b, index)
+    if b.streaming:
+        finish_stores()
 
 
 @rule
 def run_checked(b: Batch, command: int, start: int, stop: int) -> int:
     """Run a command, and return whether any game has a fault. One refused action stops a STEP."""
-    if command == Command.STEP:
+    if command == Command.STEP or command == Command.VALIDATE:
         for index in range(start, stop):
             if refusal(b, index):
                 flag(b, index, refusal(b, index))
                 return 1
-    run_games(b, command, start, stop)
-    if b.streaming:
-        finish_stores()
+    if command <= Command.OBSERVE:
+        play_games(b, command, start, stop)
+    elif command == Command.SAMPLE:
+        for index in range(start, stop):
+            fetch(address_of(b.games[index + SAMPLES_AHEAD]), 0, 1)
+            b.choices[index] = sample_action(b, index)
+    elif command != Command.VALIDATE:
+        for index in range(start, stop):
+            operate(b, index, command)
     return b.alerts[0]

@@ -18,12 +18,12 @@ from llgym.cards.bytecode import (
 from llgym.cards.tables import Instruction, Tables
 from llgym.engine.basics import (
     has,
+    nth_bit,
     owned,
     owner_of,
     random_below,
     saturated,
     slots_of,
-    without_lowest,
 )
 from llgym.engine.constants import refresh_values
 from llgym.engine.decisions import ask, choose, choose_either
@@ -228,5 +228,5 @@ def sample(g: Game, slots: int, wanted: int) -> int:
     picked = 0
     for _ in range(min(wanted, count(slots))):
         rest = slots ^ picked
-        picked |= 1 << lowest(without_lowest(rest, random_below(g, count(rest))))
+        picked |= 1 << nth_bit(rest, random_below(g, count(rest)))
     return picked

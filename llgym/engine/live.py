@@ -129,16 +129,15 @@ def announce_success(g: Game, db: Tables, player: int) -> None:
 def judge(g: Game, db: Tables) -> int:
     """8.4.6, 8.4.7.1 as Q51 reads it: the players who may place a live, as bits."""
     refresh_values(g, db)
-    scores = total_score(g, db, 0), total_score(g, db, 1)
+    score, rival_score = total_score(g, db, 0), total_score(g, db, 1)
     keepers = 0
     for player in range(2):
         p = g.players[player]
-        if scores[player] == NO_SCORE:
-            continue
-        note(Note.SCORED, player, p.cards[Zone.LIVE], scores[player])
-        barred = count(p.cards[Zone.SUCCESS]) >= 2 or rule_value(p, Rule.NO_SUCCESS_ON_TIE) > 0
-        if scores[player] > scores[1 - player] or (scores[0] == scores[1] and not barred):
-            keepers |= 1 << player
+        if score != NO_SCORE:
+            note(Note.SCORED, player, p.cards[Zone.LIVE], score)
+            barred = count(p.cards[Zone.SUCCESS]) >= 2 or rule_value(p, Rule.NO_SUCCESS_ON_TIE) > 0
+            keepers |= int(score > rival_score or (score == rival_score and not barred)) << player
+        score, rival_score = rival_score, score
     return keepers
 
 

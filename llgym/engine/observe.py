@@ -8,7 +8,7 @@ from llgym.cards.bytecode import (
 )
 from llgym.cards.features import Row
 from llgym.cards.tables import Tables
-from llgym.engine.basics import entry, has
+from llgym.engine.basics import entry, fetch, has
 from llgym.engine.layout import LAYOUTS, Mode, Slots
 from llgym.engine.modifiers import modified_slots
 from llgym.engine.observe_board import marks, write_decision, write_side
@@ -147,14 +147,17 @@ def write_own_cards(g: Game, db: Tables, viewer: int, out: list[int], width: int
 
 @rule
 def write_cards(
-    g: Game, db: Tables, viewer: int, out: list[int], own_width: int, width: int
+    g: Game, db: Tables, viewer: int, out: list[int], own_width: int, width: int, due: int
 ) -> None:
     """Both players' rows. Callers pass constant widths, so that each copy is a few stores."""
     inline()
     own = g.players[viewer]
+    fetch(due, 8, 28)
     for slot in range(SLOTS):
         copy_row(db, out, CARDS_START + slot * own_width, own_width, own.ids[slot])
+    fetch(due, 28, 48)
     write_own_cards(g, db, viewer, out, own_width)
+    fetch(due, 48, 68)
     p = g.players[1 - viewer]
     at = CARDS_START + SLOTS * own_width
     for area in range(3):
@@ -165,6 +168,7 @@ def write_cards(
     for group in range(4):
         zone = group_zone(group)
         at = write_rival_rows(db, p, visible_group(p, group), zone, 1 + zone, out, at, width)
+    fetch(due, 68, 88)
     hidden = p.cards[Zone.DECK] | p.cards[Zone.HAND] | p.cards[Zone.SET]
     if p.cards[Zone.UNDER] | p.cards[Zone.HELD] | p.rival_knows & hidden:
         for group in range(4, VISIBLE_GROUPS):
@@ -215,7 +219,8 @@ def write_history(db: Tables, p: Player, out: list[int]) -> None:
 
 
 @rule
-def encode(g: Game, db: Tables, viewer: int, mode: int, out: list[int]) -> None:
+def encode(g: Game, db: Tables, viewer: int, mode: int, out: list[int], due: int) -> None:
+    """`due` is memory that the caller writes next. Long observations fetch it as they go."""
     out_of_line()
     write_decision(g, db, viewer, out)
     low, high = marks(g, viewer, 1 - viewer)
@@ -225,9 +230,9 @@ def encode(g: Game, db: Tables, viewer: int, mode: int, out: list[int]) -> None:
     if mode == Mode.COMPRESSED:
         write_slots(g, db, viewer, low, high, out)
     elif mode == Mode.STANDARD:
-        write_cards(g, db, viewer, out, STANDARD_WIDTH, NARROW_WIDTH)
+        write_cards(g, db, viewer, out, STANDARD_WIDTH, NARROW_WIDTH, due)
     elif mode == Mode.ATTENTION:
-        write_cards(g, db, viewer, out, TOKEN_WIDTH, TOKEN_WIDTH)
+        write_cards(g, db, viewer, out, TOKEN_WIDTH, TOKEN_WIDTH, due)
     else:
-        write_cards(g, db, viewer, out, FULL_WIDTH, FULL_WIDTH)
+        write_cards(g, db, viewer, out, FULL_WIDTH, FULL_WIDTH, due)
         write_history(db, g.players[1 - viewer], out)

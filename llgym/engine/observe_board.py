@@ -18,6 +18,7 @@ from llgym.engine.primitives import (
     add_8_lanes,
     add_16_lanes,
     address_of,
+    copy_bytes,
     count,
     each,
     inline,
@@ -178,8 +179,7 @@ def write_side(
             out[at + Side.NEEDS + kind] = min(need, 127)
     out[at + Side.SCORE] = max(0, min(score, 255))
     out[at + Side.YELL_SIZE] = max(0, min(blades, 255))
-    for kind in range(4):
-        out[at + Side.ENERGY + kind] = p.energy[kind]
+    copy_bytes(address_of(out) + at + Side.ENERGY, address_of(p.energy), 4)
     out[at + Side.ENERGY_DECK] = p.energy_deck
     out[at + Side.HAND] = count(cards[Zone.HAND])
     out[at + Side.DECK] = p.deck_size

@@ -16,6 +16,7 @@ from llgym.records import codes
 F = TypeVar("F", bound=Callable[..., Any])
 
 LOW_63 = (1 << 63) - 1
+CACHE_LINE = 64
 LOCAL_BYTES = 8192  # the largest observation
 RULE_FUNCTIONS: list[Callable[..., Any]] = []
 

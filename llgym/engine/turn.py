@@ -183,9 +183,11 @@ def settle_live(g: Game, db: Tables, player: int) -> None:
         g.keepers = judge(g, db)
         g.placers = 0
         g.step = Step.KEEP
+    elif g.step == Step.KEEP and not has(g.keepers, player):
+        finish_placing(g, db)
     elif g.step == Step.KEEP:
         g.step = Step.SUBSTITUTE
-        lives = may_succeed(db, p, p.cards[Zone.LIVE]) if has(g.keepers, player) else 0
+        lives = may_succeed(db, p, p.cards[Zone.LIVE])
         choose(g, player, owned(player, lives), 1, 0, Purpose.KEEP)
     elif g.step == Step.SUBSTITUTE:
         g.step = Step.PLACE
@@ -195,13 +197,20 @@ def settle_live(g: Game, db: Tables, player: int) -> None:
         kept = slots_of(g.result if g.result else g.registers[1])
         move_cards(g, db, player, kept, Zone.SUCCESS)
         g.placers |= int(kept != 0) << player
-        hand_over(g, Step.KEEP, Step.TURN_END)
-        for side in each(3 if g.step == Step.TURN_END else 0):
-            cards = g.players[g.first ^ side].cards
-            move_cards(g, db, g.first ^ side, cards[Zone.LIVE], Zone.WAITING)
-            move_cards(g, db, g.first ^ side, cards[Zone.YELL], Zone.WAITING)
+        finish_placing(g, db)
     else:
         end_turn(g, db)
+
+
+@rule
+def finish_placing(g: Game, db: Tables) -> None:
+    """After both players have had their chance to place a live, the rest is discarded."""
+    hand_over(g, Step.KEEP, Step.TURN_END)
+    for side in each(3 if g.step == Step.TURN_END else 0):
+        cards = g.players[g.first ^ side].cards
+        if cards[Zone.LIVE] | cards[Zone.YELL]:
+            move_cards(g, db, g.first ^ side, cards[Zone.LIVE], Zone.WAITING)
+            move_cards(g, db, g.first ^ side, cards[Zone.YELL], Zone.WAITING)
 
 
 @rule

@@ -5,8 +5,8 @@ follow zone by zone, each zone in card id order and the deck from the top down.
 """
 
 from llgym.cards.bytecode import Zone
-from llgym.engine.basics import has, without_lowest
-from llgym.engine.primitives import count, lowest, out_of_line, rule
+from llgym.engine.basics import has, nth_bit
+from llgym.engine.primitives import count, out_of_line, rule
 from llgym.engine.state import NO_CARD, Player
 
 RIVAL_ROWS = 63
@@ -47,7 +47,7 @@ def rival_slot(p: Player, row: int) -> int:
     for group in range(VISIBLE_GROUPS):
         slots = visible_group(p, group)
         if row < count(slots):
-            return lowest(without_lowest(slots, row))
+            return nth_bit(slots, row)
         row -= count(slots)
     for index in range(p.deck_size - 1, -1, -1):
         if has(p.rival_knows, p.deck[index]):
