@@ -22,15 +22,19 @@ OPTIONS = {"obs_mode": "compressed", "opponent": "heuristic", "copy": False, "nu
 Policy = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
-def network(hidden: int) -> Policy:
+def network(hidden: int, batch_size: int) -> Policy:
     """An untrained two-layer network that takes its best legal action."""
     random = np.random.default_rng(0)
     first = random.standard_normal((512, hidden), np.float32)
     second = random.standard_normal((hidden, 448), np.float32)
+    # Fresh arrays this large cost page faults, which would swamp what is being compared.
+    inner = np.empty((batch_size, hidden), np.float32)
+    logits, bonus = np.empty((2, batch_size, 448), np.float32)
 
     def policy(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        logits = np.tanh(observations @ first) @ second
-        logits += masks * np.float32(1e4)
+        np.tanh(np.matmul(observations, first, out=inner), out=inner)
+        np.matmul(inner, second, out=logits)
+        np.add(logits, np.multiply(masks, np.float32(1e4), out=bonus), out=logits)
         return logits.argmax(axis=1)
 
     return policy
@@ -70,17 +74,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--batch-size", type=int, default=1024)
     parser.add_argument("--steps", type=int, default=500)
+    parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
     policies = {
-        "network, 16 hidden units": network(16),
-        "network, 128 hidden units": network(128),
+        "network, 16 hidden units": network(16, args.batch_size),
+        "network, 128 hidden units": network(128, args.batch_size),
         "a 1 ms wait": device(0.001),
     }
     print("| policy | vector env, steps/s | Pool, steps/s | gain |\n| --- | --- | --- | --- |")
     for name, policy in policies.items():
-        plain, pooled = (
-            rate(policy, args.batch_size, args.steps) for rate in (vector_rate, pool_rate)
-        )
+        repeats = [
+            [rate(policy, args.batch_size, args.steps) for rate in (vector_rate, pool_rate)]
+            for _ in range(args.repeats)
+        ]
+        plain, pooled = np.median(repeats, axis=0)
         print(f"| {name} | {plain:,.0f} | {pooled:,.0f} | {pooled / plain:.2f}x |")
 
 
