@@ -35,7 +35,7 @@ from llgym.engine.values import (
 
 PLAYERS_START = LAYOUTS["imax"].start("players")
 STAGE_START = LAYOUTS["imax"].start("stage")
-OFFERED, PICKED, ASKING = 1, 2, 3  # marks
+PICKED = 2  # the mark with only its high bit set
 
 
 _PHASES = {
