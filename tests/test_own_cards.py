@@ -126,3 +126,16 @@ def test_a_damaged_cache_file_is_rebuilt(tmp_path, monkeypatch, damage):
     assert (linker._compiled(Catalogue(CAST)).tables == sound.tables).all()
     monkeypatch.delattr(linker, "_compile")
     assert linker._compiled(Catalogue(CAST)).texts == sound.texts
+
+
+def test_a_position_in_mid_step_names_the_cause_when_its_cards_are_not_added(path):
+    llgym.add_cards(path)
+    side = {"hand": ["MY-001"], "stage": ["PL!-sd1-005", None, None], "deck": ["PL!-sd1-014"] * 9}
+    side |= {"waiting_room": ["PL!-sd1-019", "PL!-sd1-020"]}
+    game = llgym.Game.from_position({"players": [side, side]})
+    game.step(next(action for action in game.legal_actions() if action.kind == "activate"))
+    position = game.position()
+    assert llgym.Game.from_position(position).prompt == game.prompt
+    use_catalogue(None)
+    with pytest.raises(ValueError, match="have not been added"):
+        llgym.Game.from_position(position)

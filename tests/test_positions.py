@@ -151,8 +151,11 @@ def test_a_stored_position_can_be_edited():
     ("edit", "cause"),
     [
         (lambda stored: stored.update(turn=40), "edited"),
-        (lambda stored: stored.update(in_progress="0" + stored["in_progress"]), "another release"),
-        (lambda stored: stored.update(in_progress=stored["in_progress"][:-200]), "cannot resume"),
+        (lambda stored: stored["in_progress"].update(script="0"), "PL!-sd1-005 .* rewritten"),
+        (lambda stored: stored["in_progress"].update(step=999), "step: expected"),
+        (lambda stored: stored["in_progress"].update(record="eJwA"), "damaged"),
+        (lambda stored: stored["in_progress"].update(abilities=[]), "damaged"),
+        (lambda stored: stored.update(in_progress="text"), "expected an object"),
     ],
 )
 def test_a_position_inside_an_ability_is_refused_once_it_no_longer_fits(edit, cause):

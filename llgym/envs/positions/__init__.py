@@ -1,6 +1,5 @@
 """Games as plain JSON. docs/games.md describes the keys."""
 
-import base64
 import zlib
 from collections.abc import Mapping
 from typing import Any
@@ -9,9 +8,11 @@ from llgym.backends import backend_class
 from llgym.cards.linker import card_tables
 from llgym.engine.basics import mix
 from llgym.engine.batch import Command
-from llgym.engine.state import GAME_BYTES, Game
+from llgym.engine.state import Game
 from llgym.envs.one_record import run_on
-from llgym.envs.positions.reader import read_position
+from llgym.envs.positions.in_progress import pack, unpack
+from llgym.envs.positions.nodes import Node
+from llgym.envs.positions.reader import read_position, root_of
 from llgym.envs.positions.writer import keys_say_everything, write_position
 from llgym.envs.views import GAME_DTYPE
 
@@ -28,8 +29,7 @@ def position_from_record(record: bytes | bytearray) -> dict[str, Any]:
     g = Game.from_buffer_copy(record)
     position = write_position(g)
     if not keys_say_everything(g):
-        packed = base64.b64encode(zlib.compress(record)).decode()
-        position[IN_PROGRESS] = f"{record_version()}:{packed}"
+        position[IN_PROGRESS] = pack(record)
     return position
 
 
@@ -37,12 +37,12 @@ def record_from_position(
     position: Mapping[str, Any], seed: int = 0, backend: str | None = None
 ) -> bytes:
     """The game at the position's first decision. A bad position raises a `ValueError`."""
-    resumed = isinstance(position, Mapping) and IN_PROGRESS in position
-    record = _resumed(position) if resumed else read_position(position, checked_seed(seed))
-    if resumed:
-        Game.from_buffer(record).key ^= mix(checked_seed(seed))
+    root = root_of(position)
+    if IN_PROGRESS in root.entries():
+        record = _resumed(root, checked_seed(seed))
     else:
-        run_on(record, backend_class(backend), Command.INDEX)
+        record = read_position(position, checked_seed(seed))
+    run_on(record, backend_class(backend), Command.INDEX)
     return bytes(record)
 
 
@@ -52,20 +52,16 @@ def checked_seed(seed: int) -> int:
     return int(seed)
 
 
-def _resumed(position: Mapping[str, Any]) -> bytearray:
-    keys = dict(position)
-    version, _, packed = str(keys.pop(IN_PROGRESS)).partition(":")
+def _resumed(root: Node, seed: int) -> bytearray:
     try:
-        if version != record_version():
-            raise ValueError("it was saved by another release, or with other cards")
-        record = bytearray(
-            zlib.decompressobj().decompress(base64.b64decode(packed), GAME_BYTES + 1)
-        )
-        if write_position(Game.from_buffer(record)) != keys:
-            raise ValueError("its other keys were edited")
-    except (ValueError, zlib.error) as error:
+        record = unpack(root.at(IN_PROGRESS))
+        g = Game.from_buffer(record)
+        if write_position(g) | {IN_PROGRESS: root.value[IN_PROGRESS]} != root.value:
+            root.refuse("its other keys were edited, or its cards now have other values")
+    except ValueError as error:
         raise ValueError(
-            f"position: cannot resume in the middle of a step: {error}. "
+            f"{error}, so it cannot resume in the middle of a step. "
             f'Remove "{IN_PROGRESS}" to start from the other keys at the beginning of the phase.'
         ) from None
+    g.key ^= mix(seed)
     return record

@@ -7,7 +7,6 @@ from llgym.cards.bytecode import (
     ALL_SLOTS,
     AREAS,
     ENERGY_CARDS,
-    HEART_KINDS,
     SLOTS,
     Fact,
     Flag,
@@ -16,7 +15,6 @@ from llgym.cards.bytecode import (
     Zone,
 )
 from llgym.cards.facts import COLOURS, Card
-from llgym.cards.tables import MAX_NEEDS
 from llgym.engine.basics import mix, owned, saturated
 from llgym.engine.constants import refresh_values
 from llgym.engine.decisions import take_pick
@@ -39,6 +37,7 @@ from llgym.engine.zones import refresh_if_empty
 from llgym.envs.one_record import tables
 from llgym.envs.positions import vocabulary as words
 from llgym.envs.positions.nodes import Node
+from llgym.envs.positions.references import read_ability, read_needs
 
 _GAME_KEYS = (
     "turn",
@@ -66,11 +65,16 @@ _FRESH_KEY = 0x243F6A8885A308D3
 _MAX_TURN = 1_000_000
 
 
-def read_position(position: Any, seed: int) -> bytearray:
-    """A record that has yet to be run to its first decision."""
+def root_of(position: Any) -> Node:
     root = Node(position, "position")
     if root.entries() and root.at("version").value not in (None, words.VERSION):
         root.at("version").expected(f"{words.VERSION}, the version that this release reads")
+    return root
+
+
+def read_position(position: Any, seed: int) -> bytearray:
+    """A record that has yet to be run to its first decision."""
+    root = root_of(position)
     root.entries(_GAME_KEYS)
     record = bytearray(GAME_BYTES)
     g = Game.from_buffer(record)
@@ -291,22 +295,15 @@ class _Side:
                 add_lasting_modifier(g, cards, stat, self.amount(stat, node))
         for delayed in at("delayed").items():
             delayed.entries(("card", "ability"))
-            source, ability = self.slot(delayed.at("card")), _ability(delayed.at("ability"))
+            source, ability = self.slot(delayed.at("card")), read_ability(delayed.at("ability"))
             enqueue(g, self.player, source, ability, 0, TriggerFlag.DORMANT | TriggerFlag.GONE)
 
     def amount(self, stat: int, node: Node) -> int:
         if stat == Stat.GRANTED:
-            return _ability(node)
+            return read_ability(node)
         if stat == Stat.BASE_SCORE:
             return node.whole() + 1
-        if stat != Stat.BASE_NEEDS:
-            return node.signed()
-        node.entries(words.NEEDS)
-        needs = [node.at(name).whole() for name in words.NEEDS]
-        for row in range(1, MAX_NEEDS):
-            if self.db.needs[row * HEART_KINDS : (row + 1) * HEART_KINDS] == needs:
-                return row
-        node.refuse("no card's ability sets these needs")
+        return read_needs(node) if stat == Stat.BASE_NEEDS else node.signed()
 
     def repeat_picks(self, picked: Node) -> None:
         """Open the mulligan or the live set, and make the picks that were already made."""
@@ -325,9 +322,3 @@ class _Side:
 def _groups(node: Node) -> int:
     bits = words.group_bits() if node.items() else {}
     return sum({item.one_of(bits) for item in node.items()})
-
-
-def _ability(node: Node) -> int:
-    node.entries(("of", "index"))
-    abilities = words.abilities_of(node.at("of").card().id)
-    return abilities[node.at("index").whole(0, len(abilities) - 1)]

@@ -3,7 +3,7 @@
 import functools
 import operator
 
-from llgym.cards.bytecode import Fact, Flag, Op, Result, Rule, Stat, Zone
+from llgym.cards.bytecode import Fact, Flag, Result, Rule, Stat, Zone
 from llgym.cards.catalogue import catalogue
 from llgym.cards.facts import COLOURS
 from llgym.engine.state import Step
@@ -95,22 +95,6 @@ def group_bits() -> dict[str, int]:
         for group in card.groups:
             masks.setdefault(group, []).append(db.cards[card.id].groups)
     return {group: functools.reduce(operator.and_, found) for group, found in masks.items()}
-
-
-def abilities_of(card_id: int) -> list[int]:
-    """The ids of a card's printed abilities, then of those that its scripts grant or delay."""
-    db = tables()
-    card = db.cards[card_id]
-    abilities = list(range(card.first_ability, card.first_ability + card.ability_count))
-    for ability in abilities:  # it grows as created abilities are found
-        pc = db.abilities[ability].code
-        while (instruction := db.code[pc]).op != Op.END:
-            pc += 1
-            if instruction.op == Op.DELAY:
-                abilities.append(instruction.arg)
-            elif instruction.op == Op.GIVE and instruction.arg == Stat.GRANTED:
-                abilities.append(instruction.constant)
-    return abilities
 
 
 class Copies:

@@ -5,7 +5,6 @@ from typing import Any
 from llgym.cards.bytecode import (
     ALL_SLOTS,
     AREAS,
-    HEART_KINDS,
     Fact,
     Flag,
     Rule,
@@ -25,6 +24,7 @@ from llgym.engine.visibility import UNDER_NOBODY, visible_group
 from llgym.envs.actions import card_in
 from llgym.envs.one_record import tables
 from llgym.envs.positions import vocabulary as words
+from llgym.envs.positions.references import write_ability, write_needs
 from llgym.records import code_names
 
 PHASES = code_names(Phase)
@@ -174,7 +174,7 @@ class _Side:
                 if owner_of(cards) == self.player and slots_of(cards)
             ],
             "delayed": [
-                {"card": self.name(trigger.source & 63), "ability": self.ability(trigger.ability)}
+                {"card": self.name(trigger.source & 63), "ability": write_ability(trigger.ability)}
                 for trigger in g.triggers[: g.trigger_count]
                 if trigger.source >> 6 == self.player and trigger.flags & TriggerFlag.DORMANT
                 for _ in range(trigger.repeats)
@@ -183,17 +183,10 @@ class _Side:
 
     def amount(self, stat: int, amount: int) -> Any:
         if stat == Stat.GRANTED:
-            return self.ability(amount)
+            return write_ability(amount)
         if stat == Stat.BASE_NEEDS:
-            row = amount * HEART_KINDS
-            return _said({name: self.db.needs[row + kind] for name, kind in words.NEEDS.items()})
+            return write_needs(amount)
         return amount - 1 if stat == Stat.BASE_SCORE else amount
-
-    def ability(self, ability: int) -> dict[str, Any]:
-        """A created ability, named by the first card that creates it."""
-        card = next(card for card in catalogue().by_id if ability in words.abilities_of(card))
-        index = words.abilities_of(card).index(ability)
-        return {"of": catalogue().by_id[card].number, "index": index}
 
     def knowledge(self) -> dict[str, Any]:
         p = self.p
