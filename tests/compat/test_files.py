@@ -75,9 +75,9 @@ def test_a_replay_opens_with_every_word_and_plays_again(tmp_path, capsys):
     assert main(["replay", str(path), "--html", str(tmp_path / "page.html")]) == 0
     assert main(["replay", str(path), "--account"]) == 0
     printed = capsys.readouterr().out
-    lines = [line for frame in then["frames"] for line in frame.get("account", ())]
+    lines = [line["text"] for frame in then["frames"] for line in frame.get("account", ())]
     assert len(lines) > 50
-    assert [line for line in lines if line.strip() not in printed] == []
+    assert [line for line in lines if line not in printed] == []
 
 
 def test_the_arena_writes_the_same_columns_and_figures(tmp_path):
