@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 import llgym
-from llgym.backends.workers import usable_cores
-from llgym.envs.throughput import RandomPlay, Tally, time_steps, warm_up
+from llgym.analysis.throughput import RandomPlay, Tally, time_steps, warm_up
+from llgym.backends.cpu.workers import usable_cores
 
 Key = TypeVar("Key")
 Workload = Callable[[float], Tally]

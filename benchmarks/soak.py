@@ -20,12 +20,12 @@ import numpy as np
 import llgym
 from llgym.backends.base import EngineError
 from llgym.cards.catalogue import Catalogue, catalogue, use_catalogue
-from llgym.cards.language.checks import TRAITS
-from llgym.cards.language.codegen import generate
+from llgym.cards.compiler.checks import TRAITS
+from llgym.cards.compiler.codegen import generate
+from llgym.cards.compiler.printed import PrintedTables
 from llgym.cards.language.grammar import meaning, parse
 from llgym.cards.linker import ability_text
-from llgym.cards.printed import PrintedTables
-from llgym.envs.one_record import tables
+from llgym.game.one_record import tables
 
 Ability = tuple[llgym.Card, int]  # a card, and the place of the ability on it
 STARTERS = [name for name in llgym.Deck.built_in() if not name.endswith("_cup")]

@@ -26,8 +26,8 @@ from measuring import (
     weiss_sim,
 )
 
-from llgym.engine.state import ACTION_COUNT, GAME_BYTES
-from llgym.envs.throughput import Tally, time_steps
+from llgym.analysis.throughput import Tally, time_steps
+from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
 
 # What is measured, the result, the target, and the figures that the result comes from.
 Rows = Iterator[tuple[str, str, str, str]]

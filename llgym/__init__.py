@@ -1,22 +1,23 @@
 """Reinforcement-learning environments for the Love Live! Official Card Game."""
 
+from llgym import released_paths  # noqa: F401
 from llgym.agents import agent
+from llgym.analysis.arena.round_robin import arena
+from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card, playable_cards
-from llgym.cards.deck import Deck, DeckError
-from llgym.cards.facts import Card, CardError
 from llgym.cards.linker import add_cards
-from llgym.envs.actions import Action
-from llgym.envs.aec import aec_env
+from llgym.decks.deck import Deck, DeckError
+from llgym.envs.adapters.pettingzoo import aec_env
+from llgym.envs.adapters.pool import Pool
 from llgym.envs.collecting import collect_scenarios
-from llgym.envs.game import Game
 from llgym.envs.options import Rewards
-from llgym.envs.pool import Pool
 from llgym.envs.registration import register_envs
 from llgym.envs.scenarios import load_scenarios, save_scenarios
-from llgym.envs.views import observation_views, state_views
-from llgym.matches.round_robin import arena
-from llgym.render.recorder import Recorder
-from llgym.render.replay import Replay, ReplayError
+from llgym.game.actions import Action
+from llgym.game.game import Game
+from llgym.game.views import observation_views, state_views
+from llgym.replays.format import Replay, ReplayError
+from llgym.replays.recorder import Recorder
 
 __version__ = "0.1.0"
 __all__ = [

@@ -14,10 +14,10 @@ import pytest
 
 import llgym
 from llgym import cli
-from llgym.agents.simple import RandomAgent
+from llgym.agents.builtin import RandomAgent
+from llgym.analysis.arena import round_robin
 from llgym.cluster import Cluster, ClusterError
-from llgym.matches import round_robin
-from tests.loopback_cluster import LOOPBACK, loopback_cluster
+from tests.support.loopback_cluster import LOOPBACK, loopback_cluster
 
 DECKS = ["muse", "aqours_cup", "random"]
 

@@ -5,14 +5,26 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from llgym.engine.state import GAME_BYTES
+from llgym.engine.state.record import GAME_BYTES
+from llgym.released_paths import MOVED
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["cards", "engine", "backends", "envs", "agents", "matches", "train", "render", "cli"]
+LAYERS = [
+    *("core", "cards", "decks", "engine", "backends", "game", "text", "render", "replays"),
+    *("agents", "envs", "conformance", "analysis", "train", "cli"),
+]
+ENGINE_LAYERS = [["state"], ["rules", "abilities"], ["observation"], ["policies"]]
+UPWARD_IMPORTS = {
+    "replays/recorder.py",
+    "agents/base.py",
+    "agents/networks.py",
+    "agents/search.py",
+}
 
 
 def imported_modules(path):
@@ -28,8 +40,29 @@ def test_a_layer_imports_none_that_comes_after_it(layer):
     later = tuple(f"llgym.{name}." for name in LAYERS[LAYERS.index(layer) + 1 :])
     files = sorted((ROOT / "llgym" / layer).rglob("*.py"))
     assert files
+    files = [f for f in files if f"{layer}/{f.name}" not in UPWARD_IMPORTS]
     wrong = [(f.name, m) for f in files for m in imported_modules(f) if f"{m}.".startswith(later)]
     assert wrong == []
+
+
+@pytest.mark.parametrize("height", range(len(ENGINE_LAYERS)))
+def test_within_the_engine_only_the_rules_and_the_abilities_need_each_other(height):
+    allowed = [name for layer in ENGINE_LAYERS[: height + 1] for name in layer]
+    files = [
+        f for name in ENGINE_LAYERS[height] for f in (ROOT / "llgym/engine" / name).rglob("*.py")
+    ]
+    inside = [(f.name, m) for f in files for m in imported_modules(f) if "llgym.engine" in m]
+    assert inside and [pair for pair in inside if pair[1].split(".")[2] not in allowed] == []
+
+
+@pytest.mark.parametrize("old", MOVED)
+def test_an_old_import_path_gives_what_the_new_one_does(old):
+    if "cuda" in old:
+        pytest.importorskip("numba_cuda")
+    module = import_module(f"llgym.{old}")
+    new = vars(import_module(f"llgym.{MOVED[old].split()[0]}"))
+    assert all(getattr(module, name) is new[name] for name in new if not name.startswith("_"))
+    assert not hasattr(module, "no_such_name")
 
 
 def test_importing_llgym_loads_no_heavy_library():
@@ -42,7 +75,7 @@ def test_a_game_fits_in_two_kilobytes():
 
 
 def test_the_engine_names_no_card():
-    sources = (ROOT / "llgym" / "engine").glob("*.py")
+    sources = (ROOT / "llgym" / "engine").rglob("*.py")
     assert [path.name for path in sources if re.search(r"PL!|LL-", path.read_text("utf-8"))] == []
 
 

@@ -3,9 +3,9 @@
 import os
 
 from llgym.agents.base import Agent
+from llgym.agents.builtin import HeuristicAgent, RandomAgent
 from llgym.agents.learned import NetworkAgent, load_network
 from llgym.agents.search import ROLLOUTS, SearchAgent
-from llgym.agents.simple import HeuristicAgent, RandomAgent
 
 __all__ = ["Agent", "agent"]
 

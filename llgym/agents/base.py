@@ -10,11 +10,10 @@ import numpy as np
 
 from llgym.backends import Backend, Settings, backend_class
 from llgym.cards.linker import card_tables
-from llgym.engine import state
-from llgym.engine.state import GAME_BYTES
-from llgym.envs.actions import Action, describe_action
-from llgym.envs.game import Game
-from llgym.envs.games import checked_seed
+from llgym.engine.state.record import GAME_BYTES, GameState, Status
+from llgym.envs.runner import checked_seed
+from llgym.game.actions import Action, describe_action
+from llgym.game.game import Game
 
 __all__ = ["Agent"]
 
@@ -45,7 +44,7 @@ class Agent(ABC):
                 f"expected uint8 records of shape (n, {GAME_BYTES}), as snapshot() gives"
             )
         actions = np.zeros(len(records), np.int64)
-        playing = column(records, "status") == state.Status.PLAYING
+        playing = column(records, "status") == Status.PLAYING
         if playing.any():
             records = np.ascontiguousarray(records[playing])
             actions[playing] = self._choose(records, np.array([self._key(row) for row in records]))
@@ -60,7 +59,7 @@ class Agent(ABC):
         """An action for each game, none of them finished. `keys` are 63 random bits a game."""
 
     def _key(self, record: np.ndarray) -> int:
-        game = state.Game.from_buffer(record.data)
+        game = GameState.from_buffer(record.data)
         episode = game.episode
         moment = episode.seed, episode.number, episode.steps, episode.replies, game.turn, game.step
         digest = hashlib.sha256(repr((self._seed, moment)).encode() + bytes(game.legal)).digest()
@@ -84,11 +83,11 @@ def record_of(game: Game) -> np.ndarray:
 
 def column(records: np.ndarray, name: str) -> np.ndarray:
     """A one-byte field of each record."""
-    return records[:, getattr(state.Game, name).offset].view(np.int8)
+    return records[:, getattr(GameState, name).offset].view(np.int8)
 
 
 def legal_masks(records: np.ndarray) -> np.ndarray:
-    legal: Any = state.Game.legal
+    legal: Any = GameState.legal
     bits = records[:, legal.offset : legal.offset + legal.size]
     return np.unpackbits(bits, axis=1, bitorder="little").view(bool)
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from llgym.agents.arrays import Arrays
-from llgym.cards.bytecode import HEART_KINDS, SLOTS, Icon, Zone
-from llgym.cards.features import Row
-from llgym.cards.tables import CARD_IDS
-from llgym.engine.layout import LAYOUTS, Area, Decision, Side
-from llgym.engine.observe import (
+from llgym.core.card_rows import Row
+from llgym.core.card_tables import CARD_IDS
+from llgym.core.codes import HEART_KINDS, SLOTS, Icon, Zone
+from llgym.engine.observation.board import PLAYERS_START, STAGE_START
+from llgym.engine.observation.cards import (
     CARDS_START,
     IN_DECK_AT,
     NARROW_WIDTH,
@@ -21,10 +21,10 @@ from llgym.engine.observe import (
     STANDARD_WIDTH,
     UNDER_AREA,
 )
-from llgym.engine.observe_board import PLAYERS_START, STAGE_START
-from llgym.engine.state import PICK_BLOCK, PLAY_BLOCK, RIVAL_BLOCK, Prompt
-from llgym.engine.visibility import RIVAL_ROWS
-from llgym.envs.one_record import tables
+from llgym.engine.observation.layout import LAYOUTS, Area, Decision, Side
+from llgym.engine.state.record import PICK_BLOCK, PLAY_BLOCK, RIVAL_BLOCK, Prompt
+from llgym.engine.state.visibility import RIVAL_ROWS
+from llgym.game.one_record import tables
 
 LAYOUT = LAYOUTS["standard"]
 RIVAL_START = LAYOUT.start("opponent_cards")

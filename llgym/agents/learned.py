@@ -10,9 +10,9 @@ from llgym.agents.card_inputs import constants
 from llgym.agents.checkpoints import Checkpoint, CheckpointError, check_weights
 from llgym.agents.networks import Architecture, Forward
 from llgym.engine.batch import Command
-from llgym.engine.layout import LAYOUTS
-from llgym.engine.state import ACTION_COUNT
-from llgym.envs.game import Game
+from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.state.record import ACTION_COUNT
+from llgym.game.game import Game
 from llgym.paths import DATA
 
 CHAMPION = DATA / "champion.npz"

@@ -15,9 +15,9 @@ from llgym.agents.card_inputs import (
     Constants,
     card_inputs,
 )
-from llgym.cards.tables import CARD_IDS
-from llgym.engine.layout import LAYOUTS
-from llgym.engine.state import ACTION_COUNT, ACTIVATE_BLOCK, PICK_BLOCK, RIVAL_BLOCK
+from llgym.core.card_tables import CARD_IDS
+from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.state.record import ACTION_COUNT, ACTIVATE_BLOCK, PICK_BLOCK, RIVAL_BLOCK
 from llgym.envs.options import whole_number
 
 __all__ = ["Architecture"]

@@ -3,9 +3,9 @@
 import numpy as np
 
 from llgym.agents.base import column, legal_masks
-from llgym.agents.simple import HeuristicAgent
+from llgym.agents.builtin import HeuristicAgent
 from llgym.engine.batch import Command, Opponent
-from llgym.engine.state import NOBODY
+from llgym.engine.state.record import NOBODY
 from llgym.envs.options import whole_number
 
 ROLLOUTS = 3200

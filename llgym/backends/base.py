@@ -9,6 +9,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from llgym.cards.linker import card_tables
+from llgym.core.card_tables import Ids
+from llgym.core.primitives import CACHE_LINE
+from llgym.core.records import code_names
 from llgym.engine.batch import (
     OUTCOMES,
     RANDOM_FIRST_PLAYER,
@@ -19,12 +22,9 @@ from llgym.engine.batch import (
     Illegal,
     Opponent,
 )
-from llgym.engine.layout import LAYOUTS
-from llgym.engine.primitives import CACHE_LINE
-from llgym.engine.state import ACTION_COUNT, GAME_BYTES, Fault
-from llgym.records import code_names
+from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Fault
 
-Ids = tuple[int, ...]
 STREAMED_BYTES = 16 << 20
 
 

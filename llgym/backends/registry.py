@@ -7,9 +7,9 @@ from llgym.backends.base import Backend
 
 ENTRY_POINT_GROUP = "llgym.backends"
 _registered: dict[str, type[Backend] | str] = {
-    "numba": "llgym.backends.cpu:NumbaBackend",
-    "python": "llgym.backends.reference:PythonBackend",
-    "cuda": "llgym.backends.cuda:CudaBackend",
+    "numba": "llgym.backends.cpu.backend:NumbaBackend",
+    "python": "llgym.backends.python:PythonBackend",
+    "cuda": "llgym.backends.cuda.backend:CudaBackend",
 }
 
 

@@ -1,1 +1,1 @@
-"""Card facts, decks and the ability language."""
+"""Cards: their facts, the ability language and its compiler."""

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from llgym.cards.facts import Card, CardError, read_cards
+from llgym.cards.card import Card, CardError, read_cards
 from llgym.paths import DATA
 
 # A serial such as the E01 of an energy card is not a rarity.

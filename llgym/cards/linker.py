@@ -1,42 +1,29 @@
-"""The compiled cards of this process: cached on disk, and extended with users' own cards."""
+"""The compiled cards of this process: the official ones, and any that the user has added."""
 
-import contextlib
-import functools
-import hashlib
-import json
 import os
-import tempfile
-import zipfile
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from llgym.cards.catalogue import Catalogue, catalogue, official, use_catalogue
-from llgym.cards.facts import FIRST_USER_ID, MAX_CARD_ID, Card, CardError, read_cards
-from llgym.paths import DATA, PACKAGE, cache_folder
-
-
-class Compiled(NamedTuple):
-    tables: np.ndarray
-    texts: list[str]
-    options: dict[str, list[str]]
+from llgym.cards.card import FIRST_USER_ID, Card, CardError, read_cards
+from llgym.cards.catalogue import Catalogue, catalogue, use_catalogue
+from llgym.cards.compiler.cache import compiled_cards
+from llgym.core.codes import MAX_CARD_ID
 
 
 def card_tables() -> np.ndarray:
-    """The bytes of `llgym.cards.tables.Tables` for the current catalogue."""
-    return _compiled(catalogue()).tables
+    """The bytes of `llgym.core.card_tables.Tables` for the current catalogue."""
+    return compiled_cards(catalogue()).tables
 
 
 def ability_text(ability_id: int) -> str:
-    return _compiled(catalogue()).texts[ability_id]
+    return compiled_cards(catalogue()).texts[ability_id]
 
 
 def option_texts(pc: int) -> list[str]:
     """The options of the question that an ability stopped at, or none if they have no words."""
-    return _compiled(catalogue()).options.get(str(pc), [])
+    return compiled_cards(catalogue()).options.get(str(pc), [])
 
 
 def add_cards(path: str | os.PathLike[str]) -> list[Card]:
@@ -59,40 +46,5 @@ def adopt_cards(cards: Sequence[Card]) -> None:
     known = catalogue().by_id
     if new := [card for card in cards if known.get(card.id) != card]:
         extended = Catalogue([*known.values(), *new])
-        _compiled(extended)
+        compiled_cards(extended)
         use_catalogue(extended)
-
-
-@functools.lru_cache(maxsize=4)
-def _compiled(cards: Catalogue) -> Compiled:
-    sources = sorted([*(PACKAGE / "cards").rglob("*.py"), *(DATA / "cards").glob("*.toml")])
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
-    changed = [card for card in cards.by_id.values() if official().by_id.get(card.id) is not card]
-    digest.update(repr((len(cards.by_id), changed)).encode())
-    path = cache_folder() / f"cards-{digest.hexdigest()[:16]}.npz"
-    try:
-        with np.load(path) as stored:
-            return Compiled(stored["tables"], *json.loads(stored["words"].tobytes()))
-    except (OSError, ValueError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error):
-        compiled = _compile(cards)
-    _store(compiled, path)
-    return compiled
-
-
-def _compile(cards: Catalogue) -> Compiled:
-    from llgym.cards.assembler import Assembler  # a start from the cache needs no parser
-
-    assembler = Assembler(cards)
-    assembler.assemble()
-    options = {str(pc): list(texts) for pc, texts in assembler.options.items()}
-    return Compiled(assembler.memory, assembler.texts, options)
-
-
-def _store(compiled: Compiled, path: Path) -> None:
-    words = np.frombuffer(json.dumps(compiled[1:]).encode(), np.uint8)
-    # Without a writable folder, the cards compile again at the next start.
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            np.savez_compressed(file, tables=compiled.tables, words=words)
-        os.replace(file.name, path)

@@ -44,8 +44,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
 
 def run(args: argparse.Namespace) -> None:
     from llgym import Deck
+    from llgym.analysis.throughput import RandomPlay
     from llgym.backends.registry import default_backend
-    from llgym.envs.throughput import RandomPlay
     from llgym.printable import printable
 
     if not 0 < args.seconds < math.inf:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from llgym import Card, CardError, card
 from llgym.cards.catalogue import catalogue, number_key
-from llgym.cards.deck_rules import energy_numbers
+from llgym.decks.legality import energy_numbers
 from llgym.printable import quoted
-from llgym.render.text import card_text
+from llgym.text.board import card_text
 
 _EXAMPLES = """\
 examples:

@@ -4,7 +4,8 @@ import argparse
 from collections import Counter
 
 from llgym import Card, Deck, card
-from llgym.cards.deck_rules import DECK_SIZE, MAX_POINTS
+from llgym.core.codes import DECK_SIZE
+from llgym.decks.legality import MAX_POINTS
 
 _EXAMPLES = """\
 examples:

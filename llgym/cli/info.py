@@ -21,8 +21,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
 
 
 def run(args: argparse.Namespace) -> None:
+    from llgym.backends.cpu.workers import usable_cores
     from llgym.backends.registry import backend_names, default_backend, why_unavailable
-    from llgym.backends.workers import usable_cores
 
     print(f"llgym {__version__}, Python {platform.python_version()}, {platform.platform()}")
     print(f"usable cores: {len(usable_cores())}")

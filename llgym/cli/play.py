@@ -7,15 +7,15 @@ from pathlib import Path
 
 from llgym import Action, CardError, Deck, Game, Recorder, card
 from llgym.agents import Agent, agent
-from llgym.agents.odds import live_chance
+from llgym.analysis.odds import live_chance
 from llgym.cli.card import matching, search
 from llgym.cli.prompting import listed_number, read_command
-from llgym.engine.basics import slots_of
-from llgym.engine.state import PICK_BLOCK, Prompt, Step
+from llgym.engine.state.card_sets import slots_of
+from llgym.engine.state.record import PICK_BLOCK, Prompt, Step
+from llgym.game.table import board_of
 from llgym.printable import printable, quoted
-from llgym.render.account import Narrator, seat_names
-from llgym.render.board import board_of
-from llgym.render.text import card_text, closing_lines, table_lines
+from llgym.text.board import card_text, closing_lines, table_lines
+from llgym.text.narration import Narrator, seat_names
 
 YOU = 0
 _FIRST_PLAYERS = {"random": None, "you": YOU, "opponent": 1 - YOU}

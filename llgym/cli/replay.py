@@ -6,8 +6,8 @@ from llgym import Replay
 from llgym.cli.card import matching
 from llgym.cli.prompting import listed_number, read_command
 from llgym.printable import quoted
-from llgym.render.replay import Decision
-from llgym.render.text import card_text, moment, side_lines
+from llgym.replays.format import Decision
+from llgym.text.board import card_text, moment, side_lines
 
 _COMMANDS = """\
   Enter   the next frame

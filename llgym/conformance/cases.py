@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from llgym.backends import Settings
-from llgym.backends.base import Ids
-from llgym.backends.reference import PythonBackend
+from llgym.backends.python import PythonBackend
 from llgym.cards.catalogue import playable_cards
-from llgym.cards.deck import Deck
+from llgym.core.card_tables import Ids
+from llgym.decks.deck import Deck
 from llgym.engine.batch import Autoreset, Command, Illegal, Opponent
-from llgym.engine.state import Game
+from llgym.engine.state.record import GameState
 
 RANDOM_DECK: Ids = ()
 # Not exact in binary, so that a backend which rounds in another way shows it.
@@ -100,7 +100,7 @@ def _midgames(settings: Settings) -> tuple[bytes, ...]:
     backend.selected[:] = True
     backend.run(Command.RESET)
     for index, row in enumerate(backend.games):
-        while Game.from_buffer(row).turn < 3:
+        while GameState.from_buffer(row).turn < 3:
             backend.run(Command.SUGGEST)
             backend.actions[:] = backend.choices
             backend.run(Command.ACT, index, index + 1)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from llgym.backends import Backend
-from llgym.backends.reference import PythonBackend
+from llgym.backends.python import PythonBackend
 from llgym.conformance.cases import Case
+from llgym.core.records import code_names
 from llgym.engine.batch import Autoreset, Awaiting, Command, Illegal, Opponent
-from llgym.engine.flow import NO_ACTION
-from llgym.engine.state import ACTION_COUNT
-from llgym.envs.games import CONTINUE
-from llgym.records import code_names
+from llgym.engine.rules.advance import NO_ACTION
+from llgym.engine.state.record import ACTION_COUNT
+from llgym.envs.runner import CONTINUE
 
 UNMASKED_SHARE = 0.1
 

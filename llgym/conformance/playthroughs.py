@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from llgym.backends import Backend, Settings
-from llgym.backends.reference import PythonBackend
+from llgym.backends.python import PythonBackend
 from llgym.conformance.cases import deck_ids, whole_pool
 from llgym.conformance.lockstep import ConformanceError
 from llgym.engine.batch import Command
-from llgym.envs.game import Game
+from llgym.game.game import Game
 
 FORMAT = "llgym playthrough 1"
 FOLDER = Path(__file__).parent / "recorded"

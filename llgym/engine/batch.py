@@ -3,9 +3,8 @@
 import ctypes
 from typing import Annotated
 
-from llgym.cards.tables import Tables
-from llgym.engine.state import Game
-from llgym.records import (
+from llgym.core.card_tables import Tables
+from llgym.core.records import (
     F64,
     I64,
     BytePointer,
@@ -19,6 +18,7 @@ from llgym.records import (
     codes,
     record,
 )
+from llgym.engine.state.record import GameState
 
 
 @codes
@@ -85,7 +85,7 @@ RANDOM_FIRST_PLAYER = 2
 
 @record
 class Batch(Record):
-    games: Annotated[list[Game], ctypes.POINTER(Game)]
+    games: Annotated[list[GameState], ctypes.POINTER(GameState)]
     tables: Annotated[list[Tables], ctypes.POINTER(Tables)]
 
     # One row per game.
@@ -115,7 +115,7 @@ class Batch(Record):
     patterns: BytePointer
     decks: I16Pointer  # rows of 60 ids; zeros for a random deck. Player 0's come first.
     pool: I16Pointer  # members, then lives
-    scenarios: Annotated[list[Game], ctypes.POINTER(Game)]
+    scenarios: Annotated[list[GameState], ctypes.POINTER(GameState)]
 
     deck_counts: Annotated[list[int], ctypes.c_int64 * 2]
     pool_members: I64

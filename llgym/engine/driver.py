@@ -1,24 +1,81 @@
-"""Runs a command over games one after another, as the CPU backends do."""
+"""What each command does to a game, and the loop over games that the CPU backends run."""
 
-from llgym.engine.basics import fetch
-from llgym.engine.batch import Awaiting, Batch, Command
-from llgym.engine.commands import operate, sample_action
-from llgym.engine.episodes import flag, next_episode, refusal, step_game
-from llgym.engine.observe import encode
-from llgym.engine.primitives import (
+from llgym.core.primitives import (
     address_of,
     bytes_at,
+    fetch,
     finish_stores,
     inline,
     local_bytes,
+    out_of_line,
     rule,
     scale_bytes,
     spread_bits,
     zero_bytes,
 )
-from llgym.engine.state import ACTION_BLOCKS, ACTION_COUNT
+from llgym.engine.batch import Awaiting, Batch, Command
+from llgym.engine.episodes import (
+    SAMPLE_STREAM,
+    decide,
+    flag,
+    next_episode,
+    policy_action,
+    refusal,
+    start_game,
+    step_game,
+)
+from llgym.engine.observation.cards import encode
+from llgym.engine.policies.determinize import determinize
+from llgym.engine.policies.heuristic import heuristic_action
+from llgym.engine.rules.advance import NO_ACTION
+from llgym.engine.rules.decisions import is_legal, legal_count, nth_legal
+from llgym.engine.rules.setup import index_cards
+from llgym.engine.state.chance import mix, roll
+from llgym.engine.state.record import ACTION_BLOCKS, ACTION_COUNT, Fault
 
 SAMPLES_AHEAD = 8
+
+
+@rule
+def sample_action(b: Batch, index: int) -> int:
+    g = b.games[index]
+    b.samplers[index] += 1
+    return nth_legal(g, roll(SAMPLE_STREAM, b.samplers[index], legal_count(g)))
+
+
+@rule
+def operate(b: Batch, index: int, command: int) -> None:
+    """Carry out, on one game, a command that writes no observation."""
+    out_of_line()
+    g, db = b.games[index], b.tables[0]
+    if command == Command.SAMPLE:
+        b.choices[index] = sample_action(b, index)
+    elif command == Command.SUGGEST:
+        b.choices[index] = 0 if g.status else heuristic_action(g, db)
+    elif command == Command.VALIDATE:
+        if refusal(b, index):
+            flag(b, index, refusal(b, index))
+    elif command == Command.DEAL:
+        start_game(b, g, b.seeds[index], 0)
+    elif command == Command.DETERMINIZE:
+        determinize(g, db, b.players[index], mix(b.seeds[index] ^ SAMPLE_STREAM))
+    elif command == Command.INDEX:
+        for player in range(2):
+            index_cards(db, g.players[player])
+        decide(b, index, g, NO_ACTION)
+    else:
+        action = b.actions[index]
+        if action >= ACTION_COUNT or (action >= 0 and (g.status or not is_legal(g, action))):
+            flag(b, index, Fault.ILLEGAL_ACTION)
+            return
+        if action >= 0:
+            decide(b, index, g, action)
+        for _ in range(b.max_steps if command == Command.ROLLOUT else 0):
+            if g.status:
+                break
+            decide(b, index, g, policy_action(b, g))
+    if command > Command.VALIDATE and g.fault:
+        flag(b, index, g.fault)
 
 
 @rule

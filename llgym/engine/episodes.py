@@ -1,9 +1,16 @@
 """Games as episodes: dealing, the opponent's replies, limits, rewards and autoreset."""
 
-from llgym.cards.bytecode import SLOTS, Zone
-from llgym.cards.deck_rules import DECK_SIZE
-from llgym.engine.audit import is_sound
-from llgym.engine.basics import fail, mix, random_below, roll
+from llgym.core.codes import DECK_SIZE, SLOTS, Zone
+from llgym.core.primitives import (
+    Note,
+    address_of,
+    copy_bytes,
+    count,
+    lowest,
+    note,
+    out_of_line,
+    rule,
+)
 from llgym.engine.batch import (
     OUTCOMES,
     RANDOM_FIRST_PLAYER,
@@ -18,27 +25,20 @@ from llgym.engine.batch import (
     Outcome,
     Total,
 )
-from llgym.engine.decisions import is_legal, legal_count, nth_legal
-from llgym.engine.flow import NO_ACTION, advance, stop_asking
-from llgym.engine.heuristic import heuristic_action
-from llgym.engine.primitives import (
-    Note,
-    address_of,
-    copy_bytes,
-    count,
-    lowest,
-    note,
-    out_of_line,
-    rule,
-)
-from llgym.engine.setup import add_random_cards, clear_game, deal
-from llgym.engine.state import (
+from llgym.engine.policies.heuristic import heuristic_action
+from llgym.engine.rules.advance import NO_ACTION, advance, stop_asking
+from llgym.engine.rules.decisions import is_legal, legal_count, nth_legal
+from llgym.engine.rules.invariants import is_sound
+from llgym.engine.rules.setup import add_random_cards, clear_game, deal
+from llgym.engine.state.chance import mix, random_below, roll
+from llgym.engine.state.limits import fail
+from llgym.engine.state.record import (
     ACTION_BLOCKS,
     ACTION_COUNT,
     GAME_BYTES,
     NOBODY,
     Fault,
-    Game,
+    GameState,
     Status,
 )
 
@@ -49,12 +49,12 @@ MEMBERS = DECK_SIZE["member"]
 
 
 @rule
-def lead_of(g: Game) -> int:
+def lead_of(g: GameState) -> int:
     return count(g.players[0].cards[Zone.SUCCESS]) - count(g.players[1].cards[Zone.SUCCESS])
 
 
 @rule
-def start_game(b: Batch, g: Game, seed: int, number: int) -> None:
+def start_game(b: Batch, g: GameState, seed: int, number: int) -> None:
     """Begin episode `number` of the stream `seed`, up to either player's first decision."""
     out_of_line()
     db = b.tables[0]
@@ -90,7 +90,7 @@ def start_game(b: Batch, g: Game, seed: int, number: int) -> None:
 
 
 @rule
-def policy_action(b: Batch, g: Game) -> int:
+def policy_action(b: Batch, g: GameState) -> int:
     if b.opponent == Opponent.HEURISTIC:
         return heuristic_action(g, b.tables[0])
     if b.opponent == Opponent.SOLITAIRE:
@@ -100,7 +100,7 @@ def policy_action(b: Batch, g: Game) -> int:
 
 
 @rule
-def decide(b: Batch, index: int, g: Game, action: int) -> None:
+def decide(b: Batch, index: int, g: GameState, action: int) -> None:
     b.totals[index * TOTALS + Total.DECISIONS] += 1.0
     note(Note.DECIDING, g.to_move, 0, action)
     advance(g, b.tables[0], action)
@@ -109,7 +109,7 @@ def decide(b: Batch, index: int, g: Game, action: int) -> None:
 
 
 @rule
-def next_legal(g: Game, action: int) -> int:
+def next_legal(g: GameState, action: int) -> int:
     """The first legal action from this id on, going round. Nearby ids stand for the same move."""
     for block in range(action >> 6, ACTION_BLOCKS):
         skipped = max(0, action - block * 64)
@@ -140,7 +140,7 @@ def flag(b: Batch, index: int, fault: int) -> None:
 
 
 @rule
-def take_action(b: Batch, index: int, g: Game) -> None:
+def take_action(b: Batch, index: int, g: GameState) -> None:
     action = b.actions[index]
     if not is_legal(g, action):
         if b.opponent == Opponent.SELF or g.to_move == 0:
@@ -154,7 +154,7 @@ def take_action(b: Batch, index: int, g: Game) -> None:
 
 
 @rule
-def await_caller(b: Batch, index: int, g: Game) -> None:
+def await_caller(b: Batch, index: int, g: GameState) -> None:
     """Let the opponent reply, then report the step, unless a callable has to reply first."""
     episode = g.episode
     deals = 0
@@ -187,7 +187,7 @@ def await_caller(b: Batch, index: int, g: Game) -> None:
 
 
 @rule
-def reward_for(b: Batch, g: Game, player: int, since_turn: int, since_lead: int) -> float:
+def reward_for(b: Batch, g: GameState, player: int, since_turn: int, since_lead: int) -> float:
     gained = (lead_of(g) - since_lead) * (1 - 2 * player)
     reward = b.live_reward * gained + b.turn_reward * (g.turn - since_turn)
     if g.status == Status.OVER:
@@ -199,7 +199,7 @@ def reward_for(b: Batch, g: Game, player: int, since_turn: int, since_lead: int)
 
 
 @rule
-def report(b: Batch, index: int, g: Game) -> None:
+def report(b: Batch, index: int, g: GameState) -> None:
     episode = g.episode
     if episode.steps >= b.max_steps and not g.status:
         g.status = Status.TRUNCATED
@@ -214,7 +214,7 @@ def report(b: Batch, index: int, g: Game) -> None:
 
 
 @rule
-def close_episode(b: Batch, index: int, g: Game) -> None:
+def close_episode(b: Batch, index: int, g: GameState) -> None:
     out_of_line()
     episode = g.episode
     stop_asking(g)

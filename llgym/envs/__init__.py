@@ -1,1 +1,1 @@
-"""One game for people and search, and thin adapters for Gymnasium, PettingZoo and SB3."""
+"""Batches of games with opponents and rewards, for reinforcement learning."""

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from llgym.engine.batch import Command
-from llgym.engine.state import Prompt
-from llgym.envs.games import Games
+from llgym.engine.state.record import Prompt
 from llgym.envs.options import parse_options, whole_number
-from llgym.envs.positions import position_from_record
+from llgym.envs.runner import Runner
 from llgym.envs.scenarios import Position
-from llgym.envs.views import state_views
+from llgym.game.positions import position_from_record
+from llgym.game.views import state_views
 
 
 def collect_scenarios(
@@ -30,7 +30,7 @@ def collect_scenarios(
     """
     count = whole_number("count", count, 1)
     limit = 100 * count if max_games is None else whole_number("max_games", max_games, 1)
-    games = Games(parse_options(options, autoreset_mode="disabled"), 1)
+    games = Runner(parse_options(options, autoreset_mode="disabled"), 1)
     random = np.random.default_rng(seed)
     kept: list[Position] = []
     for number in range(limit):
@@ -44,7 +44,7 @@ def collect_scenarios(
     raise ValueError(f"kept only {len(kept)} of {count} scenarios in {limit} games")
 
 
-def _main_phase_records(games: Games, policy: Callable[[Any, Any], Any] | None) -> list[bytes]:
+def _main_phase_records(games: Runner, policy: Callable[[Any, Any], Any] | None) -> list[bytes]:
     backend, records = games.backend, []
     while not (view := state_views(record := games.record(0)))["status"]:
         if view["prompt"] == Prompt.MAIN:

@@ -5,7 +5,7 @@ from typing import Any
 
 from llgym.backends import Backend
 from llgym.engine.batch import Autoreset, Outcome
-from llgym.envs.games import OUTCOME_COLUMNS
+from llgym.envs.runner import OUTCOME_COLUMNS
 
 Info = dict[str, Any]
 Step = tuple[Any, Any, Any, Any, Info]

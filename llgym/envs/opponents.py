@@ -9,7 +9,7 @@ import numpy as np
 
 from llgym.backends import Backend
 from llgym.engine.batch import Autoreset, Awaiting, Command, Opponent
-from llgym.envs.game import Game
+from llgym.game.game import Game
 
 BUILT_IN = {
     "heuristic": Opponent.HEURISTIC,

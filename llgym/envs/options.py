@@ -10,15 +10,15 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from llgym.backends import Backend, Settings, backend_class
-from llgym.backends.base import Ids
-from llgym.backends.workers import usable_cores
+from llgym.backends.cpu.workers import usable_cores
 from llgym.cards.linker import card_tables
+from llgym.core.card_tables import Ids
+from llgym.core.records import code_names
+from llgym.decks.choices import deck_ids, pool_ids
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Autoreset, Illegal
-from llgym.engine.layout import LAYOUTS
-from llgym.envs.deck_choices import deck_ids, pool_ids
+from llgym.engine.observation.layout import LAYOUTS
 from llgym.envs.opponents import resolve_opponent
 from llgym.envs.scenarios import scenario_records
-from llgym.records import code_names
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 LARGEST_LIMIT = 1 << 30  # a game counts its turns and steps in 32 bits

@@ -3,14 +3,14 @@
 import gymnasium as gym
 import pettingzoo
 
-_VECTOR = "llgym.envs.vector:LoveLiveVectorEnv"
+_VECTOR = "llgym.envs.adapters.gym_vector:LoveLiveVectorEnv"
 
 
 def register_envs() -> None:
     # The envs check the order of calls themselves. Gymnasium's wrappers would cost as much as a
     # step does, and would hide `action_masks` and `num_envs`.
     for name, entry_point in (
-        ("LoveLive-v0", "llgym.envs.single:LoveLiveEnv"),
+        ("LoveLive-v0", "llgym.envs.adapters.gym:LoveLiveEnv"),
         ("LoveLiveVec-v0", _VECTOR),
     ):
         gym.register(
@@ -20,4 +20,4 @@ def register_envs() -> None:
             order_enforce=False,
             disable_env_checker=True,
         )
-    pettingzoo.register("aec", "LoveLive-v0", "llgym.envs.aec:aec_env")
+    pettingzoo.register("aec", "LoveLive-v0", "llgym.envs.adapters.pettingzoo:aec_env")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from llgym.envs.game import Game
+from llgym.game.game import Game
 
 FORMAT = "llgym-scenarios"
 FORMAT_VERSION = 1

@@ -6,8 +6,8 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 
 from llgym.backends import Settings
-from llgym.engine.layout import LAYOUTS
-from llgym.engine.state import ACTION_COUNT
+from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.state.record import ACTION_COUNT
 
 
 def action_space() -> Discrete:

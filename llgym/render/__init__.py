@@ -1,1 +1,1 @@
-"""Boards as text and as pictures, accounts of play, and replays."""
+"""The board as a picture."""

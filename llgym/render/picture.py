@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from llgym.cards.bytecode import AREAS
 from llgym.cards.catalogue import card
-from llgym.engine.state import Prompt
-from llgym.engine.turn import LIVES_TO_WIN, SET_LIMIT
-from llgym.envs.actions import describe_action
-from llgym.envs.following import Move
-from llgym.envs.game import Game
-from llgym.render.account import Narrator, seat_names, yell_icons
-from llgym.render.board import Face, Side, board_of
+from llgym.core.codes import AREAS
+from llgym.engine.rules.turn import LIVES_TO_WIN, SET_LIMIT
+from llgym.engine.state.record import Prompt
+from llgym.game.actions import describe_action
+from llgym.game.following import Move
+from llgym.game.game import Game
+from llgym.game.table import Face, Side, board_of
 from llgym.render.canvas import FAINT, GOLD, HEARTS, INK, WHITE, Box, Canvas, text_width, wrapped
-from llgym.render.text import cards_text, closing_lines, headline
+from llgym.text.board import cards_text, closing_lines, headline
+from llgym.text.narration import Narrator, seat_names, yell_icons
 
 WIDTH, HEIGHT = 1280, 832  # video codecs want multiples of 16
 _PAPER, _RULE, _LIVE, _WAITING = "#fbf8fc", "#c4bacd", "#fff6d9", "#dfdce3"

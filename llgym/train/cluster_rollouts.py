@@ -10,8 +10,8 @@ from gymnasium.vector import VectorEnv
 
 from llgym.backends import backend_class
 from llgym.cluster import Cluster
+from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
 from llgym.envs.options import whole_number
-from llgym.envs.vector import LoveLiveVectorEnv
 from llgym.train.config import GRPOConfig
 from llgym.train.rollouts import Collector, Rollouts
 

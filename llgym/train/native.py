@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from llgym.agents.simple import HeuristicAgent
-from llgym.envs.vector import LoveLiveVectorEnv
+from llgym.agents.builtin import HeuristicAgent
+from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
 from llgym.train.advantages import advantages
 from llgym.train.config import PPOConfig, RunConfig
 from llgym.train.descent import Figures, clipped_loss, descend, mean_figures

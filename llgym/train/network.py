@@ -7,8 +7,8 @@ import torch
 from llgym.agents.arrays import Arrays
 from llgym.agents.card_inputs import Constants, constants
 from llgym.agents.networks import Architecture, Forward
-from llgym.engine.layout import LAYOUTS
-from llgym.engine.state import ACTION_COUNT
+from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.state.record import ACTION_COUNT
 from llgym.train.config import RunConfig
 from llgym.train.run import Run
 

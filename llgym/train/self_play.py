@@ -10,8 +10,8 @@ import numpy as np
 import torch
 
 from llgym.agents.checkpoints import Checkpoint
-from llgym.engine.layout import LAYOUTS
-from llgym.engine.state import ACTION_COUNT
+from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.state.record import ACTION_COUNT
 from llgym.train.config import GameConfig, RunConfig
 from llgym.train.distribution import masked_log_probs, sample
 from llgym.train.network import Network

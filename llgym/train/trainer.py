@@ -12,8 +12,8 @@ import torch
 from llgym.agents.learned import load_network
 from llgym.agents.networks import Architecture
 from llgym.backends import backend_class
+from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
 from llgym.envs.options import Rewards
-from llgym.envs.vector import LoveLiveVectorEnv
 from llgym.train import grpo, native
 from llgym.train.config import ALGORITHMS, GameConfig, GRPOConfig, PPOConfig, RunConfig
 from llgym.train.network import Network

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests import aqours_liella_cards as c
-from tests.aqours_liella_cards import entering, performing, strong, waiting
-from tests.play import FILLER, STAR, Table
+from tests.support import aqours_liella_cards as c
+from tests.support.aqours_liella_cards import entering, performing, strong, waiting
+from tests.support.play import FILLER, STAR, Table
 
 either_way = pytest.mark.parametrize("holds", [True, False])
 BASE = [None, c.RIKO_11]  # a baton touch that makes dear members affordable

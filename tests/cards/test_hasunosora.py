@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.muse_hasunosora import (
+from tests.support.muse_hasunosora import (
     AYUMU_KANON_KAHO,
     CERAS_4,
     CERAS_15,
@@ -33,7 +33,7 @@ from tests.muse_hasunosora import (
     succeeding,
     waiting,
 )
-from tests.play import FILLER, STAR, Table
+from tests.support.play import FILLER, STAR, Table
 
 cases = pytest.mark.parametrize
 

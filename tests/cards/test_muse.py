@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.muse_hasunosora import (
+from tests.support.muse_hasunosora import (
     AYUMU_KANON_KAHO,
     DREAM_BELIEVERS,
     ELI_4,
@@ -27,7 +27,7 @@ from tests.muse_hasunosora import (
     succeeding,
     waiting,
 )
-from tests.play import FILLER, STAR, Table, plain
+from tests.support.play import FILLER, STAR, Table, plain
 
 cases = pytest.mark.parametrize
 

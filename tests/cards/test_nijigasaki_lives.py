@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests import example_cards as cards
-from tests.nijigasaki_cards import (
+from tests.support import example_cards as cards
+from tests.support.nijigasaki_cards import (
     AYUMU,
     CHEAP_EMMA,
     DEAR_SETSUNA,
@@ -22,7 +22,7 @@ from tests.nijigasaki_cards import (
     star,
     waiting,
 )
-from tests.play import FILLER, STAR, Table
+from tests.support.play import FILLER, STAR, Table
 
 SCORE_5 = cards.YELLS_DRAW
 DIVE = "PL!N-bp4-026"

@@ -3,7 +3,7 @@
 Importing a module of phrases adds them to the grammar.
 """
 
-from llgym.cards.language import (  # noqa: F401
+from llgym.cards.language.phrases import (  # noqa: F401
     abilities,
     amounts,
     card_effects,

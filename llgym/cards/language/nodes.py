@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from llgym.cards.bytecode import MAY_PASS, Answer, Op, Purpose, Who
-from llgym.cards.facts import Card
+from llgym.cards.card import Card
+from llgym.core.codes import MAY_PASS, Answer, Purpose
+from llgym.core.opcodes import Op, Who
 
 Node: TypeAlias = (
     "int | Do | Recall | IsRead | Keep | Steps | If | While | Declare"

@@ -1,0 +1,127 @@
+"""What an arena found, and the files that hold it."""
+
+import csv
+import itertools
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from llgym.analysis.arena.tally import Tally
+
+__all__ = ["ArenaResult", "Entrant"]
+
+FORMAT_VERSION = 1
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+class Entrant(NamedTuple):
+    name: str
+    deck: str
+    agent: str
+    cards: dict[str, int] | None  # None for a fresh random deck each game
+
+
+@dataclass(frozen=True, repr=False)
+class ArenaResult:
+    """`openings[a, b]` is entrant a's tally in the games that it opened against entrant b."""
+
+    entrants: tuple[Entrant, ...]
+    openings: dict[tuple[int, int], Tally]
+    settings: dict[str, int]
+
+    @property
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants]
+
+    def pairing(self, entrant: int | str, opponent: int | str) -> Tally:
+        """One entrant's games against another, in both seats. Each is a name or an index."""
+        one, other = self._index(entrant), self._index(opponent)
+        if one == other:
+            raise ValueError("an entrant does not play itself; enter it twice for a mirror match")
+        return self.openings[one, other] + self.openings[other, one].flipped()
+
+    def overall(self, entrant: int | str) -> Tally:
+        """One entrant's games against all the others."""
+        own = self._index(entrant)
+        return sum((self.pairing(*pair) for pair in self.openings if pair[0] == own), Tally())
+
+    @property
+    def first_player(self) -> Tally:
+        """Every game, from the view of the player who went first."""
+        return sum(self.openings.values(), Tally())
+
+    @property
+    def win_rates(self) -> np.ndarray:
+        """Each row's win rate against each column; NaN on the diagonal."""
+        rates = np.full((len(self.entrants),) * 2, np.nan)
+        for pair in self.openings:
+            rates[pair] = self.pairing(*pair).win_rate
+        return rates
+
+    def save_csv(self, path: str | os.PathLike[str]) -> None:
+        """Write a row for each entrant against each opponent."""
+        rows = [{"version": FORMAT_VERSION} | row for row in self._pairings()]
+        # Excel reads UTF-8 only after a byte order mark.
+        with Path(path).expanduser().open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+            writer.writerow(rows[0])
+            writer.writerows(map(_inert, row.values()) for row in rows)
+
+    def save_json(self, path: str | os.PathLike[str]) -> None:
+        document = {
+            "format": "llgym-arena",
+            "version": FORMAT_VERSION,
+            "llgym_version": resolve_name("llgym:__version__"),
+            "settings": self.settings,
+            "entrants": [
+                entrant._asdict() | self.overall(index).figures()
+                for index, entrant in enumerate(self.entrants)
+            ],
+            "pairings": self._pairings(),
+            "first_player": self.first_player.figures(),
+        }
+        Path(path).expanduser().write_text(json.dumps(document, indent=2) + "\n", "utf-8")
+
+    def save_heatmap(self, path: str | os.PathLike[str]) -> None:
+        """Draw the matrix, in the image format that the path's ending names."""
+        resolve_name("llgym.analysis.arena.picture:heat_map")(self).save(Path(path).expanduser())
+
+    def __repr__(self) -> str:
+        return resolve_name("llgym.analysis.arena.text:arena_text")(self)
+
+    def _index(self, entrant: int | str) -> int:
+        if not isinstance(entrant, str):
+            return range(len(self.entrants))[entrant]
+        if entrant not in self.names:
+            raise ValueError(f"unknown entrant {entrant!r}; choose from {', '.join(self.names)}")
+        return self.names.index(entrant)
+
+    def _pairings(self) -> list[dict[str, Any]]:
+        names, rows = self.names, []
+        for one, other in itertools.permutations(range(len(names)), 2):
+            opened, followed = self.openings[one, other], self.openings[other, one]
+            first_player = opened + followed
+            rows.append(
+                {
+                    "entrant": names[one],
+                    "opponent": names[other],
+                    **self.pairing(one, other).figures(),
+                    "games_going_first": opened.games,
+                    "win_rate_going_first": opened.win_rate,
+                    "win_rate_going_second": followed.flipped().win_rate,
+                    "first_player_win_rate": first_player.win_rate,
+                    "first_player_low": first_player.interval[0],
+                    "first_player_high": first_player.interval[1],
+                }
+            )
+        return rows
+
+
+def _inert(value: Any) -> Any:
+    """A cell that a spreadsheet shows as text where it would have run it as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

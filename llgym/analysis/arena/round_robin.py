@@ -1,0 +1,138 @@
+"""`llgym.arena`: who plays whom, from which seeds, and where."""
+
+import itertools
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from llgym.agents import Agent, agent
+from llgym.agents.search import SearchAgent
+from llgym.analysis.arena.playing import Contender, Field, Share, engine_plays
+from llgym.analysis.arena.results import ArenaResult, Entrant
+from llgym.analysis.arena.tally import Tally
+from llgym.backends import Settings, backend_class
+from llgym.backends.cpu.workers import usable_cores
+from llgym.cluster import Cluster
+from llgym.decks.choices import DeckChoice, deck_ids, pool_ids
+from llgym.decks.deck import Deck
+from llgym.envs.options import whole_number
+from llgym.envs.runner import checked_seed
+from llgym.printable import printable
+
+__all__ = ["arena"]
+
+AgentChoice = str | os.PathLike[str] | Agent
+
+MAX_GAMES = 10**8
+# Games in a share, which is about a second's work at most. The number of workers has no say in it.
+_ENGINE_SHARE, _AGENT_SHARE, _SEARCH_SHARE = 4096, 256, 1
+
+
+def arena(
+    decks: DeckChoice | Iterable[DeckChoice],
+    agents: AgentChoice | Iterable[AgentChoice] = "heuristic",
+    *,
+    games: int = 1000,
+    seed: int = 0,
+    max_turns: int = 100,
+    max_decisions: int = 2000,
+    backend: str | None = None,
+    num_threads: int | None = None,
+    ray: str | None = None,
+) -> ArenaResult:
+    """Enter each deck with each agent, and play `games` games between every two entrants.
+
+    The two take turns to go first. A lone entrant plays a copy of itself. `ray` is the address of
+    a running Ray cluster; neither it nor `num_threads` changes the result.
+    """
+    from tqdm import tqdm
+
+    games = whole_number("games", games, 2, MAX_GAMES)
+    seed = checked_seed(seed)
+    limits = {
+        "max_turns": whole_number("max_turns", max_turns, 1),
+        "max_decisions": whole_number("max_decisions", max_decisions, 1),
+    }
+    threads = len(usable_cores()) if num_threads is None else num_threads
+    threads = whole_number("num_threads", threads, 1)
+    entrants, contenders = _enter(
+        [_load_deck(deck) for deck in _listed("decks", decks)],
+        [_load_agent(choice, seed, backend) for choice in _listed("agents", agents)],
+    )
+    field = Field(contenders, pool_ids(None), backend_class(backend), **limits)
+    shares = list(_shares(contenders, games, seed))
+    openings: dict[tuple[int, int], Tally] = defaultdict(Tally)
+    with ExitStack() as stack:
+        if ray is None:
+            field.backend(Settings(), 1)  # Compiles the engine once, before the threads ask for it.
+            executor = ThreadPoolExecutor(threads)
+            stack.callback(executor.shutdown, cancel_futures=True)
+            tallies = executor.map(field.play, shares)
+        else:
+            tallies = stack.enter_context(Cluster(ray)).map(Field.play, field, shares)
+        total = sum(len(share.seeds) for share in shares)
+        # With disable=None, the bar is quiet unless stderr is a terminal.
+        bar = stack.enter_context(tqdm(total=total, unit=" games", disable=None, leave=False))
+        for share, tally in zip(shares, tallies, strict=True):
+            openings[share.first, share.second] += tally
+            bar.update(tally.games)
+    return ArenaResult(entrants, dict(openings), {"games": games, "seed": seed, **limits})
+
+
+def _listed(name: str, given: Any) -> list[Any]:
+    listed = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    if not listed:
+        raise ValueError(f"{name} is empty; the arena needs at least one")
+    return listed
+
+
+def _load_deck(choice: DeckChoice) -> tuple[str, Deck | None]:
+    """A name, and the deck unless it is drawn afresh for each game."""
+    if choice == "random":
+        return "random", None
+    deck = choice if isinstance(choice, Deck) else Deck.load(choice)
+    return str(choice) if choice in Deck.built_in() else deck.name or "deck", deck
+
+
+def _load_agent(choice: AgentChoice, seed: int, backend: str | None) -> tuple[str, Agent]:
+    if isinstance(choice, Agent):
+        return type(choice).__name__.removesuffix("Agent").lower() or "agent", choice
+    return printable(os.fspath(choice)), agent(choice, seed, backend=backend)
+
+
+def _enter(
+    decks: list[tuple[str, Deck | None]], agents: list[tuple[str, Agent]]
+) -> tuple[tuple[Entrant, ...], tuple[Contender, ...]]:
+    entries = list(itertools.product(decks, agents))
+    entrants: dict[str, Entrant] = {}
+    contenders = []
+    for (deck_name, deck), (agent_name, player) in entries * 2 if len(entries) == 1 else entries:
+        name = deck_name
+        if len(agents) > 1:
+            name = f"{agent_name} with {deck_name}" if len(decks) > 1 else agent_name
+        numbered = itertools.chain([name], (f"{name} #{copy}" for copy in itertools.count(2)))
+        name = next(free for free in numbered if free not in entrants)
+        entrants[name] = Entrant(name, deck_name, agent_name, deck.cards if deck else None)
+        contenders.append(Contender(deck_ids("decks", deck or "random"), player))
+    return tuple(entrants.values()), tuple(contenders)
+
+
+def _shares(contenders: tuple[Contender, ...], games: int, seed: int) -> Iterator[Share]:
+    for first, second in itertools.permutations(range(len(contenders)), 2):
+        start = int(np.random.default_rng([seed, first, second]).integers(2**62))
+        # Of an odd number of games, the earlier entrant opens the one left over.
+        seeds = range(start, start + (games + (first < second)) // 2)
+        size = _share_size(contenders[first].agent, contenders[second].agent)
+        for offset in range(0, len(seeds), size):
+            yield Share(first, second, seeds[offset : offset + size])
+
+
+def _share_size(*agents: Agent) -> int:
+    if any(isinstance(player, SearchAgent) for player in agents):
+        return _SEARCH_SHARE
+    return _ENGINE_SHARE if engine_plays(*agents) else _AGENT_SHARE

@@ -1,0 +1,60 @@
+"""An arena's result as text."""
+
+import unicodedata
+
+from llgym.analysis.arena.results import ArenaResult
+from llgym.analysis.arena.tally import Tally
+
+__all__ = ["arena_text"]
+
+
+def arena_text(result: ArenaResult) -> str:
+    numbers = range(len(result.entrants))
+    table = [["", *(f"vs {number + 1}" for number in numbers), "overall", "turns"]]
+    for row, label in enumerate(labels(result)):
+        cells = ["-" if row == other else _rate(result.pairing(row, other)) for other in numbers]
+        overall = result.overall(row)
+        table.append([label, *cells, _rate(overall), f"{overall.mean_turns:.1f}"])
+    return "\n".join([*heading(result), "", *_aligned(table), "", *notes(result)])
+
+
+def labels(result: ArenaResult) -> list[str]:
+    return [f"{number}. {name}" for number, name in enumerate(result.names, 1)]
+
+
+def heading(result: ArenaResult) -> list[str]:
+    setting = f"{result.settings['games']:,} games a pairing, seed {result.settings['seed']}"
+    for part in ("deck", "agent"):
+        name, *others = {getattr(entrant, part) for entrant in result.entrants}
+        setting += "" if others else f", {part} {name}"
+    return ["Win rate of each row against each column, in %, with 95% intervals", setting]
+
+
+def notes(result: ArenaResult) -> list[str]:
+    first = result.first_player
+    low, high = first.interval
+    return [
+        f"First player: wins {first.win_rate:.1%} ({low:.1%} to {high:.1%}) "
+        f"of {first.games:,} games",
+        f"Mean length: {first.mean_turns:.1f} turns, {first.mean_decisions:.0f} decisions",
+        f"Draws: {first.draws:,}. Truncated: {first.truncations:,}. Each counts as half a win.",
+    ]
+
+
+def _rate(tally: Tally) -> str:
+    """The interval is lopsided near 0 and 100, and this gives its longer side."""
+    margin = max(abs(bound - tally.win_rate) for bound in tally.interval)
+    return f"{100 * tally.win_rate:.1f} ±{100 * margin:.1f}"
+
+
+def _aligned(table: list[list[str]]) -> list[str]:
+    widths = [max(map(_width, cells)) for cells in zip(*table, strict=True)]
+    return [
+        "  ".join([label + " " * (widths[0] - _width(label)), *map(str.rjust, cells, widths[1:])])
+        for label, *cells in table
+    ]
+
+
+def _width(text: str) -> int:
+    """Columns in a terminal, where Japanese letters take two."""
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)

@@ -1,0 +1,73 @@
+"""The `numba` backend: the engine compiled for the CPU, on as many threads as pay."""
+
+import ctypes
+import functools
+from collections.abc import Iterator
+from itertools import pairwise
+
+from llgym.backends.base import Backend, Settings
+from llgym.backends.cpu.compiled import entry_point
+from llgym.backends.cpu.workers import worker
+from llgym.engine.batch import Command
+
+# Waking a thread takes about as long as stepping a hundred games, or playing out a few.
+GAMES_PER_THREAD: dict[int, int] = {
+    **dict.fromkeys([Command.STEP, Command.RESET, Command.OBSERVE, Command.ACT], 256),
+    **dict.fromkeys([Command.REPLY, Command.SUGGEST, Command.DEAL, Command.DETERMINIZE], 512),
+    Command.SAMPLE: 8192,
+    Command.ROLLOUT: 16,
+}
+
+
+class NumbaBackend(Backend):
+    def __init__(self, settings: Settings, num_games: int) -> None:
+        super().__init__(settings, num_games)
+        self._run = entry_point()
+        self._address = ctypes.addressof(self.batch)
+        self._threaded = settings.num_threads > 1 and num_games > 1
+
+    def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
+        if stop is None:
+            stop = self.num_games
+        if self._threaded and command in GAMES_PER_THREAD:
+            threads = min(self.settings.num_threads, (stop - start) // GAMES_PER_THREAD[command])
+            if threads > 1:
+                return self._run_on_threads(command, start, stop, threads)
+        if self._run(self._address, command, start, stop):
+            self.raise_faults()
+
+    def _run_on_threads(self, command: int, start: int, stop: int, threads: int) -> None:
+        if command == Command.STEP:
+            # A thread checks only its own pieces, and one refused action must stop them all.
+            self.run(Command.VALIDATE, start, stop)
+        offset = self.settings.thread_affinity_offset
+        pieces = iter(_pieces(start, stop, threads, GAMES_PER_THREAD[command] // 4))
+        # The caller's thread is not ours to pin, so with pinning it only waits.
+        helps = offset is None
+        jobs = [
+            worker(index, offset).submit(self._run_pieces, command, pieces)
+            for index in range(threads - helps)
+        ]
+        try:
+            if helps:
+                self._run_pieces(command, pieces)
+        finally:
+            errors = [job.wait() for job in jobs]
+        for error in filter(None, errors):
+            raise error
+        if self.alerts[0]:
+            self.raise_faults()
+
+    def _run_pieces(self, command: int, pieces: Iterator[tuple[int, int]]) -> None:
+        """As a bound method, this keeps the buffers alive for as long as a worker needs them."""
+        for start, stop in pieces:
+            self._run(self._address, command, start, stop)
+
+
+@functools.lru_cache
+def _pieces(start: int, stop: int, threads: int, smallest: int) -> list[tuple[int, int]]:
+    """Ever smaller ranges. Threads take the next as they come free, and so finish together."""
+    bounds = [start]
+    while left := stop - bounds[-1]:
+        bounds.append(bounds[-1] + min(left, max(smallest, left // (2 * threads))))
+    return list(pairwise(bounds))

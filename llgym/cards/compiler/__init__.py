@@ -1,0 +1,1 @@
+"""From parsed scripts and printed facts to the tables that the engine reads."""

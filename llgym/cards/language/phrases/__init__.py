@@ -1,0 +1,1 @@
+"""Every phrase of the language, by subject."""

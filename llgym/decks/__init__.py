@@ -1,0 +1,1 @@
+"""Decks, what makes them legal, and the files that hold them."""

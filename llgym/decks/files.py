@@ -1,0 +1,43 @@
+"""Opening a deck file and choosing the reader for its form."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import charset_normalizer
+
+from llgym.decks.formats.deck_log import read_json, read_page
+from llgym.decks.formats.text import read_list
+from llgym.decks.formats.yaml import read_yaml
+from llgym.decks.legality import DeckError, Entry
+
+MAX_BYTES = 5_000_000
+# In order of preference: accented UTF-8 is often valid Shift JIS too.
+ENCODINGS = ["utf_8", "utf_16", "cp932"]
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_JSON_CARD = re.compile(r'^[^#\n]*"card_number":', re.MULTILINE)
+
+
+def read_deck_file(path: Path) -> tuple[str, Iterable[Entry]]:
+    """The deck's name, if the file gives one, and its entries."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise DeckError(error.strerror or str(error)) from None
+    if len(data) > MAX_BYTES:
+        raise DeckError("over 5 MB, too large to be a deck")
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    decoded = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
+    if decoded is None or "\0" in str(decoded):
+        raise DeckError("not text in UTF-8, UTF-16 or Shift JIS; save it as UTF-8 text or CSV")
+    text = _CODE_FENCE.sub("", re.sub(r"\r\n?", "\n", str(decoded)))
+
+    # The content decides, since people paste any form into a .txt file.
+    if re.match(r"\s*<(?:!|\?|html|head|body|div|meta)", text, re.IGNORECASE):
+        return read_page(text)
+    if re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{])', text) or _JSON_CARD.search(text):
+        return read_json(text)
+    if re.search(r"""^ *["']?main_deck["']? *:""", text, re.MULTILINE):
+        return read_yaml(text)
+    return read_list(text)

@@ -1,0 +1,118 @@
+"""What makes a deck legal."""
+
+import functools
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from llgym.cards.catalogue import card, catalogue, nearest_key, number_key
+from llgym.core.codes import DECK_SIZE
+from llgym.paths import DATA
+from llgym.printable import printable, quoted
+
+ENERGY_DECK_SIZE = 12
+MAX_COPIES = 4
+MAX_POINTS = 9
+MAX_ENTRIES = 200
+
+
+class DeckError(ValueError):
+    """A deck is illegal or cannot be read. `problems` lists everything that is wrong."""
+
+    def __init__(self, problems: str | Iterable[str], source: str = "") -> None:
+        self.problems = tuple(map(printable, [problems] if isinstance(problems, str) else problems))
+        self.source = printable(source)
+        super().__init__(self.problems, self.source)
+
+    def __str__(self) -> str:
+        prefix = f"{self.source}: " if self.source else ""
+        if len(self.problems) == 1:
+            return prefix + self.problems[0]
+        return "\n  - ".join([f"{prefix}{len(self.problems)} problems", *self.problems])
+
+
+class Entry(NamedTuple):
+    """Copies of one card as a player listed them, or the reason that a line is unreadable."""
+
+    place: str
+    number: str = ""
+    copies: object = 1
+    problem: str = ""
+
+
+@functools.cache
+def energy_numbers() -> dict[str, str]:
+    """The number of every energy card, by its key."""
+    sets = tomllib.loads((DATA / "energy.toml").read_text("utf-8"))
+    numbers = [f"{name}-{serial}" for name, serials in sets.items() for serial in serials.split()]
+    return {number_key(number): number for number in numbers}
+
+
+def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[str, int]:
+    """The main deck as {number: copies}, or a DeckError with every problem."""
+    listed = list(islice(entries, MAX_ENTRIES + 1))
+    if not listed:
+        raise DeckError("no cards found; expected lines such as `4 x PL!-sd1-001`")
+    if len(listed) > MAX_ENTRIES:
+        raise DeckError(f"more than {MAX_ENTRIES} entries, too many for one deck")
+
+    problems = []
+    cards: Counter[str] = Counter()
+    energy = 0
+    for place, number, copies, problem in listed:
+        if problem:
+            pass
+        elif not (known := catalogue().find(number)) and number_key(number) not in energy_numbers():
+            problem = f"unknown card number {quoted(number)}{_nearest(number)}"
+        elif (count := _whole_number(copies)) is None:
+            problem = f"{number} needs a count from 0 to 99, not {quoted(copies)}"
+        elif known:
+            cards[known.number] += count
+        else:
+            energy += count
+        if problem:
+            problems.append(f"{place}: {problem}" if place else problem)
+
+    problems += _count_problems(+cards, energy)
+    if enforce_points and points(cards) > MAX_POINTS:
+        costly = [f"{n} x {cards[n]} at {card(n).points}" for n in +cards if card(n).points]
+        problems.append(
+            f"{points(cards)} points, at most {MAX_POINTS} allowed: {', '.join(costly)}"
+        )
+    if problems:
+        raise DeckError(problems)
+    return dict(+cards)
+
+
+def points(cards: dict[str, int]) -> int:
+    return sum(card(number).points * copies for number, copies in cards.items())
+
+
+def _count_problems(cards: Counter[str], energy: int) -> list[str]:
+    problems = [
+        f"{copies} copies of {card(number)}, at most {MAX_COPIES} allowed across rarities"
+        for number, copies in cards.items()
+        if copies > MAX_COPIES
+    ]
+    for kind, needed in DECK_SIZE.items():
+        found = sum(copies for number, copies in cards.items() if card(number).kind == kind)
+        if found != needed:
+            problems.append(f"{found} {kind} cards, a deck needs exactly {needed}")
+    if energy not in (0, ENERGY_DECK_SIZE):
+        problems.append(f"{energy} energy cards, list exactly {ENERGY_DECK_SIZE} or none")
+    return problems
+
+
+def _whole_number(copies: object) -> int | None:
+    # Spreadsheets write 4 as 4.0.
+    whole, _, fraction = str(copies).strip().partition(".")
+    return int(whole) if whole.isdecimal() and len(whole) <= 2 and not fraction.strip("0") else None
+
+
+def _nearest(number: str) -> str:
+    known = {key: str(entry) for key, entry in catalogue().by_key.items()}
+    known |= {key: f"the energy card {energy}" for key, energy in energy_numbers().items()}
+    nearest = nearest_key(number, known)
+    return f"; the nearest is {known[nearest]}" if nearest else ""

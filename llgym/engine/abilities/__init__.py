@@ -1,0 +1,1 @@
+"""How compiled scripts trigger, resolve and apply."""

@@ -1,0 +1,104 @@
+"""Constant abilities. Their effects are worked out afresh when the game has changed."""
+
+from llgym.core.card_tables import Ability, Tables
+from llgym.core.codes import RULES, STORED_STATS, Change, Zone
+from llgym.core.opcodes import Op
+from llgym.core.primitives import address_of, each, out_of_line, rule, zero_bytes
+from llgym.engine.abilities.queries import evaluate, player_meant
+from llgym.engine.state.card_sets import has, owner_of, slots_of
+from llgym.engine.state.limits import saturated
+from llgym.engine.state.lookups import area_of, entry
+from llgym.engine.state.modifiers import add_modifier
+from llgym.engine.state.record import GameState, Player
+
+
+@rule
+def works_here(p: Player, ability: Ability, slot: int) -> int:
+    """Whether the card is in a zone, and an area, where this ability works (9.3.4, 11.7)."""
+    if ability.areas:
+        return has(p.cards[Zone.STAGE], slot) & has(ability.areas, area_of(p, slot))
+    found = 0
+    for zone in each(ability.zones):
+        found |= p.cards[zone]
+    return has(found, slot)
+
+
+@rule
+def constant_sources(p: Player) -> int:
+    cards = p.cards
+    placed = cards[Zone.STAGE] | cards[Zone.LIVE] | cards[Zone.SUCCESS] | cards[Zone.UNDER]
+    return p.constants & (placed | cards[Zone.HAND] & p.remote)
+
+
+@rule
+def note_pile_change(g: GameState, p: Player, slots: int, change: int) -> None:
+    """These cards moved off the stage, where one may have a constant ability of its own."""
+    g.stale |= Change.BOARD if slots & p.constants & (p.remote | p.lives) else change
+
+
+@rule
+def refresh_values(g: GameState, db: Tables) -> None:
+    changes = g.stale
+    g.stale = 0
+    if changes & g.watched or (
+        changes & Change.BOARD and constant_sources(g.players[0]) | constant_sources(g.players[1])
+    ):
+        apply_constants(g, db)
+
+
+@rule
+def apply_constants(g: GameState, db: Tables) -> None:
+    """Apply every constant ability, layer by layer, so that each sees what it depends on."""
+    out_of_line()
+    layers = watched = 0
+    for player in range(2):
+        p = g.players[player]
+        zero_bytes(address_of(p.aura), RULES)
+        for area in range(3):
+            zero_bytes(address_of(p.members[area].aura), STORED_STATS)
+        for slot in each(constant_sources(p)):
+            layers |= entry(db, p, slot).layers
+            watched |= entry(db, p, slot).watches
+    g.modifier_count = g.lasting_count
+    g.watched = watched
+    for layer in each(layers):
+        for player in range(2):
+            p = g.players[player]
+            for slot in each(constant_sources(p)):
+                card = entry(db, p, slot)
+                if not has(card.layers, layer):
+                    continue
+                for index in range(card.first_ability, card.first_ability + card.ability_count):
+                    ability = db.abilities[index]
+                    if ability.layer == layer and works_here(p, ability, slot):
+                        apply_constant(g, db, player, slot, index)
+
+
+@rule
+def apply_constant(g: GameState, db: Tables, controller: int, slot: int, ability: int) -> None:
+    pc = db.abilities[ability].code
+    cards = 0
+    while db.code[pc].op != Op.END:
+        pc = evaluate(g, db, pc, cards, controller, slot, slot)
+        instruction = db.code[pc]
+        if instruction.op == Op.END:
+            return
+        pc += 1
+        cards = g.query_result
+        stat = instruction.arg
+        amount = g.registers[instruction.register] + instruction.constant
+        if not amount or (instruction.op == Op.GIVE and not cards):
+            continue
+        if db.counting:
+            db.uses[ability] += 1
+        if instruction.op == Op.GIVE_PLAYER:
+            aura = g.players[player_meant(g, controller, instruction.who)].aura
+            aura[stat] = saturated(aura[stat] + amount)
+            continue
+        p = g.players[owner_of(cards)]
+        on_stage = cards & p.cards[Zone.STAGE] if stat < STORED_STATS else 0
+        for target in each(on_stage):
+            member = p.members[area_of(p, target)]
+            member.aura[stat] = saturated(member.aura[stat] + amount)
+        if slots_of(cards ^ on_stage):
+            add_modifier(g, g.lasting_count, cards ^ on_stage, stat, amount)

@@ -1,0 +1,230 @@
+"""Runs an ability's instructions, and stops wherever a player has to decide."""
+
+from llgym.core.card_tables import Instruction, Tables
+from llgym.core.codes import (
+    DETAIL_SHIFT,
+    HEART_KINDS,
+    MAY_PASS,
+    Answer,
+    Change,
+    Event,
+    Place,
+    Rule,
+    Stat,
+    Zone,
+)
+from llgym.core.opcodes import QUERY_REGISTERS, SUBJECT_REGISTER, Op
+from llgym.core.primitives import (
+    Note,
+    address_of,
+    count,
+    each,
+    lowest,
+    note,
+    out_of_line,
+    rule,
+    zero_bytes,
+)
+from llgym.engine.abilities.continuous import refresh_values
+from llgym.engine.abilities.queries import evaluate, player_meant
+from llgym.engine.abilities.triggers import announce, enqueue, fire, holder_of, silenced
+from llgym.engine.rules.decisions import ask, choose, choose_either
+from llgym.engine.rules.energy import move_energy
+from llgym.engine.rules.live import may_succeed, offer_substitute, yell
+from llgym.engine.rules.stage import (
+    arrange,
+    enter_stage,
+    give,
+    put_under,
+    ready_members,
+    reposition,
+    set_base,
+    wait_members,
+)
+from llgym.engine.rules.zones import look_at_deck, move_cards, move_to_deck, show, take_from_deck
+from llgym.engine.state.card_sets import has, nth_bit, owned, owner_of, slots_of
+from llgym.engine.state.chance import random_below
+from llgym.engine.state.limits import saturated
+from llgym.engine.state.record import NO_CARD, GameState, Prompt, TriggerFlag
+from llgym.engine.state.stats import stat_of
+
+
+@rule
+def begin_ability(
+    g: GameState, db: Tables, player: int, source: int, ability: int, subject: int
+) -> None:
+    g.controller = player
+    g.source = source
+    g.holder = holder_of(g.players[player], db.abilities[ability], source)
+    g.holder_area = stat_of(g, db, player, g.holder, Stat.AREA_BIT)
+    g.ability = ability
+    g.pc = db.abilities[ability].code
+    g.result = g.choice.picked = g.choice.ordered = 0
+    g.noted_player = player
+    zero_bytes(address_of(g.registers), 8 * QUERY_REGISTERS)
+    g.registers[SUBJECT_REGISTER] = subject
+    note(Note.ABILITY, player, 1 << source, ability)
+
+
+@rule
+def finish_ability(g: GameState, db: Tables) -> None:
+    p = g.players[g.controller]
+    ability = db.abilities[g.ability]
+    g.pc = 0
+    if db.counting:
+        db.uses[g.ability] += 1
+    if g.holder == NO_CARD:
+        return
+    if ability.limit:
+        once = 2 * ability.counter
+        p.used[once + 1] |= p.used[once] & 1 << g.source
+        p.used[once] |= 1 << g.source
+    # 11.1.3: an ability with two keywords is of both kinds, whichever made it trigger.
+    detail = g.holder_area | ability.kinds << DETAIL_SHIFT  # Q255
+    announce(g, db, Event.RESOLVED, g.controller, 1 << g.holder, detail)
+
+
+@rule
+def run_ability(g: GameState, db: Tables) -> None:
+    out_of_line()
+    while g.pc and not g.prompt and not g.status:
+        pc = evaluate(g, db, g.pc, g.result, g.controller, g.holder, g.source)
+        g.result = g.query_result
+        g.pc = pc + 1
+        instruction = db.code[pc]
+        op = instruction.op
+        if op == Op.END:
+            finish_ability(g, db)
+        elif op == Op.DECLINE:
+            g.pc = 0
+            note(Note.DECLINED, g.controller, 1 << g.source, g.ability)
+        elif op == Op.REFRESH:
+            refresh_values(g, db)
+        elif op <= Op.ASK:
+            put_question(g, instruction)
+        else:
+            take_effect(g, db, instruction)
+            if op != Op.TAKE and op != Op.ENERGY and op != Op.MOVE:
+                g.stale |= Change.VALUES | Change.SURPLUS
+
+
+@rule
+def put_question(g: GameState, instruction: Instruction) -> None:
+    player = player_meant(g, g.controller, instruction.who)
+    operand = g.registers[instruction.register] + instruction.constant
+    arg, purpose = instruction.arg, instruction.purpose
+    if instruction.op == Op.CHOOSE:
+        choose(g, player, g.result, operand, arg, purpose)
+    elif instruction.op == Op.CHOOSE_EITHER:
+        choose_either(g, player, g.result, operand, arg, purpose)
+    elif g.result:
+        base = arg & ~MAY_PASS
+        g.answer_base = base
+        g.choice.picked = operand
+        answers = g.result << base | int(arg & MAY_PASS != 0)
+        ask(g, player, prompt_for(base), purpose, answers)
+
+
+@rule
+def prompt_for(base: int) -> int:
+    if base == Answer.YES:
+        return Prompt.YES_NO
+    if base == Answer.OPTION:
+        return Prompt.OPTION
+    if base == Answer.COLOUR:
+        return Prompt.COLOUR
+    if base == Answer.PLAYER:
+        return Prompt.PLAYER
+    if base == Answer.DECK_END:
+        return Prompt.DECK_END
+    return Prompt.NUMBER if base == Answer.NUMBER else Prompt.AREA
+
+
+@rule
+def take_effect(g: GameState, db: Tables, instruction: Instruction) -> None:
+    """Carry out one instruction, leaving the cards that it affected in `g.result`."""
+    out_of_line()
+    op, arg = instruction.op, instruction.arg
+    operand = g.registers[instruction.register] + instruction.constant
+    player = player_meant(g, g.controller, instruction.who)
+    if op == Op.TAKE:
+        g.result = owned(player, take_from_deck(g, db, player, operand, arg))
+    elif op == Op.LOOK:
+        slots = look_at_deck(g, g.controller, player, operand, arg & Place.FROM_BOTTOM)
+        g.result = owned(player, slots)
+    elif op == Op.ENERGY:
+        move_energy(g, db, player, arg, operand, g.result)
+    elif op == Op.GIVE_PLAYER:
+        rules = g.players[player].rules
+        rules[arg] = operand if arg == Rule.YELL_COLOUR else saturated(rules[arg] + operand)
+    elif op == Op.ARRANGE:
+        g.result = owned(player, arrange(g, db, player, operand))
+    elif op == Op.YELL:
+        g.result = owned(player, yell(g, db, player, operand))
+    elif op == Op.DELAY:
+        enqueue(g, g.controller, g.source, arg, 0, TriggerFlag.DORMANT | TriggerFlag.GONE)
+    elif op == Op.LOSE_SURPLUS:
+        g.result = g.players[player].surplus[Stat.WILD]
+        zero_bytes(address_of(g.players[player].surplus), HEART_KINDS)
+    elif op == Op.SUBSTITUTE:
+        offer_substitute(g, db, player, slots_of(g.result))
+    elif g.result:
+        owner = owner_of(g.result)
+        slots = affect_cards(g, db, instruction, player, owner, slots_of(g.result), operand)
+        g.result = owned(owner, slots)
+
+
+@rule
+def affect_cards(
+    g: GameState,
+    db: Tables,
+    instruction: Instruction,
+    actor: int,
+    owner: int,
+    slots: int,
+    operand: int,
+) -> int:
+    op, arg = instruction.op, instruction.arg
+    p = g.players[owner]
+    if op == Op.GIVE:
+        return give(g, owner, slots, g.noted_colour if arg == Stat.NOTED_COLOUR else arg, operand)
+    if op == Op.MOVE:
+        if arg == Zone.UNDER:
+            return put_under(g, db, owner, slots, operand)
+        if arg & Place.MASK >= Place.TOP:
+            move_to_deck(g, actor, owner, slots, arg, operand)
+            return slots
+        if arg == Zone.SUCCESS:
+            slots = may_succeed(db, p, slots)
+        move_cards(g, db, owner, slots, arg)
+    elif op == Op.REVEAL:
+        show(p, slots)
+        note(Note.REVEALED, owner, slots, 0)
+    elif op == Op.WAIT:
+        return wait_members(g, db, owner, slots)
+    elif op == Op.READY:
+        return ready_members(g, db, owner, slots)
+    elif op == Op.SET_BASE:
+        set_base(db, p, slots, arg, operand)
+    elif op == Op.ENTER:
+        enter_stage(g, db, owner, lowest(slots), operand, arg, 0)
+    elif op == Op.REPOSITION:
+        on_stage = has(p.cards[Zone.STAGE], lowest(slots))
+        return reposition(g, db, owner, lowest(slots), operand) if on_stage else 0
+    elif op == Op.FIRE:
+        for slot in each(slots):
+            if not silenced(g, db, owner, slot, arg):
+                fire(g, db, owner, slot, operand)
+    else:
+        return sample(g, slots, operand)
+    return slots
+
+
+@rule
+def sample(g: GameState, slots: int, wanted: int) -> int:
+    """Cards picked without looking (4.11.2)."""
+    picked = 0
+    for _ in range(min(wanted, count(slots))):
+        rest = slots ^ picked
+        picked |= 1 << nth_bit(rest, random_below(g, count(rest)))
+    return picked

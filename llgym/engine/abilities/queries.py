@@ -1,0 +1,249 @@
+"""The instructions that only read the game: selectors, amounts and conditions."""
+
+from llgym.core.card_tables import Tables
+from llgym.core.codes import ALL_AREAS, ALL_SLOTS, CAUSE_GROUPS, HISTORY, Fact, Flag, Relation
+from llgym.core.opcodes import Op, Who
+from llgym.core.primitives import count, each, lowest, out_of_line, rule
+from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
+from llgym.engine.state.lookups import active_player, entry, in_table
+from llgym.engine.state.record import NO_CARD, Energy, GameState, Player, Step
+from llgym.engine.state.stats import stat_of, total_score, yell_size
+from llgym.engine.state.tags import commonest, distinct, sharing, tag_count
+
+
+@rule
+def player_meant(g: GameState, controller: int, who: int) -> int:
+    return g.noted_player if who == Who.NOTED else controller ^ who
+
+
+@rule
+def evaluate(
+    g: GameState, db: Tables, pc: int, value: int, controller: int, holder: int, source: int
+) -> int:
+    """Run from `pc` to the next instruction with an effect, and return where that is.
+
+    The accumulator starts as `value` and ends in `g.query_result`.
+    """
+    out_of_line()
+    while True:
+        instruction = db.code[pc]
+        op = instruction.op
+        if op >= Op.END:
+            g.query_result = value
+            return pc
+        pc += 1
+        arg = instruction.arg
+        operand = g.registers[instruction.register] + instruction.constant
+        if op == Op.LOAD:
+            value = operand
+        elif op == Op.STORE:
+            g.registers[arg] = value
+        elif op == Op.JUMP_UNLESS:
+            pc = pc if value else arg
+        elif op == Op.JUMP:
+            pc = arg
+        elif op == Op.ZONE:
+            player = player_meant(g, controller, instruction.who)
+            value = owned(player, g.players[player].cards[arg])
+        elif op == Op.THIS:
+            slot = source if arg else holder
+            value = 0 if slot == NO_CARD else owned(controller, 1 << slot)
+        elif op == Op.COUNT:
+            value = count(value & ALL_SLOTS)
+        elif op == Op.FACT:
+            value = fact(g, db, player_meant(g, controller, instruction.who), arg)
+        elif op == Op.NOTE_COLOUR:
+            g.noted_colour = value
+        elif op == Op.NOTE_PLAYER:
+            g.noted_player = controller ^ value
+        elif op <= Op.FIRST:
+            value = calculate(op, value, operand)
+        elif op == Op.FILTER:
+            value = filtered(g, db, value, arg)
+        elif op <= Op.UNION:
+            value = measure(g, db, op, value, arg, operand)
+        else:
+            value = inspect(g, db, op, value, arg, operand, instruction.constant)
+
+
+@rule
+def calculate(op: int, value: int, operand: int) -> int:
+    if op == Op.AT_LEAST:
+        return int(value >= operand)
+    if op == Op.AT_MOST:
+        return int(value <= operand)
+    if op == Op.EQUAL:
+        return int(value == operand)
+    if op == Op.ADD:
+        return value + operand
+    if op == Op.SUBTRACT:
+        return value - operand
+    if op == Op.MULTIPLY:
+        return value * operand
+    if op == Op.DIVIDE:
+        return value // max(operand, 1)
+    if op == Op.MIN:
+        return min(value, operand)
+    if op == Op.MAX:
+        return max(value, operand)
+    if op == Op.SHIFT:
+        return value << operand
+    if op == Op.EITHER:
+        return value | operand
+    owner = owner_of(value)
+    if op == Op.FIRST:
+        return owned(owner, slots_of(value & -value))
+    common = slots_of(value & operand) if owner == owner_of(operand) else 0
+    return owned(owner, common if op == Op.BOTH else slots_of(value) ^ common)
+
+
+@rule
+def filtered(g: GameState, db: Tables, cards: int, table: int) -> int:
+    p = g.players[owner_of(cards)]
+    kept = 0
+    for slot in each(slots_of(cards)):
+        kept |= in_table(db, table, p.ids[slot]) << slot
+    return owned(owner_of(cards), kept)
+
+
+@rule
+def measure(g: GameState, db: Tables, op: int, cards: int, stat: int, bound: int) -> int:
+    """Filter cards by a stat, or fold it over them."""
+    out_of_line()
+    player = owner_of(cards)
+    result = 0
+    for slot in each(slots_of(cards)):
+        value = stat_of(g, db, player, slot, stat)
+        if op == Op.SUM:
+            result += value
+        elif op == Op.HIGHEST:
+            result = max(result, value)
+        elif op == Op.LOWEST:
+            result = min(result, value) if slot > lowest(cards) else value
+        elif op == Op.UNION:
+            result |= value
+        elif op == Op.WHERE_ANY:
+            result |= int(value & bound != 0) << slot
+        elif op == Op.WHERE_AT_LEAST:
+            result |= int(value >= bound) << slot
+        else:
+            result |= int(value <= bound) << slot
+    return result if op >= Op.SUM else owned(player, result)
+
+
+@rule
+def inspect(
+    g: GameState, db: Tables, op: int, cards: int, arg: int, operand: int, table: int
+) -> int:
+    """The rarer queries, on cards' tags, abilities and relations."""
+    out_of_line()
+    player = owner_of(cards)
+    p = g.players[player]
+    slots = slots_of(cards)
+    others = slots_of(operand - table)
+    if op == Op.DISTINCT:
+        return distinct(db, p, slots, arg, table)
+    if op == Op.COMMONEST:
+        return commonest(db, p, slots, arg)
+    if op == Op.TAG_COUNT:
+        return tag_count(db, p, slots, arg)
+    if op == Op.SHARING:
+        return owned(player, sharing(g, db, cards, operand, arg))
+    if op == Op.RELATED:
+        return owned(player, related(p, slots, arg))
+    found = 0
+    if op == Op.EXTENDING:
+        for slot in each(slots & ~others):
+            if distinct(db, p, others | 1 << slot, arg, table) > count(others):
+                found |= 1 << slot
+        return owned(player, found)
+    for slot in each(slots):
+        card = entry(db, p, slot)
+        for index in range(card.ability_count):
+            if db.abilities[card.first_ability + index].kinds & arg:
+                found |= 1 << index
+    return found
+
+
+@rule
+def related(p: Player, slots: int, relation: int) -> int:
+    found = 0
+    for area in range(3):
+        member = p.members[area]
+        if member.slot == NO_CARD:
+            continue
+        linked = member.under
+        if relation >= Relation.BATON_FROM:
+            linked = 0
+            for index in range(2):
+                if member.baton_from[index] != NO_CARD:
+                    linked |= 1 << member.baton_from[index]
+        if relation == Relation.BENEATH or relation == Relation.BATON_FROM:
+            found |= linked if has(slots, member.slot) else 0
+        elif linked & slots:
+            found |= 1 << member.slot
+    return found
+
+
+@rule
+def active_energy(p: Player) -> int:
+    return p.energy[Energy.ACTIVE] + p.energy[Energy.FROZEN_ACTIVE]
+
+
+@rule
+def all_energy(p: Player) -> int:
+    return active_energy(p) + p.energy[Energy.WAITING] + p.energy[Energy.FROZEN_WAITING]
+
+
+@rule
+def cause(g: GameState, db: Tables, player: int) -> int:
+    """The kind and groups of the player's ability that is resolving, or 0 if none is."""
+    if not g.pc or g.controller != player:
+        return 0
+    slot = g.source if g.holder == NO_CARD else g.holder
+    groups = entry(db, g.players[player], slot).groups
+    return db.abilities[g.ability].kinds | groups << CAUSE_GROUPS
+
+
+@rule
+def fact(g: GameState, db: Tables, player: int, which: int) -> int:
+    out_of_line()
+    p = g.players[player]
+    if which < HISTORY:
+        return p.history[which]
+    if which == Fact.ENERGY:
+        return all_energy(p)
+    if which == Fact.ACTIVE_ENERGY:
+        return active_energy(p)
+    if which == Fact.ENERGY_DECK:
+        return p.energy_deck
+    if which == Fact.TOTAL_SCORE:
+        return total_score(g, db, player)
+    if which == Fact.YELL_SIZE:
+        return yell_size(p)
+    if which == Fact.TURN:
+        return g.turn
+    if which == Fact.IS_ACTIVE:
+        return int(active_player(g) == player)
+    if which == Fact.IN_MAIN_PHASE:
+        return int(g.step == Step.MAIN and g.actor == player)
+    if which == Fact.IN_LIVE_PHASE:
+        return int(g.step > Step.MAIN)
+    if which == Fact.EVENT:
+        return g.event
+    if which == Fact.EVENT_CARDS:
+        return g.event_cards
+    if which == Fact.EVENT_DETAIL:
+        return g.event_detail
+    if which == Fact.EVENT_IS_THEIRS:
+        return int(g.event_player == player)
+    if which == Fact.CAUSE:
+        return cause(g, db, player)
+    if which >= Fact.SURPLUS:
+        return p.surplus[which - Fact.SURPLUS]
+    closed = 0
+    for area in range(3):
+        member = p.members[area]
+        if member.flags & Flag.ENTERED or (which == Fact.EMPTY_AREAS and member.slot != NO_CARD):
+            closed |= 1 << area
+    return ALL_AREAS ^ closed

@@ -1,0 +1,1 @@
+"""Players that run inside the engine."""

@@ -1,0 +1,1 @@
+"""The comprehensive rules: set-up, turns, lives and zones."""

@@ -1,0 +1,230 @@
+"""The main phase: what can be played or activated, and the steps of playing a member (9.6.2)."""
+
+from llgym.core.card_tables import Tables
+from llgym.core.codes import Answer, EnergyJob, Flag, Kind, Pick, Purpose, Stat, Trait, Zone
+from llgym.core.primitives import each, lowest, out_of_line, rule
+from llgym.engine.abilities.continuous import refresh_values, works_here
+from llgym.engine.abilities.interpreter import begin_ability
+from llgym.engine.abilities.queries import active_energy
+from llgym.engine.abilities.triggers import guard_value, holder_of, used_up
+from llgym.engine.rules.decisions import ask, choose, one_of_each
+from llgym.engine.rules.energy import move_energy
+from llgym.engine.rules.stage import enter_stage
+from llgym.engine.rules.zones import move_cards, show
+from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
+from llgym.engine.state.lookups import area_of, entry, in_table
+from llgym.engine.state.modifiers import modified_slots
+from llgym.engine.state.record import (
+    ACTIVATE_BLOCK,
+    NO_CARD,
+    PLAY_BLOCK,
+    GameState,
+    Player,
+    PlayStep,
+    Prompt,
+)
+from llgym.engine.state.stats import member_value, price_of
+
+NO_BATON = -1
+
+
+@rule
+def baton_value(db: Tables, p: Player, slot: int, area: int) -> int:
+    """What a baton touch by this card over the member in an area saves, or NO_BATON."""
+    member = p.members[area]
+    if member.slot == NO_CARD or member.flags & Flag.ENTERED:
+        return NO_BATON
+    if not in_table(db, entry(db, p, member.slot).baton_filter, p.ids[slot]):
+        return NO_BATON
+    return member_value(member, Stat.COST)
+
+
+@rule
+def best_saving(db: Tables, p: Player, slot: int, area: int) -> int:
+    """The most that baton touches can save when this card goes to this area."""
+    saving = baton_value(db, p, slot, area)
+    if saving == NO_BATON:
+        return 0
+    second = 0
+    if entry(db, p, slot).traits & Trait.DOUBLE_BATON:
+        for other in range(3):
+            if other != area:
+                second = max(second, baton_value(db, p, slot, other))
+    return saving + second
+
+
+@rule
+def play_option(db: Tables, p: Player, slot: int) -> int:
+    """The id of the ability that offers a lower price for this card."""
+    number = entry(db, p, slot).first_ability
+    while not db.abilities[number].kinds & Kind.ON_PLAY:
+        number += 1
+    return number
+
+
+@rule
+def option_saving(g: GameState, db: Tables, player: int, slot: int) -> int:
+    """What this card's option would save, or -1 if it has none that can be paid for."""
+    p = g.players[player]
+    if not entry(db, p, slot).traits & Trait.PLAY_OPTION:
+        return -1
+    return guard_value(g, db, player, slot, db.abilities[play_option(db, p, slot)]) - 1
+
+
+@rule
+def usable_abilities(g: GameState, db: Tables, player: int, source: int) -> int:
+    """Which of a card's abilities can be activated now, as bits."""
+    out_of_line()
+    p = g.players[player]
+    card = entry(db, p, source)
+    usable = 0
+    for index in range(card.ability_count):
+        ability = db.abilities[card.first_ability + index]
+        if ability.kinds & Kind.ACTIVATED and not used_up(p, ability, source):
+            holder = holder_of(p, ability, source)
+            if works_here(p, ability, holder) and guard_value(g, db, player, holder, ability):
+                usable |= 1 << index
+    return usable
+
+
+@rule
+def reach(p: Player, area: int, energy: int) -> int:
+    """The highest cost that can go to an area, by baton touch if need be; -1 if it is closed."""
+    member = p.members[area]
+    return energy + member_value(member, Stat.COST) | -int(member.flags & Flag.ENTERED != 0)
+
+
+@rule
+def offer_main_phase(g: GameState, db: Tables) -> None:
+    out_of_line()
+    refresh_values(g, db)
+    player = g.actor
+    p = g.players[player]
+    ask(g, player, Prompt.MAIN, Purpose.OTHER, 1 << Answer.PASS)
+    energy = active_energy(p)
+    # Ordinary cards need only their cost held against each area's reach.
+    left, center, right = reach(p, 0, energy), reach(p, 1, energy), reach(p, 2, energy)
+    unusual = modified_slots(g, player)
+    members = previous = to_left = to_center = to_right = 0
+    for slot in each(p.cards[Zone.HAND] & ~p.lives):
+        members |= int(p.ids[slot] != previous) << slot  # copies are offered once
+        previous = p.ids[slot]
+        card = db.cards[previous]
+        cost = card.values[Stat.COST]
+        to_left |= int(cost <= left) << slot
+        to_center |= int(cost <= center) << slot
+        to_right |= int(cost <= right) << slot
+        unusual |= int(card.traits & (Trait.PLAY_OPTION | Trait.DOUBLE_BATON) != 0) << slot
+    for area in range(3):
+        unusual |= members * int(db.cards[p.members[area].card].baton_filter != 0)
+    g.legal[PLAY_BLOCK] = to_left & members & ~unusual
+    g.legal[PLAY_BLOCK + 1] = to_center & members & ~unusual
+    g.legal[PLAY_BLOCK + 2] = to_right & members & ~unusual
+    for slot in each(members & unusual):
+        due = price_of(g, db, player, slot) - max(0, option_saving(g, db, player, slot)) - energy
+        for area in range(3):
+            if not p.members[area].flags & Flag.ENTERED:
+                g.legal[PLAY_BLOCK + area] |= int(due <= best_saving(db, p, slot, area)) << slot
+    sources = p.cards[Zone.STAGE]
+    if p.remote & p.activated:
+        sources |= one_of_each(p, p.remote & p.cards[Zone.HAND])
+        sources |= one_of_each(p, p.remote & p.cards[Zone.WAITING])
+    if p.cards[Zone.UNDER]:
+        sources |= lent_activated(g, player)
+    for slot in each(sources & p.activated):
+        if usable_abilities(g, db, player, slot):
+            g.legal[ACTIVATE_BLOCK] |= 1 << slot
+
+
+@rule
+def lent_activated(g: GameState, player: int) -> int:
+    slots = 0
+    for index in range(g.modifier_count):
+        lent = g.modifier_stats[index] == Stat.LENT and g.modifier_amounts[index] == Kind.ACTIVATED
+        if lent and owner_of(g.modifier_cards[index]) == player:
+            slots |= slots_of(g.modifier_cards[index])
+    return slots
+
+
+@rule
+def begin_play(g: GameState, db: Tables, slot: int, area: int) -> None:
+    """The price is fixed now, before any member leaves (Q206)."""
+    play = g.play
+    play.slot = slot
+    play.area = area
+    play.price = price_of(g, db, g.actor, slot)
+    play.batons = 0
+    play.step = PlayStep.OPTION
+    show(g.players[g.actor], 1 << slot)
+
+
+@rule
+def continue_play(g: GameState, db: Tables) -> None:
+    """Go on with a play until it asks something or is done. Answers are in `g.result`."""
+    out_of_line()
+    play = g.play
+    player = g.actor
+    p = g.players[player]
+    slot, area = play.slot, play.area
+    if play.step == PlayStep.OPTION:
+        play.step = PlayStep.BATON
+        if option_saving(g, db, player, slot) >= 0:
+            play.step = PlayStep.TAKE_OPTION
+            affordable = play.price - best_saving(db, p, slot, area) <= active_energy(p)
+            g.answer_base = Answer.YES
+            ask(g, player, Prompt.YES_NO, Purpose.PLAY, 1 << Answer.YES | int(affordable))
+            return
+    if play.step == PlayStep.TAKE_OPTION:
+        play.step = PlayStep.BATON
+        if g.result:
+            play.price = max(0, play.price - option_saving(g, db, player, slot))
+            begin_ability(g, db, player, slot, play_option(db, p, slot), 0)
+            move_cards(g, db, player, 1 << slot, Zone.HELD)
+            return
+    if play.step == PlayStep.BATON:
+        play.step = PlayStep.SECOND_BATON
+        g.result = 0
+        refresh_values(g, db)
+        # 9.6.2.3.2: only while energy is due. Q28: the full price may be paid instead.
+        if play.price and baton_value(db, p, slot, area) != NO_BATON:
+            g.result = 1
+            if play.price <= active_energy(p):
+                g.answer_base = Answer.YES
+                ask(g, player, Prompt.BATON, Purpose.PLAY, 1 << Answer.YES | 1 << Answer.PASS)
+                return
+    if play.step == PlayStep.SECOND_BATON:
+        play.step = PlayStep.PAY
+        if g.result:
+            g.result = 0
+            touch(g, db, area)
+            if entry(db, p, slot).traits & Trait.DOUBLE_BATON:
+                offer_second_baton(g, db)
+                return
+    if play.step == PlayStep.PAY:
+        play.step = PlayStep.ENTER
+        if g.result:
+            touch(g, db, area_of(p, lowest(slots_of(g.result))))
+        move_energy(g, db, player, EnergyJob.PAY, play.price, 0)
+        if g.prompt:
+            return
+    play.step = PlayStep.NONE
+    enter_stage(g, db, player, slot, area, Flag.FROM_HAND, play.batons)
+
+
+@rule
+def touch(g: GameState, db: Tables, area: int) -> None:
+    play = g.play
+    play.batons |= 1 << area
+    play.price = max(0, play.price - baton_value(db, g.players[g.actor], play.slot, area))
+
+
+@rule
+def offer_second_baton(g: GameState, db: Tables) -> None:
+    play = g.play
+    p = g.players[g.actor]
+    shortfall = max(0, play.price - active_energy(p))
+    members = 0
+    for area in range(3):
+        if not has(play.batons, area) and baton_value(db, p, play.slot, area) >= shortfall:
+            members |= 1 << p.members[area].slot
+    choose(g, g.actor, owned(g.actor, members), 1, 0 if shortfall else Pick.UP_TO, Purpose.RETIRE)

@@ -1,0 +1,30 @@
+"""Finding a card's printed values, a member's area and the active player."""
+
+from llgym.core.card_tables import FILTER_BYTES, CardEntry, Tables
+from llgym.core.primitives import rule
+from llgym.engine.state.record import GameState, Player, Step
+
+
+@rule
+def entry(db: Tables, p: Player, slot: int) -> CardEntry:
+    return db.cards[p.ids[slot]]
+
+
+@rule
+def in_table(db: Tables, table: int, index: int) -> int:
+    return db.filters[table * FILTER_BYTES + (index >> 3)] >> (index & 7) & 1
+
+
+@rule
+def area_of(p: Player, slot: int) -> int:
+    """The area of a member that is on the stage."""
+    if p.members[0].slot == slot:
+        return 0
+    return 1 if p.members[1].slot == slot else 2
+
+
+@rule
+def active_player(g: GameState) -> int:
+    """7.2.1: the first player in the phases that both players share."""
+    shared = Step.SUCCESS <= g.step <= Step.TURN_END or g.step == Step.SET
+    return g.first if shared else g.actor

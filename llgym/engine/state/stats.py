@@ -1,0 +1,196 @@
+"""The current numbers of cards and players: printed, then overwritten, then added to (9.9.1)."""
+
+from llgym.core.card_tables import Tables
+from llgym.core.codes import (
+    COLOUR_COUNT,
+    HEART_KINDS,
+    NO_SCORE,
+    STORED_STATS,
+    Flag,
+    Rule,
+    Stat,
+    Zone,
+)
+from llgym.core.primitives import each, out_of_line, rule
+from llgym.engine.state.card_sets import has
+from llgym.engine.state.lookups import area_of, entry
+from llgym.engine.state.modifiers import modified_slots, modifier_sum, modifies
+from llgym.engine.state.record import NO_CARD, GameState, Member, Player
+
+RECOLOURED_ICONS = 0b10111111  # the six colours that cards name, and wild
+
+
+@rule
+def member_value(member: Member, stat: int) -> int:
+    return max(0, member.values[stat] + member.aura[stat])
+
+
+@rule
+def rule_value(p: Player, which: int) -> int:
+    return p.rules[which] + p.aura[which]
+
+
+@rule
+def base_hearts(db: Tables, member: Member, colour: int) -> int:
+    source = db.cards[member.base_hearts]
+    if member.base_colour:
+        return source.hearts if colour == member.base_colour - 1 else 0
+    return source.values[colour]
+
+
+@rule
+def card_value(g: GameState, db: Tables, player: int, slot: int, stat: int) -> int:
+    """A stored stat of a card that is not on the stage."""
+    value = entry(db, g.players[player], slot).values[stat]
+    if has(modified_slots(g, player), slot):
+        if stat < HEART_KINDS:
+            needs = modifier_sum(g, player, slot, Stat.BASE_NEEDS)
+            if needs:
+                value = db.needs[needs * HEART_KINDS + stat]
+            if stat == Stat.WILD:
+                value += modifier_sum(g, player, slot, Stat.UNIQUE_ANY)
+        elif stat == Stat.SCORE:
+            # Stored one higher, so that a score of 0 differs from no modifier.
+            score = modifier_sum(g, player, slot, Stat.BASE_SCORE)
+            if score:
+                value = score - 1
+        value += modifier_sum(g, player, slot, stat)
+    return max(0, value)
+
+
+@rule
+def stored_stat(g: GameState, db: Tables, player: int, slot: int, stat: int) -> int:
+    out_of_line()
+    p = g.players[player]
+    if has(p.cards[Zone.STAGE], slot):
+        return member_value(p.members[area_of(p, slot)], stat)
+    return card_value(g, db, player, slot, stat)
+
+
+@rule
+def stat_of(g: GameState, db: Tables, player: int, slot: int, stat: int) -> int:
+    """Any Stat of any card."""
+    if stat == Stat.NOTED_COLOUR:
+        stat = g.noted_colour
+    if stat < STORED_STATS:
+        return stored_stat(g, db, player, slot, stat)
+    return derived_stat(g, db, player, slot, stat)
+
+
+@rule
+def derived_stat(g: GameState, db: Tables, player: int, slot: int, stat: int) -> int:
+    out_of_line()
+    p = g.players[player]
+    card = entry(db, p, slot)
+    on_stage = has(p.cards[Zone.STAGE], slot)
+    area = area_of(p, slot)
+    member = p.members[area]
+    if stat == Stat.HEARTS or stat == Stat.EXTRA_HEARTS or stat == Stat.COLOURS:
+        total = colours = 0
+        for kind in range(HEART_KINDS):
+            hearts = stored_stat(g, db, player, slot, kind)
+            total += hearts
+            if hearts and kind < COLOUR_COUNT:
+                colours |= 1 << kind
+        if stat == Stat.EXTRA_HEARTS:
+            return total - (db.cards[member.base_hearts].hearts if on_stage else card.hearts)
+        return total if stat == Stat.HEARTS else colours
+    if stat == Stat.EXTRA_SCORE:
+        return stored_stat(g, db, player, slot, Stat.SCORE) - card.values[Stat.SCORE]
+    if stat == Stat.COST_BIT:
+        return 1 << min(stored_stat(g, db, player, slot, Stat.COST), 59)
+    if stat == Stat.YELL_ICONS:
+        colour = p.rules[Rule.YELL_COLOUR]
+        if colour and has(p.cards[Zone.YELL], slot) and card.yell_icons & RECOLOURED_ICONS:
+            return card.yell_icons & ~RECOLOURED_ICONS | 1 << colour - 1
+        return card.yell_icons
+    if stat == Stat.CARD_ID:
+        return p.ids[slot]
+    if stat == Stat.BASE_COST:
+        return card.values[Stat.COST]
+    if stat == Stat.BASE_BLADES:
+        return member.base_blades if on_stage else card.values[Stat.BLADES]
+    if not on_stage:
+        return 0
+    if stat == Stat.FLAGS:
+        return member.flags
+    if stat == Stat.AREA_BIT:
+        return 1 << area
+    if stat == Stat.FACING_BIT:
+        return 4 >> area  # 4.5.7.1
+    if stat == Stat.ENERGY_UNDER:
+        return member.energy
+    return member.baton_cost if stat == Stat.BATON_COST else member.moved_by
+
+
+@rule
+def stage_value(p: Player, stat: int) -> int:
+    """The sum over the stage. An empty area holds zeros."""
+    members = p.members
+    return (
+        member_value(members[0], stat)
+        + member_value(members[1], stat)
+        + member_value(members[2], stat)
+    )
+
+
+@rule
+def yell_size(p: Player) -> int:
+    """8.3.10: waiting members give no blades."""
+    blades = rule_value(p, Rule.YELL_SIZE)
+    for area in range(3):
+        member = p.members[area]
+        blades += member_value(member, Stat.BLADES) * (~member.flags & Flag.WAITING)
+    return max(0, blades)
+
+
+@rule
+def yell_hearts(db: Tables, p: Player) -> int:
+    """The hearts of the player's yell cards: a byte for each colour, then wild."""
+    hearts = 0
+    for slot in each(p.cards[Zone.YELL]):
+        hearts += entry(db, p, slot).yell_hearts
+    colour = p.rules[Rule.YELL_COLOUR]
+    if colour:
+        recoloured = 0
+        for kind in each(RECOLOURED_ICONS):
+            recoloured += lane(hearts, kind)
+            hearts -= lane(hearts, kind) << 8 * kind
+        hearts += recoloured << 8 * (colour - 1)
+    return hearts
+
+
+@rule
+def lane(packed: int, kind: int) -> int:
+    return packed >> 8 * kind & 0xFF
+
+
+@rule
+def total_score(g: GameState, db: Tables, player: int) -> int:
+    """8.4.2. A player with no face-up live has no total at all."""
+    out_of_line()
+    p = g.players[player]
+    if not p.cards[Zone.LIVE]:
+        return NO_SCORE
+    total = p.yell_score + rule_value(p, Rule.TOTAL_SCORE)
+    for slot in each(p.cards[Zone.LIVE]):
+        total += card_value(g, db, player, slot, Stat.SCORE)
+    for area in range(3):
+        member = p.members[area]
+        if member.slot != NO_CARD:
+            total += member.values[Stat.SCORE] + member.aura[Stat.SCORE]
+            total += member.values[Stat.KEPT_SCORE]
+    return total
+
+
+@rule
+def price_of(g: GameState, db: Tables, player: int, slot: int) -> int:
+    """The energy due for playing a member from the hand, before any baton touch."""
+    price = entry(db, g.players[player], slot).values[Stat.COST]
+    for index in range(g.modifier_count):
+        stat = g.modifier_stats[index]
+        sign = (
+            int(stat == Stat.COST) - int(stat == Stat.DISCOUNT) - int(stat == Stat.UNIQUE_DISCOUNT)
+        )
+        price += sign * modifies(g, index, player, slot) * g.modifier_amounts[index]
+    return max(0, price)

@@ -1,0 +1,1 @@
+"""Thin adapters for Gymnasium, PettingZoo, Stable-Baselines3 and the pool."""

@@ -1,0 +1,84 @@
+"""`LoveLive-v0`: one game behind Gymnasium's `Env`."""
+
+import operator
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from llgym.engine.state.record import ACTION_COUNT
+from llgym.envs import spaces
+from llgym.envs.options import RENDER_MODES, parse_options
+from llgym.envs.runner import OUTCOME_COLUMNS, Runner, checked_seed
+from llgym.game.game import Game
+
+
+def checked_action(action: Any) -> int:
+    try:
+        action = operator.index(action)
+    except TypeError:
+        raise TypeError(f"an action is one whole number, not {action!r}") from None
+    if not 0 <= action < ACTION_COUNT:
+        raise ValueError(f"action {action} is outside 0 to {ACTION_COUNT - 1}")
+    return action
+
+
+class LoveLiveEnv(gym.Env):
+    """One game of the Love Live! Official Card Game. docs/environments.md is the manual."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+
+    def __init__(self, **options: Any) -> None:
+        parsed = parse_options(options, autoreset_mode="disabled")
+        self._games = Runner(parsed, 1)
+        self._copy = parsed.copy
+        self.render_mode = parsed.render_mode
+        self.observation_space = spaces.observation_space(parsed.settings)
+        self.action_space = spaces.action_space()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        super().reset(seed=None if seed is None else checked_seed(seed))
+        self._games.reset(seed)
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        games = self._games
+        backend = games.backend
+        games.check_ready()
+        backend.actions[0] = checked_action(action)
+        games.step()
+        observation, info = self._observe()
+        terminated, truncated = backend.terminated.item(), backend.truncated.item()
+        if terminated or truncated:
+            outcome = backend.outcomes[0].tolist()
+            info["episode_return"] = backend.returns.item()
+            info.update({name: outcome[column] for name, column in OUTCOME_COLUMNS.items()})
+        return observation, backend.rewards.item(), terminated, truncated, info
+
+    def action_masks(self) -> np.ndarray:
+        """1 for each action that is legal now, as int8."""
+        self._games.check_ready()
+        backend = self._games.backend
+        return backend.to_host(backend.masks[0]).copy()
+
+    def game(self) -> Game:
+        """A copy of the game as it stands, hidden cards included."""
+        return self._games.game(0)
+
+    def render(self) -> Any:
+        return self._games.render(0)
+
+    def _observe(self) -> tuple[np.ndarray, dict[str, Any]]:
+        backend = self._games.backend
+        observation, mask = backend.observations[0], backend.masks[0]
+        if not backend.on_host:
+            backend.raise_faults()
+            observation, mask = backend.to_host(observation), backend.to_host(mask)
+        if self._copy:
+            observation, mask = observation.copy(), mask.copy()
+        if self.render_mode == "human":
+            self.render()
+        player, illegal = backend.players.item(), backend.illegal.item()
+        return observation, {"action_mask": mask, "player": player, "illegal_action": illegal}

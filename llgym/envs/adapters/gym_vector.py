@@ -1,0 +1,233 @@
+"""`LoveLiveVec-v0`: a batch of games behind Gymnasium's `VectorEnv`."""
+
+import math
+from operator import methodcaller
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from llgym.core.records import code_names
+from llgym.engine.batch import Autoreset, Command, Opponent, Total
+from llgym.engine.state.record import GAME_BYTES, Episode, GameState
+from llgym.envs import spaces
+from llgym.envs.infos import Info, Step, decision_info, step_result
+from llgym.envs.options import RENDER_MODES, parse_options, whole_number
+from llgym.envs.runner import Runner, Seeds, checked_seed
+from llgym.game.game import Game
+from llgym.game.views import state_views
+
+LOGGED_MEANS = {
+    "episode_return": Total.RETURN,
+    "episode_length": Total.LENGTH,
+    "turns": Total.TURNS,
+    "win_rate": Total.WINS,
+    "loss_rate": Total.LOSSES,
+    "draw_rate": Total.DRAWS,
+    "truncation_rate": Total.TRUNCATIONS,
+    "score": Total.SCORE,
+    "opponent_score": Total.OPPONENT_SCORE,
+}
+_TO_MOVE = GameState.to_move.offset  # type: ignore[attr-defined]
+_STATUS = GameState.status.offset  # type: ignore[attr-defined]
+_EPISODE = GameState.episode.offset  # type: ignore[attr-defined]
+# The seed and the episode's number, which decide the games that follow this one.
+_STREAM = slice(_EPISODE, _EPISODE + Episode.steps.offset)  # type: ignore[attr-defined]
+_copy = methodcaller("copy")
+
+
+def _itself(array: Any) -> Any:
+    return array
+
+
+def batch_attributes(env: Any, games: Runner) -> None:
+    """Give `env` the spaces and metadata of a Gymnasium vector env."""
+    settings, env.num_envs = games.backend.settings, games.backend.num_games
+    env.single_observation_space = spaces.observation_space(settings)
+    env.single_action_space = spaces.action_space()
+    env.observation_space = spaces.BatchedBox(env.single_observation_space, env.num_envs)
+    env.action_space = batch_space(env.single_action_space, env.num_envs)
+    env.render_mode = games.render_mode
+    mode = AutoresetMode[code_names(Autoreset)[settings.autoreset].upper()]
+    env.metadata = LoveLiveVectorEnv.metadata | {"autoreset_mode": mode}
+
+
+# `gym.make` refuses a vector env unless it is also an `Env`.
+class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
+    """Many games, stepped by one compiled call. docs/environments.md is the manual."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+
+    def __init__(self, num_envs: int = 1, **options: Any) -> None:
+        parsed = parse_options(options)
+        self._games = Runner(parsed, num_envs)
+        self._copy = parsed.copy
+        batch_attributes(self, self._games)
+        self._bind()
+
+    def _bind(self) -> None:
+        """Make the arrays that alias the backend's buffers. A copy of the env needs its own."""
+        backend = self._games.backend
+        self._everyone = ~backend.zeros((self.num_envs,), np.bool_)
+        self._ended = backend.zeros((self.num_envs,), np.bool_)
+        self._own_result = step_result(backend, _itself, self._everyone, self._ended)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | dict.fromkeys(["_everyone", "_ended", "_own_result"])
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        self._bind()
+
+    def reset(  # type: ignore[override]
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, Info]:
+        selected = None
+        if options and "reset_mask" in options:
+            selected = self._checked_reset_mask(options["reset_mask"])
+        self._games.reset(seed, selected)
+        if np.isscalar(seed):
+            super().reset(seed=checked_seed(seed))
+        return self._observe()
+
+    def step(self, actions: Any) -> Step:  # type: ignore[override]
+        games = self._games
+        backend = games.backend
+        games.check_ready()
+        backend.put_actions(actions)
+        games.step()
+        if self.render_mode == "human":
+            self.render()
+        if self._copy:
+            ended = backend.terminated | backend.truncated
+            return step_result(backend, _copy, self._everyone.copy(), ended)
+        observations, rewards, terminated, truncated, info = self._own_result
+        np.logical_or(terminated, truncated, out=self._ended)
+        # Wrappers add to the dict that they are given.
+        return observations, rewards, terminated, truncated, info.copy()
+
+    def action_masks(self) -> Any:
+        """1 for each legal action, as int8, with a row for each game."""
+        self._games.check_ready()
+        return self._take(self._games.backend.masks)
+
+    def sample_actions(self) -> Any:
+        """A uniformly drawn legal action for each game. The draws follow from the reset's seed."""
+        self._games.check_ready()
+        backend = self._games.backend
+        backend.run(Command.SAMPLE)
+        return self._take(backend.choices)
+
+    def log(self) -> dict[str, float]:
+        """Means over the episodes that ended since the last call, from player 0's side.
+
+        `episodes` counts them, and `decisions` counts both players' decisions in that time.
+        """
+        backend = self._games.backend
+        backend.raise_faults()
+        totals = backend.to_host(backend.totals.sum(axis=0)).tolist()
+        backend.totals[...] = 0
+        episodes = int(totals[Total.EPISODES])
+        counts = {"episodes": episodes, "decisions": int(totals[Total.DECISIONS])}
+        return counts | {
+            name: totals[column] / episodes if episodes else math.nan
+            for name, column in LOGGED_MEANS.items()
+        }
+
+    def game(self, index: int) -> Game:
+        """A copy of one game as it stands, hidden cards included."""
+        return self._games.game(index)
+
+    def state(self, index: int | None = None) -> np.ndarray:
+        """A read-only structured view of one game or of all, as `llgym.state_views` gives it.
+
+        It follows the games as they are played. From a GPU it is a copy.
+        """
+        backend = self._games.backend
+        views = state_views(
+            backend.to_host(backend.games) if index is None else self._games.record(index)
+        )
+        views.flags.writeable = False
+        return views
+
+    def render(self, index: int | None = None) -> Any:  # type: ignore[override]
+        """The frame of game `index`. With no index: a tuple of all frames, or game 0 printed."""
+        if index is not None or self.render_mode in (None, "human"):
+            return self._games.render(index or 0)
+        return tuple(self._games.render(index) for index in range(self.num_envs))
+
+    def snapshot(self, env_ids: Any = None) -> Any:
+        """A copy of the games' records, one row of bytes each, random state included."""
+        self._games.check_ready()
+        return self._games.backend.games[self._rows(env_ids)].copy()
+
+    def restore(self, snapshot: Any, env_ids: Any = None) -> tuple[Any, Info]:
+        """Put a snapshot's games in place of these, and return what `reset` would."""
+        self._games.check_ready()
+        backend, rows = self._games.backend, self._rows(env_ids)
+        shape = backend.games[rows].shape
+        records = self._checked_records(snapshot, shape)
+        backend.games[rows] = records
+        return self._resume(rows)
+
+    def broadcast(self, source: Any, env_ids: Any = None) -> tuple[Any, Info]:
+        """Copy one game, an index or a row of a snapshot, over these. Returns what `reset` would.
+
+        The copies play alike until they end. Then each goes on to its own next deal.
+        """
+        self._games.check_ready()
+        backend, rows = self._games.backend, self._rows(env_ids)
+        if not getattr(source, "ndim", 0):
+            source = backend.games[whole_number("source", source, 0, self.num_envs - 1)].copy()
+        record = self._checked_records(source, (GAME_BYTES,))
+        streams = backend.games[rows, _STREAM].copy()
+        backend.games[rows] = record
+        backend.games[rows, _STREAM] = streams
+        return self._resume(rows)
+
+    def _take(self, array: Any) -> Any:
+        return array.copy() if self._copy else array
+
+    def _observe(self) -> tuple[Any, Info]:
+        backend = self._games.backend
+        if self.render_mode == "human":
+            self.render()
+        info = decision_info(backend, self._take, self._take(self._everyone))
+        return self._take(backend.observations), info
+
+    def _resume(self, rows: Any) -> tuple[Any, Info]:
+        backend = self._games.backend
+        if backend.settings.opponent == Opponent.SELF:
+            backend.players[rows] = backend.games[rows, _TO_MOVE]
+        backend.illegal[rows] = False
+        backend.run(Command.OBSERVE)
+        return self._observe()
+
+    def _rows(self, env_ids: Any) -> Any:
+        if env_ids is None:
+            return slice(None)
+        return self._games.backend.from_host(self._games.checked_ids(env_ids))
+
+    def _checked_records(self, records: Any, shape: tuple[int, ...]) -> Any:
+        backend = self._games.backend
+        if getattr(records, "shape", None) != shape or records.dtype != np.uint8:
+            raise ValueError(f"expected uint8 records of shape {shape}, as snapshot() gives")
+        awaits_opponent = (records[..., _TO_MOVE] == 1) & (records[..., _STATUS] == 0)
+        if backend.settings.opponent != Opponent.SELF and awaits_opponent.any():
+            raise ValueError('a game at the opponent\'s decision needs an env with opponent="self"')
+        return backend.from_host(records) if isinstance(records, np.ndarray) else records
+
+    def _checked_reset_mask(self, mask: Any) -> Any:
+        if not self._games.ready:
+            raise gym.error.ResetNeeded("reset every game once before using reset_mask")
+        if getattr(mask, "dtype", None) != np.bool_:
+            raise TypeError(f"reset_mask must be an array of bools, not {mask!r}")
+        if mask.shape != (self.num_envs,):
+            raise ValueError(f"reset_mask must have shape ({self.num_envs},), not {mask.shape}")
+        if not isinstance(mask, np.ndarray):
+            return mask
+        if not mask.any():
+            raise ValueError("reset_mask selects no game")
+        return self._games.backend.from_host(mask)

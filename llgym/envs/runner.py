@@ -1,0 +1,137 @@
+"""What every interface is built on: a backend's games, with their opponent and their seeds."""
+
+import numbers
+from collections.abc import Sequence
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from llgym.cards.card import Card
+from llgym.cards.linker import added_cards, adopt_cards
+from llgym.core.primitives import LOW_63
+from llgym.engine.batch import Command, Outcome
+from llgym.envs.opponents import Replier
+from llgym.envs.options import Options, whole_number
+from llgym.game.following import tap_of
+from llgym.game.game import Game
+from llgym.game.positions import record_version
+
+Seeds = int | Sequence[int | None] | None
+
+CONTINUE = -1  # in place of a seed: go on to the stream's next game
+TEXT_RENDERER = "llgym.text.board:board_text"
+PICTURE_RENDERER = "llgym.render.picture:board_picture"
+# What the info of an episode's last step holds beside its return, by column of `outcomes`.
+OUTCOME_COLUMNS = {
+    "episode_length": Outcome.LENGTH,
+    "score": Outcome.SCORE,
+    "opponent_score": Outcome.OPPONENT_SCORE,
+    "winner": Outcome.WINNER,
+}
+
+
+def checked_seed(seed: Any) -> int:
+    if not isinstance(seed, numbers.Integral) or seed < 0:
+        raise ValueError(f"a seed must be a whole number from 0 up, not {seed!r}")
+    return int(seed)
+
+
+class Runner:
+    def __init__(self, options: Options, num_games: int) -> None:
+        self.backend = options.backend(options.settings, whole_number("num_envs", num_games, 1))
+        self.render_mode = options.render_mode
+        # A lone game is no work for a GPU.
+        self._backend_name = options.backend_name if self.backend.on_host else "numba"
+        self.replier = None
+        if options.opponent is not None:
+            self.replier = Replier(options.opponent, self.backend, self._backend_name)
+        if self.render_mode == "rgb_array" and self.backend.on_host:
+            tap_of(self.backend).follow(0)
+        self.seeded = False
+        self.ready = False
+
+    def __getstate__(self) -> tuple[str, dict[str, Any], list[Card]]:
+        return record_version(), vars(self), added_cards()
+
+    def __setstate__(self, saved: tuple[str, dict[str, Any], list[Card]]) -> None:
+        adopt_cards(saved[2])
+        if saved[0] != record_version():
+            raise ValueError("this env was pickled by another release, or with other cards")
+        vars(self).update(saved[1])
+
+    def check_ready(self, reset: str = "reset") -> None:
+        if not self.ready:
+            cause = "the opponent failed in mid-step" if self.seeded else "no game has been dealt"
+            raise ResetNeeded(f"{cause}: call {reset}() first")
+
+    def reset(self, seed: Seeds, selected: Any = None) -> None:
+        self.backend.seeds[...] = self.backend.from_host(self.seeds(seed))
+        self.backend.selected[...] = True if selected is None else selected
+        self.backend.run(Command.RESET)
+        self.seeded = self.ready = True
+        self.reply()
+
+    def step(self) -> None:
+        """Play the actions that have been put in, and the opponent's replies."""
+        self.backend.run(Command.STEP)
+        if self.replier is not None:
+            self.reply()
+
+    def seeds(self, seed: Seeds) -> np.ndarray:
+        """One seed a game. A game given none goes on with its stream, or first gets a fresh one."""
+        count = self.backend.num_games
+        if np.isscalar(seed):
+            return (np.arange(count) + (checked_seed(seed) & LOW_63)) & LOW_63
+        seeds = np.full(count, CONTINUE)
+        if not self.seeded:
+            seeds = np.random.default_rng().integers(LOW_63, size=count)
+        if seed is not None:
+            listed = list(seed)  # type: ignore[arg-type]
+            if len(listed) != count:
+                raise ValueError(f"expected {count} seeds, one for each game, not {len(listed)}")
+            for index, entry in enumerate(listed):
+                if entry is not None:
+                    seeds[index] = checked_seed(entry) & LOW_63
+        return seeds
+
+    def reply(self, start: int = 0, stop: int | None = None) -> None:
+        if self.replier is not None:
+            # If the opponent raises, the caller's next action must not be played in its seat.
+            self.ready = False
+            self.replier.reply(start, stop)
+            self.ready = True
+
+    def checked_ids(self, env_ids: Any) -> np.ndarray:
+        ids = np.atleast_1d(env_ids)
+        if ids.ndim != 1 or (ids.size and ids.dtype.kind not in "iu"):
+            raise TypeError(f"env_ids must be a list of whole numbers, not {env_ids!r}")
+        ids = ids.astype(np.int64)
+        ordered, count = np.sort(ids), self.backend.num_games
+        if ids.size and not 0 <= ordered[0] <= ordered[-1] < count:
+            raise ValueError(f"env_ids must be from 0 to {count - 1}, not {env_ids!r}")
+        if (ordered[1:] == ordered[:-1]).any():
+            raise ValueError(f"env_ids names a game twice: {env_ids!r}")
+        return ids
+
+    def record(self, index: int) -> np.ndarray:
+        self.check_ready()
+        index = whole_number("the game's index", index, 0, self.backend.num_games - 1)
+        return self.backend.to_host(self.backend.games[index])
+
+    def game(self, index: int) -> Game:
+        return Game.from_bytes(self.record(index).tobytes(), self._backend_name)
+
+    def render(self, index: int, viewer: int | None = None) -> Any:
+        """One game as `viewer` sees it; by default, the player who was last observed."""
+        if self.render_mode is None:
+            return None
+        game = self.game(index)
+        if viewer is None:
+            viewer = int(self.backend.players[index])
+        if self.render_mode == "rgb_array":
+            last_step = tap_of(self.backend).last_step(index, bytes(game))
+            return resolve_name(PICTURE_RENDERER)(game, viewer, last_step)
+        frame = resolve_name(TEXT_RENDERER)(game, viewer)
+        return print(frame) if self.render_mode == "human" else frame

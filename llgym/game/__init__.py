@@ -1,0 +1,1 @@
+"""One game, for people, tests and search."""

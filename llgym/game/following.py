@@ -1,0 +1,115 @@
+"""Finds every decision that a backend takes in a game, the built-in opponent's included.
+
+Compiled steps leave no trace, so a followed game's inputs are kept and run again in Python.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from llgym.backends import Backend
+from llgym.backends.python import PythonBackend
+from llgym.core.primitives import Note, listener
+from llgym.engine.batch import Awaiting, Command
+from llgym.engine.episodes import step_game
+from llgym.engine.state.record import GameState
+from llgym.game.game import Game
+
+# A game, and the action taken in it. None stands for the end of its episode.
+Move = tuple[Game, int | None]
+
+
+class Call(NamedTuple):
+    """One command, with what it read of one game."""
+
+    command: int
+    record: bytes
+    action: int
+    seed: int
+
+    @property
+    def takes_callers_action(self) -> bool:
+        return self.command == Command.STEP and not GameState.from_buffer_copy(self.record).status
+
+
+def tap_of(backend: Backend) -> "Tap":
+    """The backend's tap, which is put on at the first call. Copies of the backend have none."""
+    if not isinstance(backend.run, Tap):
+        backend.run = Tap(backend)  # type: ignore[method-assign]
+    return backend.run  # type: ignore[return-value]
+
+
+class Tap:
+    """Stands in for one backend's `run`, so that backends that nobody follows pay nothing."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._run = backend, backend.run
+        self._last_steps: dict[int, list[Call]] = {}
+        self.listeners: list[tuple[int, Callable[[Call], None]]] = []
+
+    def follow(self, index: int) -> None:
+        self._last_steps.setdefault(index, [])
+
+    def __call__(self, command: int, start: int = 0, stop: int | None = None) -> None:
+        if command > Command.RESET:
+            return self._run(command, start, stop)
+        backend = self._backend
+        games = range(start, backend.num_games if stop is None else stop)
+        calls = {
+            index: Call(
+                command,
+                backend.to_host(backend.games[index]).tobytes(),
+                int(backend.actions[index]),
+                int(backend.seeds[index]),
+            )
+            for index in list(self._last_steps)
+            if index in games
+            and (command != Command.RESET or backend.selected[index])
+            and (command != Command.REPLY or backend.awaiting[index] == Awaiting.OPPONENT)
+        }
+        self._run(command, start, stop)
+        for index, call in calls.items():
+            earlier = self._last_steps[index] if command == Command.REPLY else []
+            self._last_steps[index] = [*earlier, call]
+        for index, hear in self.listeners:
+            if index in calls:
+                hear(calls[index])
+
+    def retrace(self, call: Call) -> tuple[list[Move], Game]:
+        """The moves that a call made, and the game that it left."""
+        twin = PythonBackend(replace(self._backend.settings, audit=False), 1)
+        twin.games[0] = np.frombuffer(call.record, np.uint8)
+        twin.actions[0], twin.seeds[0], twin.selected[0] = call.action, call.seed, True
+        twin.awaiting[0] = Awaiting.OPPONENT
+        moves: list[Move] = []
+
+        def game() -> Game:
+            return Game.from_bytes(twin.games[0].tobytes(), "python")
+
+        def hear(what: int, player: int, slots: int, number: int) -> None:
+            if what in (Note.DECIDING, Note.ENDED):
+                moves.append((game(), number if what == Note.DECIDING else None))
+
+        token = listener.set(hear)
+        try:
+            step_game(twin.batch, 0, call.command)
+            if twin.awaiting[0] == Awaiting.DEAL:
+                step_game(twin.batch, 0, Command.STEP)  # a step after the end deals the next game
+        finally:
+            listener.reset(token)
+        return moves, game()
+
+    def last_step(self, index: int, record: bytes) -> list[Move]:
+        """The moves of the step that led to `record`, in its episode. Follows the game from now."""
+        self.follow(index)
+        moves: list[Move] = []
+        left = None
+        for call in self._last_steps[index]:
+            made, left = self.retrace(call)
+            moves += made
+        if left is None or bytes(left) != record:
+            return []
+        episode = left.state.episode.number
+        return [move for move in moves if move[0].state.episode.number == episode]

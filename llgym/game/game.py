@@ -1,0 +1,207 @@
+"""One game, played a decision at a time: for tests, search and people."""
+
+import operator
+import pkgutil
+from collections.abc import Mapping
+from typing import Any, SupportsIndex
+
+import numpy as np
+
+from llgym.backends import Backend, backend_class
+from llgym.cards.card import Card
+from llgym.cards.linker import added_cards, adopt_cards
+from llgym.decks.choices import DeckChoice, deck_ids, pool_ids
+from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
+from llgym.engine.observation.board import phase_of
+from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.rules.decisions import is_legal
+from llgym.engine.rules.invariants import cards_are_in_place
+from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, NOBODY, GameState, Status
+from llgym.game.actions import Action, describe_action, describe_prompt, legal_ids
+from llgym.game.one_record import run_on
+from llgym.game.positions import (
+    checked_seed,
+    position_from_record,
+    record_from_position,
+    record_version,
+)
+from llgym.game.positions.writer import PHASES
+
+
+class Game:
+    """A game between players 0 and 1, stopped at a decision that has several legal answers.
+
+    A deck is a built-in name, a path, a `Deck` or "random". `seed` deals as an environment does
+    under that seed, and also picks the first player unless `first_player` is 0 or 1.
+    """
+
+    def __init__(
+        self,
+        deck: DeckChoice = "muse",
+        opponent_deck: DeckChoice = "muse",
+        seed: int = 0,
+        backend: str | None = None,
+        first_player: int | None = None,
+    ) -> None:
+        decks = deck_ids("deck", deck), deck_ids("opponent_deck", opponent_deck)
+        first = RANDOM_FIRST_PLAYER if first_player is None else _player(first_player)
+        self._hold(bytes(GAME_BYTES), backend_class(backend))
+        run_on(
+            self._record,
+            self._backend,
+            Command.DEAL,
+            {"seeds": checked_seed(seed)},
+            decks=((decks[0],), (decks[1],)),
+            pool=((), ()) if all(decks) else pool_ids(None),
+            first_player=first,
+        )
+
+    @classmethod
+    def from_position(
+        cls, position: Mapping[str, Any], seed: int = 0, backend: str | None = None
+    ) -> "Game":
+        """The game at a position's first decision. `seed` decides the shuffles to come."""
+        return cls._of(record_from_position(position, seed, backend), backend_class(backend))
+
+    @classmethod
+    def from_bytes(cls, record: Any, backend: str | None = None) -> "Game":
+        """A copy of `bytes(game)`, or of a row of a batch's games, from this release."""
+        if (size := memoryview(record).nbytes) != GAME_BYTES:
+            raise ValueError(f"a game's record has {GAME_BYTES} bytes, not {size}")
+        game = cls._of(record, backend_class(backend))
+        try:
+            sound = all(cards_are_in_place(p) for p in game.state.players)
+        except (IndexError, ValueError):
+            sound = False
+        if not sound:
+            raise ValueError("these bytes are not the record of a game that has been dealt")
+        return game
+
+    @classmethod
+    def _of(cls, record: Any, backend: type[Backend]) -> "Game":
+        game = cls.__new__(cls)
+        game._hold(record, backend)
+        return game
+
+    def _hold(self, record: Any, backend: type[Backend]) -> None:
+        self._record = bytearray(memoryview(record))
+        self._backend = backend
+        self.state = GameState.from_buffer(self._record)  # internal; it shows hidden cards too
+
+    @property
+    def to_move(self) -> int:
+        return self.state.to_move
+
+    @property
+    def done(self) -> bool:
+        return self.state.status != Status.PLAYING
+
+    @property
+    def winner(self) -> int | None:
+        """None for a draw, and until the game is done."""
+        return None if self.state.winner == NOBODY else self.state.winner
+
+    @property
+    def turn(self) -> int:
+        return self.state.turn
+
+    @property
+    def phase(self) -> str:
+        """One of "mulligan", "main", "live_set", "performance" and "verdict"."""
+        return PHASES[phase_of(self.state)]
+
+    @property
+    def prompt(self) -> str:
+        """What the player to move is being asked, and by which card."""
+        return describe_prompt(self.state)
+
+    def legal_actions(self) -> list[Action]:
+        """In id order. A finished game has none."""
+        return [describe_action(self.state, action) for action in legal_ids(self.state)]
+
+    def action_mask(self) -> np.ndarray:
+        """An int8 array with 1 at the id of each legal action."""
+        mask = np.zeros(ACTION_COUNT, np.int8)
+        mask[legal_ids(self.state)] = 1
+        return mask
+
+    def step(self, action: Action | SupportsIndex) -> None:
+        """Take an action and run on to the next decision. An illegal one changes nothing."""
+        chosen = operator.index(action)
+        if self.done:
+            raise ValueError("the game is over")
+        if not 0 <= chosen < ACTION_COUNT or not is_legal(self.state, chosen):
+            legal = legal_ids(self.state)
+            raise ValueError(f"action {action!r} is not legal now; the legal ids are {legal}")
+        run_on(self._record, self._backend, Command.ACT, {"actions": chosen})
+
+    def observe(
+        self, player: int, obs_mode: str = "standard", obs_dtype: str = "float32"
+    ) -> np.ndarray:
+        """What this player may know, as an environment gives it."""
+        if obs_mode not in LAYOUTS:
+            raise ValueError(f"unknown obs_mode {obs_mode!r}; choose from {', '.join(LAYOUTS)}")
+        if obs_dtype not in ("float32", "uint8"):
+            raise ValueError(f"unknown obs_dtype {obs_dtype!r}; choose from float32, uint8")
+        batch = run_on(
+            self._record,
+            self._backend,
+            Command.OBSERVE,
+            {"players": _player(player)},
+            obs_mode=obs_mode,
+            obs_dtype=obs_dtype,
+        )
+        return batch.to_host(batch.observations)[0].copy()
+
+    def position(self) -> dict[str, Any]:
+        """The whole game, hidden cards included, as plain JSON that `from_position` reads."""
+        return position_from_record(self._record)
+
+    def copy(self) -> "Game":
+        return self._of(self._record, self._backend)
+
+    def determinize(self, player: int, seed: int = 0) -> "Game":
+        """A copy in which the cards that `player` cannot see, and all shuffles, are dealt anew."""
+        game = self.copy()
+        inputs = {"players": _player(player), "seeds": checked_seed(seed)}
+        run_on(game._record, game._backend, Command.DETERMINIZE, inputs)
+        return game
+
+    def render(self, viewer: int | None = None) -> str:
+        """The board as `viewer` sees it; by default, the player to move."""
+        board_text = pkgutil.resolve_name("llgym.text.board:board_text")
+        return board_text(self, self.to_move if viewer is None else _player(viewer))
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        standing = f"winner {self.winner}" if self.done else f"player {self.to_move} to move"
+        return f"<Game at turn {self.turn}, {self.phase}, {standing}>"
+
+    def __bytes__(self) -> bytes:
+        return bytes(self._record)
+
+    def __copy__(self) -> "Game":
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+        return self.copy()
+
+    def __getstate__(self) -> tuple[str, list[Card], bytes, type[Backend]]:
+        return record_version(), added_cards(), bytes(self), self._backend
+
+    def __setstate__(self, saved: tuple[str, list[Card], bytes, type[Backend]]) -> None:
+        adopt_cards(saved[1])
+        if saved[0] != record_version():
+            raise ValueError(
+                "this Game was pickled by another release, or with other cards; "
+                "store `game.position()` to keep a game across releases"
+            )
+        self._hold(*saved[2:])
+
+
+def _player(player: int) -> int:
+    if player not in (0, 1):
+        raise ValueError(f"a player is 0 or 1, not {player!r}")
+    return int(player)

@@ -1,0 +1,1 @@
+"""Recorded games: their file, their recorder and their page."""

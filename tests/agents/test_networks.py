@@ -1,0 +1,77 @@
+import gymnasium as gym
+import numpy as np
+import pytest
+
+from llgym.agents.learned import NetworkAgent
+from llgym.agents.networks import Architecture
+from llgym.core.card_rows import Row
+from llgym.engine.observation.layout import LAYOUTS
+
+torch = pytest.importorskip("torch")
+from llgym.train.network import Network  # noqa: E402
+from llgym.train.torch_state import weight_arrays  # noqa: E402
+
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="module")
+def games():
+    """Games with random decks, at all sorts of decisions."""
+    decks = {"deck": "random", "opponent_deck": "random"}
+    envs = gym.make_vec("LoveLiveVec-v0", 256, opponent="self", num_threads=1, **decks)
+    envs.reset(seed=0)
+    for _ in range(150):
+        envs.step(envs.sample_actions())
+    return [game for index in range(256) if not (game := envs.game(index)).done]
+
+
+def scrambled(architecture=None, obs_dtype="float32"):
+    torch.manual_seed(0)
+    network = Network(architecture, obs_dtype)
+    for weight in network.parameters():
+        weight.data += 0.03 * torch.randn_like(weight)
+    return network
+
+
+def observed(games, *form):
+    return torch.from_numpy(np.stack([game.observe(game.to_move, *form) for game in games]))
+
+
+@pytest.mark.parametrize("obs_dtype", ["float32", "uint8"])
+@pytest.mark.parametrize("architecture", [Architecture(), Architecture("mlp", 32, "compressed")])
+def test_numpy_on_one_game_equals_torch_on_a_batch(games, architecture, obs_dtype):
+    network = scrambled(architecture, obs_dtype)
+    logits = network(observed(games, architecture.obs_mode, obs_dtype)).detach()
+    agent = NetworkAgent(architecture, weight_arrays(network))
+    for game, row in zip(games, logits, strict=True):
+        chances = agent.probabilities(game)
+        np.testing.assert_allclose([*chances.values()], row[[*chances]].softmax(0), atol=1e-4)
+
+
+def test_the_rows_that_are_kept_score_nearly_every_legal_action(games):
+    legal = np.stack([game.action_mask() for game in games]).astype(bool)
+    assert legal[:, 64:].reshape(len(games), -1, 64).any(axis=(0, 2))[:5].all()
+    assert (scrambled()(observed(games))[legal] != 0).float().mean() > 0.99
+
+
+def test_a_cards_score_follows_it_to_another_slot(games):
+    network, observations = scrambled(), observed(games)
+    rotated = observations.clone()
+    start = LAYOUTS["standard"].start("cards")
+    cards = rotated[:, start : start + 60 * 24].view(-1, 60, 24)
+    cards[...] = cards.roll(12, dims=1)
+    # Only where the move keeps the copies of each card side by side.
+    ids = cards[:, :, Row.CARD_ID : Row.CARD_ID + 2]
+    whole = (ids[:, 0] != ids[:, -1]).any(dim=1)
+    before, after = (
+        network(batch).view(-1, 7, 64)[whole, 1:6, :60] for batch in (observations, rotated)
+    )
+    assert whole.sum() > 50
+    torch.testing.assert_close(after, before.roll(12, dims=2), atol=1e-4, rtol=1e-4)
+
+
+def test_what_does_not_fit_is_refused(games):
+    with pytest.raises(ValueError, match="takes batches of 'standard' observations"):
+        Network()(observed(games[:2], "compressed"))
+    with pytest.raises(ValueError, match='reads obs_mode "standard"'):
+        Architecture("cards", obs_mode="imax")

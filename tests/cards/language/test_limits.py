@@ -1,0 +1,111 @@
+"""Loops, and the record's fixed capacities."""
+
+from dataclasses import replace
+
+import gymnasium as gym
+import pytest
+
+import llgym
+from llgym.backends.base import EngineError
+from llgym.engine.state.record import (
+    MAX_MODIFIERS,
+    MAX_ORDERED,
+    MAX_SUBJECTS,
+    MAX_TRIGGERS,
+    VALUE_LIMIT,
+)
+from tests.cards.language.own_cards import playing_with, scripted
+
+SCRIPTS = {
+    "forced": "when this is made to wait: ready this, wait this",
+    "starter": "activate: wait your members",
+    "asking": "when this moves: position change this",
+    "mover": "activate: position change 1 opposing member",
+    "order": "activate: put all cards in your hand on top of the deck in any order",
+    "needs": "activate: 1 live needs 1 more [any]",
+    "mills": "activate: " + ", ".join(["mill 2"] * (MAX_SUBJECTS + 1)),
+    "takes": "when one or more cards go to the waiting room: take them",
+}
+CARDS = {
+    name: replace(scripted(script, index), number=name)
+    for index, (name, script) in enumerate(SCRIPTS.items())
+}
+backends = pytest.mark.parametrize("backend", ["python", "numba"])
+
+
+@pytest.fixture
+def own_cards():
+    with playing_with(list(CARDS.values())):
+        yield
+
+
+def _position(stage=(), them=(), **keys) -> dict:
+    sides = [{"stage": [*s, None, None, None][:3], "deck": ["F"] * 15} for s in (stage, them)]
+    return {"players": [sides[0] | keys, sides[1]]}
+
+
+def _action(game: llgym.Game, card: str | None = None) -> llgym.Action:
+    """This card's action, or the last one that is no pass."""
+    return [action for action in game.legal_actions() if card in (None, action.card)][-1]
+
+
+@backends
+def test_a_loop_that_nobody_can_stop_is_a_draw(own_cards, backend):
+    game = llgym.Game.from_position(_position(["forced", "starter"]), backend=backend)
+    game.step(_action(game, "starter"))
+    assert game.done and game.winner is None
+
+
+@backends
+def test_a_loop_that_only_asks_the_opponent_is_truncated(own_cards, backend):
+    position = _position(["mover"], them=["asking"])
+    env = gym.make(
+        "LoveLive-v0", scenarios=[position], deck="random", opponent_deck="random", backend=backend
+    )
+    env.reset(seed=0)
+    for _ in range(2):
+        *_, terminated, truncated, _ = env.step(int(env.unwrapped.action_masks().nonzero()[0][-1]))
+    assert truncated and not terminated
+
+
+def test_a_loop_that_a_player_repeats_saturates_and_is_truncated():
+    """PL!HS-bp6-014 discards itself to draw; with no deck, a refresh brings it straight back."""
+    position = _position(["PL!HS-bp1-005"], hand=["PL!HS-bp6-014"], deck=[])
+    position["players"][1]["deck"] = ["PL!-sd1-014"]
+    envs = gym.make_vec("LoveLiveVec-v0", 1, scenarios=[position], max_steps=300, audit=True)
+    envs.reset(seed=0)
+    for step in range(1, 301):
+        action = _action(envs.game(0), "PL!HS-bp6-014")
+        _, _, terminated, truncated, _ = envs.step([action.id])
+        assert not terminated[0] and truncated[0] == (step == 300)
+    assert max(envs.game(0).state.players[0].members[0].values) == VALUE_LIMIT
+
+
+@backends
+@pytest.mark.parametrize(
+    ("position", "fits", "fault"),
+    [
+        (_position(["order"], hand=["A"] * 20), None, "ordered"),
+        (_position(["needs"], live_zone=["L"]), MAX_MODIFIERS, "modifiers"),
+        (_position(["takes", "mills"]), 0, "triggers"),
+    ],
+    ids=[f"{MAX_ORDERED} ordered cards", "modifiers", "sets of cards that triggered"],
+)
+def test_a_full_capacity_raises(own_cards, backend, position, fits, fault):
+    game = llgym.Game.from_position(position, backend=backend)
+    for _ in range(fits or 0):
+        game.step(_action(game))
+    with pytest.raises(EngineError, match=f"too many {fault}"):
+        game.step(_action(game, position["players"][0]["stage"][fault == "triggers"]))
+
+
+@backends
+def test_a_full_trigger_queue_raises(backend):
+    delays = [f"when your opponent's live next starts, draw {n}" for n in range(MAX_TRIGGERS + 1)]
+    scripts = [f"activate: ({'), ('.join(delays[start : start + 16])})" for start in (0, 16, 32)]
+    with playing_with([scripted(script, index) for index, script in enumerate(scripts)]):
+        game = llgym.Game.from_position(_position(["X0", "X1", "X2"]), backend=backend)
+        game.step(_action(game, "X0"))
+        game.step(_action(game, "X1"))
+        with pytest.raises(EngineError, match="too many triggers"):
+            game.step(_action(game, "X2"))
