@@ -8,13 +8,14 @@ import numpy as np
 
 from llgym.backends import Settings
 from llgym.backends.python import PythonBackend
-from llgym.cards.catalogue import playable_cards
 from llgym.core.card_tables import Ids
+from llgym.decks.choices import pool_ids
 from llgym.decks.deck import Deck
 from llgym.engine.batch import Autoreset, Command, Illegal, Opponent
 from llgym.engine.state.record import GameState
 
 RANDOM_DECK: Ids = ()
+POOL = "bp7"  # so that new cards change no game
 # Not exact in binary, so that a backend which rounds in another way shows it.
 AWKWARD_REWARDS = (100.1, -99.7, 0.3, 50.3, -0.07)
 
@@ -30,20 +31,12 @@ def deck_ids(name: str) -> Ids:
     return RANDOM_DECK if name == "random" else tuple(Deck.load(name).card_ids())
 
 
-def whole_pool() -> tuple[Ids, Ids]:
-    cards = sorted(playable_cards(), key=lambda card: card.id)
-    members, lives = (
-        tuple(card.id for card in cards if card.kind == kind) for kind in ("member", "live")
-    )
-    return members, lives
-
-
 @functools.cache
 def cases() -> tuple[Case, ...]:
     decks = tuple(map(deck_ids, Deck.built_in()))
     base = Settings(
         decks=((*decks, RANDOM_DECK), decks),
-        pool=whole_pool(),
+        pool=pool_ids(POOL),
         obs_mode="compressed",
         obs_dtype="uint8",
         rewards=AWKWARD_REWARDS,

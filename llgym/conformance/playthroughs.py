@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from llgym.backends import Backend, Settings
 from llgym.backends.python import PythonBackend
-from llgym.conformance.cases import deck_ids, whole_pool
+from llgym.conformance.cases import POOL, deck_ids
 from llgym.conformance.lockstep import ConformanceError
+from llgym.decks.choices import pool_ids
 from llgym.engine.batch import Command
 from llgym.game.game import Game
 
@@ -68,7 +69,7 @@ def _lines(backend: type[Backend], playthrough: Playthrough) -> Iterator[str]:
     deck, opponent_deck, seed, obs_mode = playthrough
     yield f"# {FORMAT}: {deck} against {opponent_deck}, seed {seed}, {obs_mode} observations"
     decks = (deck_ids(deck),), (deck_ids(opponent_deck),)
-    batch = backend(Settings(decks, whole_pool(), obs_mode=obs_mode, obs_dtype="uint8"), 1)
+    batch = backend(Settings(decks, pool_ids(POOL), obs_mode=obs_mode, obs_dtype="uint8"), 1)
     batch.seeds[...] = seed
     batch.selected[...] = True
     batch.run(Command.RESET)

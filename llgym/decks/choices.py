@@ -4,7 +4,7 @@ import functools
 import os
 from collections.abc import Iterable
 
-from llgym.cards.card import Card
+from llgym.cards.card import FIRST_USER_ID, Card
 from llgym.cards.catalogue import Catalogue, card, catalogue, playable_cards
 from llgym.core.card_tables import Ids
 from llgym.core.codes import DECK_SIZE
@@ -12,6 +12,10 @@ from llgym.decks.deck import Deck
 from llgym.decks.legality import MAX_COPIES
 
 DeckChoice = str | os.PathLike[str] | Deck
+PoolChoice = str | Iterable[str | Card] | None
+# The sets that name a card pool, oldest first.
+SETS = ("bp1", "bp2", "bp3", "bp4", "bp5", "bp6", "bp7", "PL!-pb2", "bp8")
+_LAST_ID_OF_BP7 = 1141
 _built_in_names = functools.cache(Deck.built_in)
 
 
@@ -33,17 +37,32 @@ def _playable_ids(deck: DeckChoice, cards: Catalogue) -> Ids:
     return tuple(loaded.card_ids())
 
 
-@functools.lru_cache(maxsize=1)
-def _whole_pool(cards: Catalogue) -> tuple[Ids, Ids]:
-    return pool_ids(playable_cards())
+def _first_pool(entry: Card) -> int:
+    """The place in SETS of the first pool that has a card, or a place after them all."""
+    if entry.id >= FIRST_USER_ID:
+        return len(SETS)
+    series, product, _ = entry.number.split("-")
+    for name in (product, f"{series}-{product}"):
+        if name in SETS:
+            return SETS.index(name)
+    # The card data do not date starter decks, promotional cards or the earlier premium boosters.
+    return SETS.index("bp7") if entry.id <= _LAST_ID_OF_BP7 else len(SETS)
 
 
-def pool_ids(given: Iterable[str | Card] | None) -> tuple[Ids, Ids]:
+@functools.lru_cache(maxsize=4)
+def _pool_up_to(last_set: str | None, cards: Catalogue) -> tuple[Ids, Ids]:
+    if last_set not in (None, *SETS):
+        raise ValueError(
+            f"card_pool takes a list of card numbers or a set ({', '.join(SETS)}), not {last_set!r}"
+        )
+    last = (*SETS, None).index(last_set)
+    return pool_ids([entry for entry in playable_cards() if _first_pool(entry) <= last])
+
+
+def pool_ids(given: PoolChoice) -> tuple[Ids, Ids]:
     """The members and the lives of random decks; by default, every playable card."""
-    if given is None:
-        return _whole_pool(catalogue())
-    if isinstance(given, str):
-        raise TypeError(f"card_pool takes a list of card numbers, not {given!r}")
+    if given is None or isinstance(given, str):
+        return _pool_up_to(given, catalogue())
     cards = [entry if isinstance(entry, Card) else card(entry) for entry in given]
     if unscripted := [str(entry) for entry in cards if entry.unscripted]:
         raise ValueError(f"card_pool has cards without scripts: {', '.join(unscripted)}")
@@ -55,3 +74,12 @@ def pool_ids(given: Iterable[str | Card] | None) -> tuple[Ids, Ids]:
                 f"a legal deck needs at least {size // MAX_COPIES}"
             )
     return tuple(ids["member"]), tuple(ids["live"])
+
+
+def pool_for(decks: Iterable[Ids], given: PoolChoice) -> tuple[Ids, Ids]:
+    """The pool that these decks draw on, which is empty if they are all fixed lists."""
+    if () in decks:
+        return pool_ids(given)
+    if given is not None:
+        raise ValueError('card_pool has no effect unless a deck is "random"')
+    return (), ()

@@ -14,7 +14,7 @@ from llgym.backends.cpu.workers import usable_cores
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Ids
 from llgym.core.records import code_names
-from llgym.decks.choices import deck_ids, pool_ids
+from llgym.decks.choices import deck_ids, pool_for
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Autoreset, Illegal
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.envs.opponents import resolve_opponent
@@ -109,9 +109,6 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
     backend = backend_class(options["backend"])
     opponent_code, opponent = resolve_opponent(options["opponent"])
     decks = _decks("deck", options["deck"]), _decks("opponent_deck", options["opponent_deck"])
-    deals_random_decks = () in decks[0] + decks[1]
-    if options["card_pool"] is not None and not deals_random_decks:
-        raise ValueError('card_pool has no effect unless deck or opponent_deck is "random"')
     rewards = options["rewards"]
     if not isinstance(rewards, Rewards):
         rewards = REWARDS[choice("rewards", REWARDS)]
@@ -120,7 +117,7 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
         raise ValueError(f"scenario_share must be from 0 to 1, not {share}")
     settings = Settings(
         decks=decks,
-        pool=pool_ids(options["card_pool"]) if deals_random_decks else ((), ()),
+        pool=pool_for(decks[0] + decks[1], options["card_pool"]),
         scenario_share=share,
         scenario_reward_scale=_finite("scenario_reward_scale", options["scenario_reward_scale"]),
         obs_mode=choice("obs_mode", LAYOUTS),

@@ -10,7 +10,7 @@ import numpy as np
 from llgym.backends import Backend, backend_class
 from llgym.cards.card import Card
 from llgym.cards.linker import added_cards, adopt_cards
-from llgym.decks.choices import DeckChoice, deck_ids, pool_ids
+from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, pool_for
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
 from llgym.engine.observation.board import phase_of
 from llgym.engine.observation.layout import LAYOUTS
@@ -42,6 +42,7 @@ class Game:
         seed: int = 0,
         backend: str | None = None,
         first_player: int | None = None,
+        card_pool: PoolChoice = None,
     ) -> None:
         decks = deck_ids("deck", deck), deck_ids("opponent_deck", opponent_deck)
         first = RANDOM_FIRST_PLAYER if first_player is None else _player(first_player)
@@ -52,7 +53,7 @@ class Game:
             Command.DEAL,
             {"seeds": checked_seed(seed)},
             decks=((decks[0],), (decks[1],)),
-            pool=((), ()) if all(decks) else pool_ids(None),
+            pool=pool_for(decks, card_pool),
             first_player=first,
         )
 

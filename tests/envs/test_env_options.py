@@ -40,6 +40,7 @@ def deck_ids(envs, player):
         ({"deck": []}, "deck takes"),
         ({"card_pool": ["PL!-sd1-001"]}, "no effect unless"),
         ({"deck": "random", "card_pool": ["PL!-sd1-010"]}, "needs at least 12"),
+        ({"deck": "random", "card_pool": "bp70"}, "card numbers or a set .*bp7.*not 'bp70'"),
         ({"num_envs": 0}, "num_envs must be from 1"),
     ],
 )

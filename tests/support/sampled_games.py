@@ -17,7 +17,8 @@ def _decisions() -> list[llgym.Game]:
     decks = [(name, name) for name in llgym.Deck.built_in()] + [("random", "random")] * 12
     found = []
     for seed, pair in enumerate(decks):
-        game, rng = llgym.Game(*pair, seed=seed), random.Random(seed)
+        pool = "bp7" if "random" in pair else None  # so that new cards change no game
+        game, rng = llgym.Game(*pair, seed=seed, card_pool=pool), random.Random(seed)
         while not game.done and game.turn <= 14:
             found.append(game.copy())
             random_step(game, rng)

@@ -18,7 +18,7 @@ from llgym.analysis.arena.tally import Tally
 from llgym.backends import Settings, backend_class
 from llgym.backends.cpu.workers import usable_cores
 from llgym.cluster import Cluster
-from llgym.decks.choices import DeckChoice, deck_ids, pool_ids
+from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, pool_for
 from llgym.decks.deck import Deck
 from llgym.envs.options import whole_number
 from llgym.envs.runner import checked_seed
@@ -44,6 +44,7 @@ def arena(
     backend: str | None = None,
     num_threads: int | None = None,
     ray: str | None = None,
+    card_pool: PoolChoice = None,
 ) -> ArenaResult:
     """Enter each deck with each agent, and play `games` games between every two entrants.
 
@@ -64,7 +65,8 @@ def arena(
         [_load_deck(deck) for deck in _listed("decks", decks)],
         [_load_agent(choice, seed, backend) for choice in _listed("agents", agents)],
     )
-    field = Field(contenders, pool_ids(None), backend_class(backend), **limits)
+    pool = pool_for([contender.deck for contender in contenders], card_pool)
+    field = Field(contenders, pool, backend_class(backend), **limits)
     shares = list(_shares(contenders, games, seed))
     openings: dict[tuple[int, int], Tally] = defaultdict(Tally)
     with ExitStack() as stack:
