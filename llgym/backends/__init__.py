@@ -1,10 +1,11 @@
 """Backends run the engine over a batch of games."""
 
-from llgym.backends.base import Backend, EngineError, Settings
+from llgym.backends.base import Backend, CompiledPolicy, EngineError, Settings
 from llgym.backends.registry import backend_class, backend_names, register_backend
 
 __all__ = [
     "Backend",
+    "CompiledPolicy",
     "EngineError",
     "Settings",
     "backend_class",

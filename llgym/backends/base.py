@@ -13,6 +13,7 @@ from llgym.core.card_tables import Ids
 from llgym.core.primitives import CACHE_LINE
 from llgym.core.records import code_names
 from llgym.engine.batch import (
+    NO_ADVISER,
     OUTCOMES,
     RANDOM_FIRST_PLAYER,
     SHARE_UNIT,
@@ -23,6 +24,7 @@ from llgym.engine.batch import (
     Opponent,
 )
 from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.policies.seats import Policy, Seat
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Fault
 
 STREAMED_BYTES = 16 << 20
@@ -32,9 +34,30 @@ class EngineError(RuntimeError):
     """A game could not go on correctly, such as when a fixed capacity ran out."""
 
 
+@dataclass(frozen=True, eq=False)
+class CompiledPolicy:
+    """A player that runs inside the engine: what a backend makes a `Seat` from."""
+
+    code: int  # a `Policy`
+    data: np.ndarray | None = field(default=None, repr=False)  # uint8, such as weights
+    temperature: int = 0
+    rollouts: int = 0
+    seed: int = 0  # of 63 bits
+
+
+HEURISTIC, RANDOM, FIRST_LEGAL = map(
+    CompiledPolicy, (Policy.HEURISTIC, Policy.RANDOM, Policy.FIRST_LEGAL)
+)
+_POLICY_OF_OPPONENT = {Opponent.HEURISTIC: HEURISTIC, Opponent.SOLITAIRE: FIRST_LEGAL}
+
+
 @dataclass(frozen=True)
 class Settings:
-    """How a batch plays. Codes are those of `llgym.engine.batch`."""
+    """How a batch plays. Codes are those of `llgym.engine.batch`.
+
+    Player 0 has the first of `seats` and player 1 the last, until a backend's `seating` is changed.
+    With no seats, the heuristic answers SUGGEST, and `opponent` gives both players their policy.
+    """
 
     decks: tuple[tuple[Ids, ...], tuple[Ids, ...]] = ((), ())  # by seat; () is a random deck
     pool: tuple[Ids, Ids] = ((), ())  # the members and the lives of random decks
@@ -54,6 +77,7 @@ class Settings:
     num_threads: int = 1
     thread_affinity_offset: int | None = None
     tables: np.ndarray = field(default_factory=card_tables, repr=False, compare=False)
+    seats: tuple[CompiledPolicy, ...] = ()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Settings":
         return self
@@ -88,6 +112,7 @@ class Backend(ABC):
     totals: Any
     choices: Any
     samplers: Any
+    seating: Any
     alerts: Any
 
     def __init__(self, settings: Settings, num_games: int) -> None:
@@ -97,10 +122,15 @@ class Backend(ABC):
             name: self.zeros(shape, dtype) for name, (shape, dtype) in self._shapes().items()
         }
         vars(self).update(self.buffers)
+        seats = settings.seats or (HEURISTIC, _POLICY_OF_OPPONENT.get(settings.opponent, RANDOM))
+        self.seating[:, 0] = 0 if settings.seats else 1
+        self.seating[:, 1] = len(seats) - 1
+        self.seat_data = self._upload(seats)
         decks = [deck or (0,) * 60 for seat in settings.decks for deck in seat]
         scales, patterns = _scale_patterns(settings.obs_mode)
         constants = {
             "tables": settings.tables,
+            "seats": self._seat_table(seats),
             "scales": scales,
             "patterns": patterns,
             "decks": np.array(decks, np.int16),
@@ -174,10 +204,28 @@ class Backend(ABC):
             "observations": ((games, size), settings.obs_dtype),
             "final_observations": ((finals, size), settings.obs_dtype),
             "masks": ((games, ACTION_COUNT), np.int8),
+            "seating": ((games, 2), np.int32),
             "outcomes": ((games, OUTCOMES), np.int32),
             "totals": ((games, TOTALS), np.float64),
             "alerts": ((1,), np.int64),
         }
+
+    def _upload(self, seats: tuple[CompiledPolicy, ...]) -> list[Any]:
+        """An aligned copy of each seat's data, or None. Seats of one array share one copy."""
+        copies = {}
+        for seat in seats:
+            if seat.data is not None and id(seat.data) not in copies:
+                copies[id(seat.data)] = copy = self.zeros(seat.data.shape, np.uint8)
+                copy[...] = self.from_host(seat.data)
+        return [copies.get(id(seat.data)) for seat in seats]
+
+    def _seat_table(self, seats: tuple[CompiledPolicy, ...]) -> np.ndarray:
+        addresses = (0 if data is None else self.address(data) for data in self.seat_data)
+        records = (
+            Seat(seat.code, address, seat.temperature, seat.rollouts, seat.seed)
+            for seat, address in zip(seats, addresses, strict=True)
+        )
+        return np.frombuffer(b"".join(map(bytes, records)), np.int64).copy()
 
     def _describe(self) -> Batch:
         settings = self.settings
@@ -197,6 +245,7 @@ class Backend(ABC):
         aligned = all(self.address(rows) % CACHE_LINE == 0 for rows in buffers if len(rows))
         batch.streaming = aligned and 4 * self.num_games * batch.observation_size >= STREAMED_BYTES
         batch.opponent = settings.opponent
+        batch.adviser = NO_ADVISER if settings.seats else 0
         batch.first_player = settings.first_player
         batch.illegal_mode = settings.illegal_action
         batch.autoreset = settings.autoreset

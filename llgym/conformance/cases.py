@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from llgym.backends import Settings
+from llgym.backends.base import HEURISTIC, RANDOM
 from llgym.backends.python import PythonBackend
 from llgym.core.card_tables import Ids
 from llgym.decks.choices import pool_ids
@@ -69,6 +70,7 @@ def cases() -> tuple[Case, ...]:
         case("heuristic", steps=120, opponent=heuristic, autoreset=same_step, max_turns=0),
         case("random", opponent=Opponent.RANDOM, first_player=0, max_turns=2, audit=True),
         case("solitaire", opponent=Opponent.SOLITAIRE, first_player=1, max_steps=9),
+        case("seats", opponent=Opponent.SEAT, seats=(RANDOM, HEURISTIC), max_turns=2),
         case("callable", opponent=callable_, max_turns=1),
         case("callable-same-step", opponent=callable_, max_turns=1, autoreset=same_step),
         case("forfeit", illegal_action=Illegal.FORFEIT, opponent=heuristic),

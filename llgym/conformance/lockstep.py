@@ -25,6 +25,8 @@ class ConformanceError(AssertionError):
 
 def check_case(backend: type[Backend], case: Case) -> None:
     pair = _Pair(backend, case)
+    if case.settings.seats:
+        pair.write("seating", np.indices((case.games, 2)).sum(axis=0) % len(case.settings.seats))
     pair.reset(pair.rng.integers(1 << 62, size=case.games), True)
     for step in range(case.steps):
         pair.step()

@@ -18,6 +18,7 @@ from llgym.core.records import (
     codes,
     record,
 )
+from llgym.engine.policies.seats import Seat
 from llgym.engine.state.record import GameState
 
 
@@ -30,18 +31,21 @@ class Command:
     RESET = 2  # where `selected`; from `seeds` where those are not negative
     OBSERVE = 3  # as the player in `players`
     SAMPLE = 4  # write a uniform legal action to `choices`
-    SUGGEST = 5  # write the heuristic's action to `choices`
+    SUGGEST = 5  # write the action of the mover's seat, or of the `adviser`, to `choices`
     VALIDATE = 6  # flag the `actions` that STEP would refuse, and change nothing
     ACT = 7  # take `actions`, or none where negative, with no opponent and no episode
     DEAL = 8  # start a game from `seeds`, with no opponent
     INDEX = 9  # finish setting up a position, and run it to its first decision
     DETERMINIZE = 10  # for `players`, from `seeds`
-    ROLLOUT = 11  # take `actions` as ACT does, then have the opponent's policy play both seats
+    ROLLOUT = 11  # take `actions` as ACT does, then have both players' seats play to the end
 
 
 @codes
 class Opponent:
+    """Who answers for player 1 in an episode."""
+
     HEURISTIC, RANDOM, SOLITAIRE, SELF, CALLABLE = range(5)
+    SEAT = 5  # whichever of the batch's seats `seating` gives that player
 
 
 @codes
@@ -81,12 +85,14 @@ OUTCOMES = 7
 TOTALS = 11
 SHARE_UNIT = 1 << 16
 RANDOM_FIRST_PLAYER = 2
+NO_ADVISER = -1
 
 
 @record
 class Batch(Record):
     games: Annotated[list[GameState], ctypes.POINTER(GameState)]
     tables: Annotated[list[Tables], ctypes.POINTER(Tables)]
+    seats: Annotated[list[Seat], ctypes.POINTER(Seat)]
 
     # One row per game.
     actions: I64Pointer
@@ -108,6 +114,7 @@ class Batch(Record):
     totals: F64Pointer
     choices: I64Pointer
     samplers: I64Pointer  # the stream of SAMPLE, kept apart so that sampling changes no game
+    seating: I32Pointer  # for each of the two players, an index into `seats`
 
     alerts: I64Pointer  # one value, set to 1 when any game gets a fault
     # From uint8 to float32 values: the few different runs of 16 factors, and each run's own.
@@ -127,6 +134,7 @@ class Batch(Record):
     floats: I64
     streaming: I64  # write float32 observations past the caches, which they would only flush
     opponent: I64
+    adviser: I64  # the seat that answers every SUGGEST, or NO_ADVISER
     first_player: I64
     illegal_mode: I64
     autoreset: I64

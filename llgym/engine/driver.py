@@ -13,7 +13,7 @@ from llgym.core.primitives import (
     spread_bits,
     zero_bytes,
 )
-from llgym.engine.batch import Awaiting, Batch, Command
+from llgym.engine.batch import NO_ADVISER, Awaiting, Batch, Command
 from llgym.engine.episodes import (
     SAMPLE_STREAM,
     decide,
@@ -26,7 +26,7 @@ from llgym.engine.episodes import (
 )
 from llgym.engine.observation.cards import encode
 from llgym.engine.policies.determinize import determinize
-from llgym.engine.policies.heuristic import heuristic_action
+from llgym.engine.policies.seats import seat_action
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.rules.decisions import is_legal, legal_count, nth_legal
 from llgym.engine.rules.setup import index_cards
@@ -51,7 +51,8 @@ def operate(b: Batch, index: int, command: int) -> None:
     if command == Command.SAMPLE:
         b.choices[index] = sample_action(b, index)
     elif command == Command.SUGGEST:
-        b.choices[index] = 0 if g.status else heuristic_action(g, db)
+        seat = b.seating[2 * index + g.to_move] if b.adviser == NO_ADVISER else b.adviser
+        b.choices[index] = 0 if g.status else seat_action(b.seats[seat], g, db)
     elif command == Command.VALIDATE:
         if refusal(b, index):
             flag(b, index, refusal(b, index))
@@ -73,7 +74,8 @@ def operate(b: Batch, index: int, command: int) -> None:
         for _ in range(b.max_steps if command == Command.ROLLOUT else 0):
             if g.status:
                 break
-            decide(b, index, g, policy_action(b, g))
+            decide(b, index, g, policy_action(b, index, g))
+            g.episode.steps += 1  # so that a policy that draws does not repeat a draw
     if command > Command.VALIDATE and g.fault:
         flag(b, index, g.fault)
 

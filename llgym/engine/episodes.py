@@ -25,12 +25,12 @@ from llgym.engine.batch import (
     Outcome,
     Total,
 )
-from llgym.engine.policies.heuristic import heuristic_action
+from llgym.engine.policies.seats import POLICY_STREAM, Policy, seat_action
 from llgym.engine.rules.advance import NO_ACTION, advance, stop_asking
-from llgym.engine.rules.decisions import is_legal, legal_count, nth_legal
+from llgym.engine.rules.decisions import is_legal, nth_legal
 from llgym.engine.rules.invariants import is_sound
 from llgym.engine.rules.setup import add_random_cards, clear_game, deal
-from llgym.engine.state.chance import mix, random_below, roll
+from llgym.engine.state.chance import mix, random_below
 from llgym.engine.state.limits import fail
 from llgym.engine.state.record import (
     ACTION_BLOCKS,
@@ -42,7 +42,6 @@ from llgym.engine.state.record import (
     Status,
 )
 
-POLICY_STREAM = 0x2545F4914F6CDD1D
 SAMPLE_STREAM = 0x1B03738712FAD5C9
 MAX_DEALS = 100  # a scenario can end before the caller's first decision
 MEMBERS = DECK_SIZE["member"]
@@ -90,13 +89,12 @@ def start_game(b: Batch, g: GameState, seed: int, number: int) -> None:
 
 
 @rule
-def policy_action(b: Batch, g: GameState) -> int:
-    if b.opponent == Opponent.HEURISTIC:
-        return heuristic_action(g, b.tables[0])
-    if b.opponent == Opponent.SOLITAIRE:
-        return nth_legal(g, 0)
-    g.episode.rolls += 1
-    return nth_legal(g, roll(g.key ^ POLICY_STREAM, g.episode.rolls, legal_count(g)))
+def policy_action(b: Batch, index: int, g: GameState) -> int:
+    """The action of the mover's seat, which the caller goes on to take."""
+    seat = b.seats[b.seating[2 * index + g.to_move]]
+    action = seat_action(seat, g, b.tables[0])
+    g.episode.rolls += int(seat.policy == Policy.RANDOM)
+    return action
 
 
 @rule
@@ -164,7 +162,7 @@ def await_caller(b: Batch, index: int, g: GameState) -> None:
             # The limit stops an endless reply, without cutting short an ordinary turn.
             if episode.replies <= max(b.max_steps, 1000):
                 if b.opponent != Opponent.CALLABLE:
-                    decide(b, index, g, policy_action(b, g))
+                    decide(b, index, g, policy_action(b, index, g))
                     continue
                 b.awaiting[index] = Awaiting.OPPONENT
                 b.players[index] = 1

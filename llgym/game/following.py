@@ -28,6 +28,7 @@ class Call(NamedTuple):
     record: bytes
     action: int
     seed: int
+    seating: list[int]
 
     @property
     def takes_callers_action(self) -> bool:
@@ -63,6 +64,7 @@ class Tap:
                 backend.to_host(backend.games[index]).tobytes(),
                 int(backend.actions[index]),
                 int(backend.seeds[index]),
+                backend.seating[index].tolist(),
             )
             for index in list(self._last_steps)
             if index in games
@@ -83,6 +85,7 @@ class Tap:
         twin.games[0] = np.frombuffer(call.record, np.uint8)
         twin.actions[0], twin.seeds[0], twin.selected[0] = call.action, call.seed, True
         twin.awaiting[0] = Awaiting.OPPONENT
+        twin.seating[0] = call.seating
         moves: list[Move] = []
 
         def game() -> Game:

@@ -68,7 +68,8 @@ class CudaBackend(Backend):
         record[Batch.alerts.offset // 8] = pinned.ptr  # type: ignore[attr-defined]
         self._record = self.from_host(record)
 
-        memory = self.buffers, self._constants, self._record, self._due, self._blamed, pinned
+        own = self._record, self._due, self._blamed, pinned
+        memory = self.buffers, self._constants, self.seat_data, own
         weakref.finalize(self, _free_when_idle, self._device, memory).atexit = False
 
     def zeros(self, shape: tuple[int, ...], dtype: Any) -> Any:
