@@ -7,6 +7,7 @@ from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card, playable_cards
 from llgym.cards.linker import add_cards
 from llgym.decks.deck import Deck, DeckError
+from llgym.decks.field import field
 from llgym.envs.adapters.pettingzoo import aec_env
 from llgym.envs.adapters.pool import Pool
 from llgym.envs.collecting import collect_scenarios
@@ -38,6 +39,7 @@ __all__ = [
     "arena",
     "card",
     "collect_scenarios",
+    "field",
     "load_scenarios",
     "observation_views",
     "playable_cards",

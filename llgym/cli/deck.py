@@ -5,6 +5,7 @@ from collections import Counter
 
 from llgym import Card, Deck, card
 from llgym.core.codes import DECK_SIZE
+from llgym.decks.deck import shipped_files
 from llgym.decks.legality import MAX_POINTS
 
 _EXAMPLES = """\
@@ -25,7 +26,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         "file",
         metavar="FILE",
         help="a text list, CSV, TSV, YAML, Deck Log JSON or saved page, or a built-in deck: "
-        + ", ".join(Deck.built_in()),
+        + ", ".join(shipped_files()),
     )
     parser.add_argument(
         "--enforce-points", action="store_true", help=f"refuse a deck over {MAX_POINTS} points"

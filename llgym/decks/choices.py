@@ -8,7 +8,7 @@ from llgym.cards.card import FIRST_USER_ID, Card
 from llgym.cards.catalogue import Catalogue, card, catalogue, playable_cards
 from llgym.core.card_tables import Ids
 from llgym.core.codes import DECK_SIZE
-from llgym.decks.deck import Deck
+from llgym.decks.deck import Deck, shipped_file
 from llgym.decks.legality import MAX_COPIES
 
 DeckChoice = str | os.PathLike[str] | Deck
@@ -16,7 +16,6 @@ PoolChoice = str | Iterable[str | Card] | None
 # The sets that name a card pool, oldest first.
 SETS = ("bp1", "bp2", "bp3", "bp4", "bp5", "bp6", "bp7", "PL!-pb2", "bp8")
 _LAST_ID_OF_BP7 = 1141
-_built_in_names = functools.cache(Deck.built_in)
 
 
 def deck_ids(option: str, deck: DeckChoice) -> Ids:
@@ -25,7 +24,7 @@ def deck_ids(option: str, deck: DeckChoice) -> Ids:
         raise TypeError(f'{option} takes a built-in name, a path, a Deck or "random", not {deck!r}')
     if deck == "random":
         return ()
-    if not isinstance(deck, Deck) and deck not in _built_in_names():
+    if not isinstance(deck, Deck) and not shipped_file(deck):
         deck = Deck.load(deck)  # a file may have changed, so it is read every time
     return _playable_ids(deck, catalogue())
 

@@ -1,5 +1,6 @@
 """A legal main deck."""
 
+import functools
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,7 +15,21 @@ from llgym.printable import printable
 __all__ = ["Deck", "DeckError"]
 
 _BUILT_IN = DATA / "decks"
+FIELD = DATA / "field"
 _MAX_NAME_LENGTH = 100
+
+
+@functools.cache
+def shipped_files() -> dict[str, Path]:
+    return {
+        file.stem: file for folder in (_BUILT_IN, FIELD) for file in sorted(folder.glob("*.txt"))
+    }
+
+
+def shipped_file(name: str | os.PathLike[str]) -> Path | None:
+    """The deck that a name stands for. A user's file wins over a list of the field."""
+    file = shipped_files().get(name) if isinstance(name, str) else None
+    return None if file and file.parent == FIELD and os.path.isfile(name) else file
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -37,16 +52,14 @@ class Deck:
 
     @classmethod
     def load(cls, name_or_path: str | os.PathLike[str], enforce_points: bool = False) -> "Deck":
-        """A built-in deck or a deck file. `enforce_points` applies the 9-point limit."""
+        """A deck that ships, or a deck file. `enforce_points` applies the 9-point limit."""
         # The readers' libraries would slow down `import llgym`.
         from llgym.decks.files import read_deck_file
 
-        names = cls.built_in()
-        given = _BUILT_IN / f"{name_or_path}.txt" if name_or_path in names else name_or_path
-        path = Path(os.path.expanduser(given))
+        path = shipped_file(name_or_path) or Path(os.path.expanduser(name_or_path))
         try:
             if not os.path.exists(path):
-                raise DeckError(f"no such file or built-in deck ({', '.join(names)})")
+                raise DeckError(f"no such file or built-in deck ({', '.join(shipped_files())})")
             name, entries = read_deck_file(path)
             return cls(legal_cards(entries, enforce_points), name.strip() or path.stem)
         except DeckError as error:
@@ -54,8 +67,8 @@ class Deck:
 
     @staticmethod
     def built_in() -> list[str]:
-        """The names of the decks that ship with the package."""
-        return sorted(path.stem for path in _BUILT_IN.glob("*.txt"))
+        """The names of the starter decks and the `_cup` decks. `llgym.field()` has more lists."""
+        return [name for name, path in shipped_files().items() if path.parent == _BUILT_IN]
 
     @property
     def cards(self) -> dict[str, int]:

@@ -1,0 +1,27 @@
+"""The lists that players published, and which of them are kept from training."""
+
+import tomllib
+from typing import NamedTuple
+
+from llgym.decks.deck import FIELD, Deck, shipped_files
+
+
+class Split(NamedTuple):
+    """Lists by archetype. Strength is measured on `held_out`, so nothing may learn from those."""
+
+    training: dict[str, list[Deck]]
+    held_out: dict[str, list[Deck]]
+
+
+def field() -> list[Deck]:
+    """The players' lists that ship with the package, in order of name."""
+    decks = [deck for part in split_field() for lists in part.values() for deck in lists]
+    return sorted(decks, key=lambda deck: deck.name)
+
+
+def split_field() -> Split:
+    split = Split({}, {})
+    for name, archetype in tomllib.loads((FIELD / "archetypes.toml").read_text("utf-8")).items():
+        part = split.held_out if archetype["held_out"] else split.training
+        part[name] = [Deck.load(shipped_files()[deck]) for deck in archetype["lists"]]
+    return split
