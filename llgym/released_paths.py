@@ -87,7 +87,7 @@ MOVED = {
     "envs.games": "envs.runner",
     "envs.one_record": "game.one_record",
     "envs.pool": "envs.adapters.pool",
-    "envs.positions": "game.positions",
+    "envs.positions": "game.positions game.seeds",
     "envs.positions.in_progress": "game.positions.in_progress",
     "envs.positions.nodes": "game.positions.nodes",
     "envs.positions.reader": "game.positions.reader",
@@ -113,7 +113,13 @@ MOVED = {
     "render.replay": "replays.format",
     "render.text": "text.board",
 }
-RENAMED = {"Game": "GameState", "Games": "Runner"}
+RENAMED = {
+    "Game": "GameState",
+    "Games": "Runner",
+    "Rule": "PlayerStat",
+    "RULES": "PLAYER_STATS",
+    "rule_value": "player_value",
+}
 
 
 def forward_to(*modules: str, names_like: str = "(?!__)") -> Callable[[str], Any]:

@@ -11,9 +11,9 @@ import numpy as np
 from llgym.backends import Backend, Settings, backend_class
 from llgym.cards.linker import card_tables
 from llgym.engine.state.record import GAME_BYTES, GameState, Status
-from llgym.envs.runner import checked_seed
 from llgym.game.actions import Action, describe_action
 from llgym.game.game import Game
+from llgym.game.seeds import checked_seed
 
 __all__ = ["Agent"]
 

@@ -22,7 +22,7 @@ from llgym.engine.observation.cards import (
     UNDER_AREA,
 )
 from llgym.engine.observation.layout import LAYOUTS, Area, Decision, Side
-from llgym.engine.state.record import PICK_BLOCK, PLAY_BLOCK, RIVAL_BLOCK, Prompt
+from llgym.engine.state.record import BLOCK_SIZE, PICK_BLOCK, PLAY_BLOCK, RIVAL_BLOCK, Prompt
 from llgym.engine.state.visibility import RIVAL_ROWS
 from llgym.game.one_record import tables
 
@@ -123,8 +123,8 @@ def card_inputs(ops: Arrays, fixed: Constants, observations: Any) -> CardInputs:
             xp.concatenate([theirs, 0 * theirs, 0 * theirs], axis=1),
         ]
     )
-    actions = xp.concatenate([slots + 64 * PICK_BLOCK, places + 64 * RIVAL_BLOCK])
-    is_rival = actions >= 64 * RIVAL_BLOCK
+    actions = xp.concatenate([slots + BLOCK_SIZE * PICK_BLOCK, places + BLOCK_SIZE * RIVAL_BLOCK])
+    is_rival = actions >= BLOCK_SIZE * RIVAL_BLOCK
 
     yell = _average_yell(ops, own[:, :, Row.YELL], in_deck, side)
     zone, live, in_hand = raw[:, Row.ZONE], raw[:, Row.IS_LIVE], raw[:, Row.IN_HAND]
@@ -294,5 +294,5 @@ def _plays(
         old[:, Area.WAITING],
         *(ops.floats(areas == area) for area in range(3)),
     ]
-    played = ops.take(actions, rows) + 64 * (PLAY_BLOCK - PICK_BLOCK + areas)
+    played = ops.take(actions, rows) + BLOCK_SIZE * (PLAY_BLOCK - PICK_BLOCK + areas)
     return xp.stack(columns, axis=1), rows, games, played, _card_ids(ops, old, Area.CARD_ID)

@@ -17,7 +17,13 @@ from llgym.agents.card_inputs import (
 )
 from llgym.core.card_tables import CARD_IDS
 from llgym.engine.observation.layout import LAYOUTS
-from llgym.engine.state.record import ACTION_COUNT, ACTIVATE_BLOCK, PICK_BLOCK, RIVAL_BLOCK
+from llgym.engine.state.record import (
+    ACTION_COUNT,
+    ACTIVATE_BLOCK,
+    BLOCK_SIZE,
+    PICK_BLOCK,
+    RIVAL_BLOCK,
+)
 from llgym.envs.options import whole_number
 
 __all__ = ["Architecture"]
@@ -136,11 +142,11 @@ class Forward:
         plays = ops.relu(self._layer("play", plays)) * ops.take(play_query, seen.play_games)
 
         # No decision offers both to pick and to activate a card, so the two share a score.
-        own = xp.where(seen.row_actions < 64 * RIVAL_BLOCK)[0]
+        own = xp.where(seen.row_actions < BLOCK_SIZE * RIVAL_BLOCK)[0]
         pick_places = seen.row_games * ACTION_COUNT + seen.row_actions
         places = [
             pick_places,
-            ops.take(pick_places, own) + 64 * (ACTIVATE_BLOCK - PICK_BLOCK),
+            ops.take(pick_places, own) + BLOCK_SIZE * (ACTIVATE_BLOCK - PICK_BLOCK),
             seen.play_games * ACTION_COUNT + seen.play_actions,
         ]
         scores = xp.concatenate([picks, ops.take(picks, own), plays.sum(1)])

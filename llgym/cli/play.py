@@ -11,7 +11,8 @@ from llgym.analysis.odds import live_chance
 from llgym.cli.card import matching, search
 from llgym.cli.prompting import listed_number, read_command
 from llgym.engine.state.card_sets import slots_of
-from llgym.engine.state.record import PICK_BLOCK, Prompt, Step
+from llgym.engine.state.packed import action_index
+from llgym.engine.state.record import Prompt, Step
 from llgym.game.table import board_of
 from llgym.printable import printable, quoted
 from llgym.text.board import card_text, closing_lines, table_lines
@@ -132,7 +133,7 @@ def _odds(game: Game, action: Action) -> str:
     if g.step != Step.SET_DOWN:
         return ""
     picks = [action.id] if action.kind == "pick" else []
-    slots = slots_of(g.choice.picked) | sum(1 << pick - 64 * PICK_BLOCK for pick in picks)
+    slots = slots_of(g.choice.picked) | sum(1 << action_index(pick) for pick in picks)
     if not slots & g.players[YOU].lives:
         return ""
     return f"  [the live succeeds about {live_chance(game, picks):.0%} of the time]"

@@ -1,10 +1,10 @@
 """The layout of the compiled cards. The engine reads cards only through these tables."""
 
-from ctypes import c_int8, c_int16, c_int64, c_uint8
+from ctypes import c_int8, c_int16, c_int64, c_uint8, sizeof
 from typing import Annotated
 
-from llgym.core.codes import HEART_KINDS, MAX_CARD_ID, STORED_STATS, TAGS
-from llgym.core.records import I8, I16, I32, I64, Record, record
+from llgym.core.codes import HEART_KINDS, MAX_CARD_ID, STORED_STATS, TAGS, Facet
+from llgym.core.records import I8, I16, I32, I64, U8, Record, code_count, record
 
 Ids = tuple[int, ...]
 
@@ -19,12 +19,15 @@ FILTER_BYTES = CARD_IDS // 8
 
 @record
 class Instruction(Record):
-    op: I8
+    op: U8
     who: I8
     register: I8
     purpose: I8
     arg: I16
     constant: I16
+
+
+assert sizeof(Instruction) == 8
 
 
 @record
@@ -44,6 +47,9 @@ class Ability(Record):
     counter: I8
     declinable: I8
     layer: I8
+
+
+assert sizeof(Ability) == 28
 
 
 @record
@@ -68,9 +74,12 @@ class CardEntry(Record):
     value_events: I16  # those whose guards read values that constant abilities change
 
 
+assert sizeof(CardEntry) == 48
+
+
 @record
 class CardTags(Record):
-    tags: Annotated[list[int], c_int16 * (4 * TAGS)]
+    tags: Annotated[list[int], c_int16 * (code_count(Facet) * TAGS)]
 
 
 @record

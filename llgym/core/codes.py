@@ -1,6 +1,10 @@
-"""The game's numbers and named codes, which the card compiler and the engine share."""
+"""The game's numbers and named codes, which the card compiler and the engine share.
 
-from llgym.core.records import codes
+A code that is given by `auto` can go anywhere in its list. The numbers that are written out are
+bits, or are fixed by observations and action ids, and never change.
+"""
+
+from llgym.core.records import auto, code_count, codes
 
 SLOTS = 60
 DECK_SIZE = {"member": 48, "live": 12}
@@ -17,14 +21,15 @@ NO_SCORE = -100  # the total of a player with no successful live, below every re
 
 @codes
 class Zone:
-    """Where a card is. The sets from ENTERED on record this turn's history."""
+    """Where a card is, then sets of cards that record this turn's history."""
 
     DECK, HAND, SET, STAGE, LIVE, SUCCESS, YELL, WAITING, UNDER, HELD = range(10)
-    ENTERED, LEFT_LIVE = 10, 11
+    ENTERED = auto()
+    LEFT_LIVE = auto()
 
 
-PLACES = 10  # the zones that are real places
-CARD_SETS = 12
+PLACES = Zone.HELD + 1  # the zones that are real places
+CARD_SETS = code_count(Zone)
 
 
 @codes
@@ -32,34 +37,66 @@ class Place:
     """Destinations in the deck, and flags on a destination."""
 
     TOP, BOTTOM, SHUFFLED_BOTTOM = range(16, 19)
+    IN_DECK = 16  # the bit that these three have, and no Zone has
     MASK = 31
     FROM_BOTTOM = 32
     OPENLY = 64
 
 
+assert CARD_SETS <= Place.IN_DECK
+
+
+@codes
+class StatFamily:
+    """Where a Stat is kept."""
+
+    STORED = 0  # in a member's `values`; for other cards, in the list of modifiers
+    LISTED = 32  # only in the list of modifiers
+    CODED = 48  # the same, with a code in place of an amount
+    DERIVED = 64  # nowhere: `derived_stat` works it out, or `set_base` overwrites it
+
+
 @codes
 class Stat:
-    """A card's numbers. 0 to 6 are the colours: a member's hearts or a live's needs."""
+    """A card's numbers. A colour is a member's hearts or a live's needs."""
 
+    PINK, RED, YELLOW, GREEN, BLUE, PURPLE, ORANGE = range(COLOUR_COUNT)
     WILD = 7  # on a live, the need for any colour
     BLADES, COST = 8, 9
     SCORE = 10  # on a member, what it adds to the total score
     KEPT_SCORE = 11  # the same, outlasting the live
     STAYS_WAITING, SHIELDED, NO_LIVE_START, NO_LIVE_SUCCESS = range(12, 16)
 
-    # Given to cards only through the modifier list.
-    DISCOUNT, UNIQUE_DISCOUNT, UNIQUE_ANY, GRANTED, LENT, BASE_NEEDS, BASE_SCORE = range(16, 23)
+    DISCOUNT = auto(StatFamily.LISTED)
+    UNIQUE_DISCOUNT = auto(StatFamily.LISTED)
+    UNIQUE_ANY = auto(StatFamily.LISTED)
 
-    # Derived.
-    HEARTS, EXTRA_HEARTS, EXTRA_SCORE, COLOURS, YELL_ICONS, COST_BIT, CARD_ID = range(23, 30)
-    BASE_BLADES, BASE_COST, FLAGS, AREA_BIT, FACING_BIT, ENERGY_UNDER = range(30, 36)
-    BATON_COST, MOVED_BY, NOTED_COLOUR = range(36, 39)
+    GRANTED = auto(StatFamily.CODED)
+    LENT = auto(StatFamily.CODED)
+    BASE_NEEDS = auto(StatFamily.CODED)
+    BASE_SCORE = auto(StatFamily.CODED)
 
-    # Overwritten by SET_BASE only.
-    BASE_HEARTS, BASE_COLOUR = 39, 40
+    HEARTS = auto(StatFamily.DERIVED)
+    EXTRA_HEARTS = auto(StatFamily.DERIVED)
+    EXTRA_SCORE = auto(StatFamily.DERIVED)
+    COLOURS = auto(StatFamily.DERIVED)
+    YELL_ICONS = auto(StatFamily.DERIVED)
+    COST_BIT = auto(StatFamily.DERIVED)
+    CARD_ID = auto(StatFamily.DERIVED)
+    BASE_BLADES = auto(StatFamily.DERIVED)
+    BASE_COST = auto(StatFamily.DERIVED)
+    BASE_HEARTS = auto(StatFamily.DERIVED)
+    BASE_COLOUR = auto(StatFamily.DERIVED)
+    FLAGS = auto(StatFamily.DERIVED)
+    AREA_BIT = auto(StatFamily.DERIVED)
+    FACING_BIT = auto(StatFamily.DERIVED)
+    ENERGY_UNDER = auto(StatFamily.DERIVED)
+    BATON_COST = auto(StatFamily.DERIVED)
+    MOVED_BY = auto(StatFamily.DERIVED)
+    NOTED_COLOUR = auto(StatFamily.DERIVED)
 
 
-STORED_STATS = 16
+STORED_STATS = code_count(Stat, below=StatFamily.LISTED)
 
 
 @codes
@@ -77,29 +114,64 @@ class Flag:
 
 
 @codes
-class Rule:
+class PlayerStat:
     """What effects change about a player."""
 
-    TOTAL_SCORE, YELL_SIZE, SET_LIMIT, CANNOT_LIVE, NO_READYING = range(5)
-    NO_SUCCESS_ON_TIE, YELL_FROM_BOTTOM, YELL_COLOUR = range(5, 8)
+    TOTAL_SCORE = auto()
+    YELL_SIZE = auto()
+    SET_LIMIT = auto()
+    CANNOT_LIVE = auto()
+    NO_READYING = auto()
+    NO_SUCCESS_ON_TIE = auto()
+    YELL_FROM_BOTTOM = auto()
+    YELL_COLOUR = auto()
 
 
-RULES = 8
+PLAYER_STATS = code_count(PlayerStat)
+
+
+@codes
+class FactFamily:
+    """Where a Fact comes from."""
+
+    STORED = 0  # a player's `history`, which is cleared each turn
+    DERIVED = 32  # `queries.fact` works it out
+    SURPLUS = 128  # a player's `surplus`
 
 
 @codes
 class Fact:
-    """Numbers about a player or the event being raised. The first HISTORY are stored."""
+    """Numbers about a player or the event being raised."""
 
-    ENTRIES, REFRESHED, ENERGY_RETURNED, ENERGY_READIED_BY, MEMBERS_READIED_BY = range(5)
-    RESULT, LAST_RESULT = 5, 6
-    ENERGY, ACTIVE_ENERGY, ENERGY_DECK, TOTAL_SCORE, YELL_SIZE, TURN = range(7, 13)
-    IS_ACTIVE, IN_MAIN_PHASE, IN_LIVE_PHASE, OPEN_AREAS, EMPTY_AREAS = range(13, 18)
-    EVENT, EVENT_CARDS, EVENT_DETAIL, EVENT_IS_THEIRS, CAUSE = range(18, 23)
-    SURPLUS = 23  # plus a colour, or plus Stat.WILD for the whole surplus
+    ENTRIES = auto(FactFamily.STORED)
+    REFRESHED = auto(FactFamily.STORED)
+    ENERGY_RETURNED = auto(FactFamily.STORED)
+    ENERGY_READIED_BY = auto(FactFamily.STORED)
+    MEMBERS_READIED_BY = auto(FactFamily.STORED)
+    RESULT = auto(FactFamily.STORED)
+    LAST_RESULT = auto(FactFamily.STORED)
+
+    ENERGY = auto(FactFamily.DERIVED)
+    ACTIVE_ENERGY = auto(FactFamily.DERIVED)
+    ENERGY_DECK = auto(FactFamily.DERIVED)
+    TOTAL_SCORE = auto(FactFamily.DERIVED)
+    YELL_SIZE = auto(FactFamily.DERIVED)
+    TURN = auto(FactFamily.DERIVED)
+    IS_ACTIVE = auto(FactFamily.DERIVED)
+    IN_MAIN_PHASE = auto(FactFamily.DERIVED)
+    IN_LIVE_PHASE = auto(FactFamily.DERIVED)
+    OPEN_AREAS = auto(FactFamily.DERIVED)
+    EMPTY_AREAS = auto(FactFamily.DERIVED)
+    EVENT = auto(FactFamily.DERIVED)
+    EVENT_CARDS = auto(FactFamily.DERIVED)
+    EVENT_DETAIL = auto(FactFamily.DERIVED)
+    EVENT_IS_THEIRS = auto(FactFamily.DERIVED)
+    CAUSE = auto(FactFamily.DERIVED)
+
+    SURPLUS = auto(FactFamily.SURPLUS)  # plus a colour, or plus Stat.WILD for the whole surplus
 
 
-HISTORY = 7
+HISTORY = code_count(Fact, below=FactFamily.DERIVED)
 
 
 @codes
@@ -111,7 +183,10 @@ class Result:
 
 @codes
 class Relation:
-    BENEATH, ABOVE, BATON_FROM, BATON_TO = range(4)
+    BENEATH = auto()
+    ABOVE = auto()
+    BATON_FROM = auto()
+    BATON_TO = auto()
 
 
 @codes
@@ -168,10 +243,18 @@ class Trait:
 
 @codes
 class EnergyJob:
-    """What an ENERGY instruction does. The first four take from the energy zone."""
+    """What an ENERGY instruction does."""
 
-    PAY, READY, RETURN, PUT_UNDER = range(4)
-    ADD_ACTIVE, ADD_WAITING, ADD_FROZEN, ADD_UNDER, UNDER_TO_DECK, UNDER_TO_ZONE = range(4, 10)
+    PAY = auto()
+    READY = auto()
+    RETURN = auto()
+    PUT_UNDER = auto()
+    ADD_ACTIVE = auto()
+    ADD_WAITING = auto()
+    ADD_FROZEN = auto()
+    ADD_UNDER = auto()
+    UNDER_TO_DECK = auto()
+    UNDER_TO_ZONE = auto()
 
 
 @codes

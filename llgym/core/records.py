@@ -5,6 +5,7 @@ layouts. Every integer field reads as a signed 64-bit value in both.
 """
 
 import ctypes
+import itertools
 import types
 import typing
 from typing import Annotated, Any, TypeVar
@@ -12,6 +13,7 @@ from typing import Annotated, Any, TypeVar
 T = TypeVar("T")
 
 I8 = Annotated[int, ctypes.c_int8]
+U8 = Annotated[int, ctypes.c_uint8]
 I16 = Annotated[int, ctypes.c_int16]
 I32 = Annotated[int, ctypes.c_int32]
 I64 = Annotated[int, ctypes.c_int64]
@@ -39,11 +41,39 @@ def _ctype(hint: Any) -> Any:
     return hint.__metadata__[0] if typing.get_origin(hint) is Annotated else hint
 
 
+class _Unnumbered(int):
+    """The first number of a code's family, until `codes` gives it one of its own."""
+
+
+def auto(family: int = 0) -> int:
+    """A code whose number means nothing: it gets the first free one from `family` up."""
+    return _Unnumbered(family)
+
+
 def codes(cls: type[T]) -> type[T]:
     """Turn a class of integer constants into a module, which Numba folds at compile time."""
+    named = {name: code for name, code in vars(cls).items() if name.isupper()}
+    families = {name: int(code) for name, code in named.items() if isinstance(code, _Unnumbered)}
+    taken = {code for name, code in named.items() if name not in families}
+    for name, family in families.items():
+        named[name] = code = next(n for n in itertools.count(family) if n not in taken)
+        taken.add(code)
+        if any(family < later <= code for later in families.values()):
+            raise ValueError(f"the family of {cls.__name__}.{name} is full")
     namespace = types.ModuleType(cls.__name__, cls.__doc__)
-    vars(namespace).update({name: code for name, code in vars(cls).items() if name.isupper()})
+    vars(namespace).update(named)
     return typing.cast(type[T], namespace)
+
+
+def code_count(namespace: Any, below: int = 1 << 62) -> int:
+    """The length of an array that has a place for each code under `below`."""
+    return 1 + max(code for code in code_names(namespace) if code < below)
+
+
+def bit_set(*members: int) -> int:
+    """A set of codes, which the engine tests with `has`."""
+    assert max(members) < 63
+    return sum({1 << member for member in members})
 
 
 def code_names(namespace: Any) -> dict[int, str]:

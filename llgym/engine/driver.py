@@ -31,7 +31,7 @@ from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.rules.decisions import is_legal, legal_count, nth_legal
 from llgym.engine.rules.setup import index_cards
 from llgym.engine.state.chance import mix, roll
-from llgym.engine.state.record import ACTION_BLOCKS, ACTION_COUNT, Fault
+from llgym.engine.state.record import ACTION_BLOCKS, ACTION_COUNT, BLOCK_SIZE, Fault
 
 SAMPLES_AHEAD = 8
 
@@ -108,8 +108,8 @@ def write_mask(b: Batch, index: int) -> None:
     offered = -int(g.status != 0) | -int(g.to_move == b.players[index])
     for block in range(ACTION_BLOCKS):
         bits = g.legal[block] & offered
-        spread_bits(row + 64 * block, bits, 0, 0, 0)
-        spread_bits(row + 64 * block + 32, bits >> 32, 0, 0, 0)
+        spread_bits(row + BLOCK_SIZE * block, bits, 0, 0, 0)
+        spread_bits(row + BLOCK_SIZE * block + 32, bits >> 32, 0, 0, 0)
 
 
 @rule

@@ -32,9 +32,11 @@ from llgym.engine.rules.invariants import is_sound
 from llgym.engine.rules.setup import add_random_cards, clear_game, deal
 from llgym.engine.state.chance import mix, random_below
 from llgym.engine.state.limits import fail
+from llgym.engine.state.packed import action_block, action_id
 from llgym.engine.state.record import (
     ACTION_BLOCKS,
     ACTION_COUNT,
+    BLOCK_SIZE,
     GAME_BYTES,
     NOBODY,
     Fault,
@@ -109,10 +111,10 @@ def decide(b: Batch, index: int, g: GameState, action: int) -> None:
 @rule
 def next_legal(g: GameState, action: int) -> int:
     """The first legal action from this id on, going round. Nearby ids stand for the same move."""
-    for block in range(action >> 6, ACTION_BLOCKS):
-        skipped = max(0, action - block * 64)
+    for block in range(action_block(action), ACTION_BLOCKS):
+        skipped = max(0, action - block * BLOCK_SIZE)
         if g.legal[block] >> skipped:
-            return block * 64 + skipped + lowest(g.legal[block] >> skipped)
+            return action_id(block, skipped + lowest(g.legal[block] >> skipped))
     return nth_legal(g, 0)
 
 

@@ -1,6 +1,5 @@
 """What every interface is built on: a backend's games, with their opponent and their seeds."""
 
-import numbers
 from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import Any
@@ -17,6 +16,7 @@ from llgym.envs.options import Options, whole_number
 from llgym.game.following import tap_of
 from llgym.game.game import Game
 from llgym.game.positions import record_version
+from llgym.game.seeds import engine_seed
 
 Seeds = int | Sequence[int | None] | None
 
@@ -30,12 +30,6 @@ OUTCOME_COLUMNS = {
     "opponent_score": Outcome.OPPONENT_SCORE,
     "winner": Outcome.WINNER,
 }
-
-
-def checked_seed(seed: Any) -> int:
-    if not isinstance(seed, numbers.Integral) or seed < 0:
-        raise ValueError(f"a seed must be a whole number from 0 up, not {seed!r}")
-    return int(seed)
 
 
 class Runner:
@@ -83,7 +77,7 @@ class Runner:
         """One seed a game. A game given none goes on with its stream, or first gets a fresh one."""
         count = self.backend.num_games
         if np.isscalar(seed):
-            return (np.arange(count) + (checked_seed(seed) & LOW_63)) & LOW_63
+            return (np.arange(count) + engine_seed(seed)) & LOW_63
         seeds = np.full(count, CONTINUE)
         if not self.seeded:
             seeds = np.random.default_rng().integers(LOW_63, size=count)
@@ -93,7 +87,7 @@ class Runner:
                 raise ValueError(f"expected {count} seeds, one for each game, not {len(listed)}")
             for index, entry in enumerate(listed):
                 if entry is not None:
-                    seeds[index] = checked_seed(entry) & LOW_63
+                    seeds[index] = engine_seed(entry)
         return seeds
 
     def reply(self, start: int = 0, stop: int | None = None) -> None:

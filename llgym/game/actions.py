@@ -11,6 +11,7 @@ from llgym.engine.abilities.trigger_order import trigger_options
 from llgym.engine.observation.board import asking_card
 from llgym.engine.state.card_sets import has, slots_of
 from llgym.engine.state.lookups import area_of
+from llgym.engine.state.packed import action_block, action_id, action_index, ref_owner, ref_slot
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
     NO_CARD,
@@ -107,12 +108,12 @@ def legal_ids(g: GameState) -> list[int]:
     """In ascending order. A finished game has none."""
     if g.status:
         return []
-    return [block * 64 + bit for block, bits in enumerate(g.legal) for bit in each(bits)]
+    return [action_id(block, bit) for block, bits in enumerate(g.legal) for bit in each(bits)]
 
 
 def describe_action(g: GameState, action: int) -> Action:
     """The meaning of a legal action id."""
-    block, slot = divmod(action, 64)
+    block, slot = action_block(action), action_index(action)
     if not block:
         return _describe_answer(g, action)
     opponents = block == RIVAL_BLOCK
@@ -193,8 +194,8 @@ def describe_prompt(g: GameState) -> str:
     asking = asking_card(g)
     if asking == NO_CARD:
         return question[0].upper() + question[1:]
-    card = card_in(g.players[asking >> 6], asking & 63)
-    whose = "" if asking >> 6 == g.to_move else "Their "
+    card = card_in(g.players[ref_owner(asking)], ref_slot(asking))
+    whose = "" if ref_owner(asking) == g.to_move else "Their "
     ability = f' "{printable(ability_text(g.ability))}"' if g.pc else ""
     return f"{whose}{card}{ability}: {question}"
 

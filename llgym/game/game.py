@@ -20,12 +20,12 @@ from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, NOBODY, GameStat
 from llgym.game.actions import Action, describe_action, describe_prompt, legal_ids
 from llgym.game.one_record import run_on
 from llgym.game.positions import (
-    checked_seed,
     position_from_record,
     record_from_position,
     record_version,
 )
 from llgym.game.positions.writer import PHASES
+from llgym.game.seeds import engine_seed
 
 
 class Game:
@@ -51,7 +51,7 @@ class Game:
             self._record,
             self._backend,
             Command.DEAL,
-            {"seeds": checked_seed(seed)},
+            {"seeds": engine_seed(seed)},
             decks=((decks[0],), (decks[1],)),
             pool=pool_for(decks, card_pool),
             first_player=first,
@@ -164,7 +164,7 @@ class Game:
     def determinize(self, player: int, seed: int = 0) -> "Game":
         """A copy in which the cards that `player` cannot see, and all shuffles, are dealt anew."""
         game = self.copy()
-        inputs = {"players": _player(player), "seeds": checked_seed(seed)}
+        inputs = {"players": _player(player), "seeds": engine_seed(seed)}
         run_on(game._record, game._backend, Command.DETERMINIZE, inputs)
         return game
 

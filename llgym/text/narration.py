@@ -229,7 +229,7 @@ def _move_text(
         return ""
     if viewer is None or origin not in _HIDDEN or destination not in _HIDDEN:
         known = True
-    elif origin == Zone.DECK and destination >= Place.TOP:
+    elif origin == Zone.DECK and destination & Place.IN_DECK:
         known = viewer == player and not slots & ~g.players[player].owner_knows
     else:
         known = viewer == player

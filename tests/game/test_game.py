@@ -58,7 +58,7 @@ def test_a_deck_file_is_read_afresh(tmp_path):
     ("call", "message"),
     [
         (lambda: llgym.Game("mus"), "no such file or built-in deck"),
-        (lambda: llgym.Game(seed=-1), "a seed is a whole number"),
+        (lambda: llgym.Game(seed=-1), "a seed must be a whole number"),
         (lambda: llgym.Game(first_player="agent"), "a player is 0 or 1"),
         (lambda: llgym.Game(backend="gpu"), "unknown backend"),
         (lambda: llgym.Game().observe(2), "a player is 0 or 1"),

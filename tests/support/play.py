@@ -67,6 +67,7 @@ from llgym.engine.rules.decisions import ask, legal_count
 from llgym.engine.rules.invariants import cards_are_in_place
 from llgym.engine.rules.turn import take_step
 from llgym.engine.state import stats as values
+from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import NO_CARD, Prompt, Step
 from llgym.game.actions import card_in
 from llgym.game.one_record import tables
@@ -300,7 +301,9 @@ class Table:
         """The card whose ability or play is asking, if any."""
         g = self.game.state
         card = asking_card(g) if g.prompt else NO_CARD
-        return None if card == NO_CARD else card_in(g.players[card >> 6], card & 63).number
+        return (
+            None if card == NO_CARD else card_in(g.players[ref_owner(card)], ref_slot(card)).number
+        )
 
     @property
     def offered(self) -> list[str]:

@@ -21,7 +21,7 @@ from llgym.cluster import Cluster
 from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, pool_for
 from llgym.decks.deck import Deck
 from llgym.envs.options import whole_number
-from llgym.envs.runner import checked_seed
+from llgym.game.seeds import checked_seed
 from llgym.printable import printable
 
 __all__ = ["arena"]

@@ -20,7 +20,7 @@ from llgym.core.card_tables import (
     Instruction,
 )
 from llgym.core.codes import Does, Kind, Stat, Trait, Zone
-from llgym.core.opcodes import Op
+from llgym.core.opcodes import EFFECT, Op
 
 USE_COUNTERS = 2
 NO_LAYER = -1
@@ -186,7 +186,7 @@ class Assembler(PrintedTables):
 
 def _layer(script: Script, body: Code) -> int:
     """Scores and abilities; then costs and needs; then hearts, blades and rules; then totals."""
-    given = [(op, arg) for op, _, _, _, arg, _ in body.instructions if op > Op.END]
+    given = [(op, arg) for op, _, _, _, arg, _ in body.instructions[:-1] if op & EFFECT]
     if script.kinds != Kind.CONSTANT or not given:
         return NO_LAYER
     op, stat = given[0]

@@ -5,7 +5,7 @@ from llgym.cards.language.grammar import ScriptError
 from llgym.cards.language.phrases.abilities import Script
 from llgym.cards.language.phrases.events import ANYWHERE
 from llgym.core.codes import Kind, Stat, Zone
-from llgym.core.opcodes import Op, Who
+from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op, Who
 
 TRAITS = ("trait", "baton_filter", "substitute_filter", "units")  # fixed for the whole game
 # Where the engine looks for each kind of ability.
@@ -66,7 +66,8 @@ def check_code(script: Script, body: Code, guard: Code) -> None:
 
 
 def _check_constant(script: Script, body: Code) -> None:
-    effects = {op for op, *_ in body.instructions if op >= Op.NOTE_COLOUR}
+    notes = (Op.NOTE_COLOUR, Op.NOTE_PLAYER)
+    effects = {op for op, *_ in body.instructions if op & EFFECT or op in notes}
     if effects - {Op.GIVE, Op.GIVE_PLAYER, Op.END}:
         raise ScriptError("expected only gains and rules in a constant ability")
     if script.limit:
@@ -85,7 +86,7 @@ def _check_references(code: Code, given: set[str]) -> None:
         raise ScriptError(f"expected an earlier effect for `{word}` to refer to")
     earlier = set()
     for op, who, _, _, arg, _ in code.instructions:
-        names_stat = op == Op.GIVE or Op.WHERE_AT_LEAST <= op <= Op.UNION
+        names_stat = op == Op.GIVE or op & FAMILY_BITS == Family.MEASURE
         if names_stat and arg == Stat.NOTED_COLOUR and Op.NOTE_COLOUR not in earlier:
             raise ScriptError("expected `choose a colour` before `that colour`")
         if who == Who.NOTED and Op.NOTE_PLAYER not in earlier:

@@ -26,7 +26,7 @@ from llgym.cards.language.nodes import (
     zone,
 )
 from llgym.core.codes import Zone
-from llgym.core.opcodes import QUERY_REGISTERS, REGISTERS, SUBJECT_REGISTER, Op, Who
+from llgym.core.opcodes import EFFECT, QUERY_REGISTERS, REGISTERS, SUBJECT_REGISTER, Op, Who
 
 JUMPS = (Op.JUMP, Op.JUMP_UNLESS)
 MAX_ABILITY_SIZE = 2000  # instructions
@@ -240,7 +240,7 @@ class _Generator:
         reads, writes = resources(node, who)
         self.code.reads |= reads
         self.code.writes |= writes
-        if node.op > Op.END:
+        if node.op & EFFECT:
             self.fresh = False
         if node.options:
             self.code.options[place + 1] = node.options

@@ -6,14 +6,15 @@ cards, or the opponent's choice, before deciding.
 """
 
 from llgym.cards.language.nodes import Do, Node, Recall
-from llgym.core.codes import Change, Fact, Place, Rule, Stat, Zone
-from llgym.core.opcodes import Op, Who
+from llgym.core.codes import Change, Fact, FactFamily, Place, PlayerStat, Stat, Zone
+from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op, Who
 
 HAND, PILES, STAGE, LIVES, ENERGY, VALUES, SCORES, NEWS = (1 << n for n in range(8))
 BOARD = HAND | STAGE | LIVES | ENERGY  # all that constant abilities depend on
 _ZONES = {Zone.HAND: HAND, Zone.DECK: PILES, Zone.WAITING: PILES, Zone.HELD: PILES}
 _ZONES |= dict.fromkeys((Zone.STAGE, Zone.UNDER, Zone.ENTERED), STAGE)
 _PLACEMENT = (Stat.FLAGS, Stat.AREA_BIT, Stat.FACING_BIT, Stat.MOVED_BY, Stat.BATON_COST)
+_NARROWING = (Op.FILTER, Op.WHERE_AT_LEAST, Op.WHERE_AT_MOST, Op.WHERE_ANY)
 _UNCHANGING = (Stat.BASE_COST, Stat.CARD_ID)
 _ENERGY_FACTS = (Fact.ENERGY, Fact.ACTIVE_ENERGY, Fact.ENERGY_DECK, Fact.ENERGY_RETURNED)
 
@@ -25,12 +26,12 @@ def _has_printed_values(cards: "Node | None") -> bool:
         return False
     if cards.op == Op.ZONE:
         return cards.arg in (Zone.WAITING, Zone.YELL, Zone.HELD)
-    return Op.FILTER <= cards.op <= Op.WHERE_ANY and _has_printed_values(cards.cards)
+    return cards.op in _NARROWING and _has_printed_values(cards.cards)
 
 
 def reads_values(node: Do) -> bool:
     """Whether constant abilities have to be up to date for this instruction."""
-    if Op.WHERE_AT_LEAST <= node.op <= Op.UNION:
+    if node.op & FAMILY_BITS == Family.MEASURE:
         return node.arg not in (*_PLACEMENT, *_UNCHANGING) and not _has_printed_values(node.cards)
     if node.op == Op.FACT:
         return node.arg in (Fact.TOTAL_SCORE, Fact.YELL_SIZE)
@@ -44,15 +45,15 @@ def resources(node: Do, who: int) -> tuple[int, int]:
         return _ZONES.get(arg, LIVES), 0
     if op == Op.FACT and arg == Fact.TOTAL_SCORE:
         return SCORES | VALUES | BOARD, 0
-    if op == Op.FACT and arg >= Fact.SURPLUS:
+    if op == Op.FACT and arg & FactFamily.SURPLUS:
         return SCORES, 0
     if op == Op.FACT:
         return ENERGY if arg in _ENERGY_FACTS else STAGE | ENERGY | PILES | VALUES, 0
-    if op < Op.END and reads_values(node):
+    if not op & EFFECT and reads_values(node):
         return BOARD | (SCORES if arg in (Stat.SCORE, Stat.EXTRA_SCORE) else VALUES), 0
-    if op == Op.RELATED or (Op.WHERE_AT_LEAST <= op <= Op.UNION and arg in _PLACEMENT):
+    if op == Op.RELATED or (op & FAMILY_BITS == Family.MEASURE and arg in _PLACEMENT):
         return STAGE, 0
-    if op in (Op.CHOOSE, Op.CHOOSE_EITHER, Op.ASK):
+    if op & FAMILY_BITS == Family.QUESTION:
         return NEWS, NEWS * (who != Who.YOU)
     if op == Op.GIVE and arg in (Stat.SCORE, Stat.KEPT_SCORE):
         return 0, SCORES
@@ -60,13 +61,13 @@ def resources(node: Do, who: int) -> tuple[int, int]:
         overwrites = arg in (Stat.BASE_NEEDS, Stat.BASE_SCORE)
         return VALUES * overwrites, VALUES | SCORES * overwrites
     if op == Op.GIVE_PLAYER:
-        return VALUES * (arg == Rule.YELL_COLOUR), VALUES | SCORES | STAGE * (
-            arg == Rule.NO_READYING
+        return VALUES * (arg == PlayerStat.YELL_COLOUR), VALUES | SCORES | STAGE * (
+            arg == PlayerStat.NO_READYING
         )
     if op == Op.TAKE:
         drawing = arg & Place.MASK == Zone.HAND
         return PILES * (not drawing), PILES | NEWS | HAND * drawing
-    if op <= Op.REFRESH or op in (Op.REVEAL, Op.DELAY):
+    if not op & EFFECT or op & FAMILY_BITS == Family.CONTROL or op in (Op.REVEAL, Op.DELAY):
         return 0, 0
     changed = {
         Op.LOOK: PILES | NEWS,
@@ -87,7 +88,7 @@ def watches(instructions: list[list[int]]) -> int:
             bits |= Change.LIVES if arg == Zone.LIVE else Change.PILES
         elif op == Op.FACT:
             bits |= Change.ENERGY if arg in _ENERGY_FACTS else Change.ALL
-        elif Op.WHERE_AT_LEAST <= op <= Op.UNION:
+        elif op & FAMILY_BITS == Family.MEASURE:
             bits |= Change.VALUES | (Change.ENERGY if arg == Stat.ENERGY_UNDER else 0)
         elif op == Op.RELATED:
             bits |= Change.VALUES

@@ -1,15 +1,15 @@
 """Constant abilities. Their effects are worked out afresh when the game has changed."""
 
 from llgym.core.card_tables import Ability, Tables
-from llgym.core.codes import RULES, STORED_STATS, Change, Zone
+from llgym.core.codes import PLAYER_STATS, STORED_STATS, Change, Zone
 from llgym.core.opcodes import Op
 from llgym.core.primitives import address_of, each, out_of_line, rule, zero_bytes
 from llgym.engine.abilities.queries import evaluate, player_meant
 from llgym.engine.state.card_sets import has, owner_of, slots_of
-from llgym.engine.state.limits import saturated
+from llgym.engine.state.limits import fail, saturated
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import add_modifier
-from llgym.engine.state.record import GameState, Player
+from llgym.engine.state.record import Fault, GameState, Player
 
 
 @rule
@@ -53,7 +53,7 @@ def apply_constants(g: GameState, db: Tables) -> None:
     layers = watched = 0
     for player in range(2):
         p = g.players[player]
-        zero_bytes(address_of(p.aura), RULES)
+        zero_bytes(address_of(p.aura), PLAYER_STATS)
         for area in range(3):
             zero_bytes(address_of(p.members[area].aura), STORED_STATS)
         for slot in each(constant_sources(p)):
@@ -87,6 +87,9 @@ def apply_constant(g: GameState, db: Tables, controller: int, slot: int, ability
         cards = g.query_result
         stat = instruction.arg
         amount = g.registers[instruction.register] + instruction.constant
+        if instruction.op != Op.GIVE and instruction.op != Op.GIVE_PLAYER:
+            fail(g, Fault.UNHANDLED_INSTRUCTION)
+            return
         if not amount or (instruction.op == Op.GIVE and not cards):
             continue
         if db.counting:

@@ -9,11 +9,11 @@ from llgym.core.codes import (
     Change,
     Event,
     Place,
-    Rule,
+    PlayerStat,
     Stat,
     Zone,
 )
-from llgym.core.opcodes import QUERY_REGISTERS, SUBJECT_REGISTER, Op
+from llgym.core.opcodes import FAMILY_BITS, QUERY_REGISTERS, SUBJECT_REGISTER, Family, Op
 from llgym.core.primitives import (
     Note,
     address_of,
@@ -44,8 +44,8 @@ from llgym.engine.rules.stage import (
 from llgym.engine.rules.zones import look_at_deck, move_cards, move_to_deck, show, take_from_deck
 from llgym.engine.state.card_sets import has, nth_bit, owned, owner_of, slots_of
 from llgym.engine.state.chance import random_below
-from llgym.engine.state.limits import saturated
-from llgym.engine.state.record import NO_CARD, GameState, Prompt, TriggerFlag
+from llgym.engine.state.limits import fail, saturated
+from llgym.engine.state.record import NO_CARD, Fault, GameState, Prompt, TriggerFlag
 from llgym.engine.state.stats import stat_of
 
 
@@ -100,7 +100,7 @@ def run_ability(g: GameState, db: Tables) -> None:
             note(Note.DECLINED, g.controller, 1 << g.source, g.ability)
         elif op == Op.REFRESH:
             refresh_values(g, db)
-        elif op <= Op.ASK:
+        elif op & FAMILY_BITS == Family.QUESTION:
             put_question(g, instruction)
         else:
             take_effect(g, db, instruction)
@@ -117,6 +117,8 @@ def put_question(g: GameState, instruction: Instruction) -> None:
         choose(g, player, g.result, operand, arg, purpose)
     elif instruction.op == Op.CHOOSE_EITHER:
         choose_either(g, player, g.result, operand, arg, purpose)
+    elif instruction.op != Op.ASK:
+        fail(g, Fault.UNHANDLED_INSTRUCTION)
     elif g.result:
         base = arg & ~MAY_PASS
         g.answer_base = base
@@ -156,7 +158,7 @@ def take_effect(g: GameState, db: Tables, instruction: Instruction) -> None:
         move_energy(g, db, player, arg, operand, g.result)
     elif op == Op.GIVE_PLAYER:
         rules = g.players[player].rules
-        rules[arg] = operand if arg == Rule.YELL_COLOUR else saturated(rules[arg] + operand)
+        rules[arg] = operand if arg == PlayerStat.YELL_COLOUR else saturated(rules[arg] + operand)
     elif op == Op.ARRANGE:
         g.result = owned(player, arrange(g, db, player, operand))
     elif op == Op.YELL:
@@ -168,6 +170,8 @@ def take_effect(g: GameState, db: Tables, instruction: Instruction) -> None:
         zero_bytes(address_of(g.players[player].surplus), HEART_KINDS)
     elif op == Op.SUBSTITUTE:
         offer_substitute(g, db, player, slots_of(g.result))
+    elif op & FAMILY_BITS != Family.ON_CARDS:
+        fail(g, Fault.UNHANDLED_INSTRUCTION)
     elif g.result:
         owner = owner_of(g.result)
         slots = affect_cards(g, db, instruction, player, owner, slots_of(g.result), operand)
@@ -191,7 +195,7 @@ def affect_cards(
     if op == Op.MOVE:
         if arg == Zone.UNDER:
             return put_under(g, db, owner, slots, operand)
-        if arg & Place.MASK >= Place.TOP:
+        if arg & Place.IN_DECK:
             move_to_deck(g, actor, owner, slots, arg, operand)
             return slots
         if arg == Zone.SUCCESS:
@@ -215,8 +219,10 @@ def affect_cards(
         for slot in each(slots):
             if not silenced(g, db, owner, slot, arg):
                 fire(g, db, owner, slot, operand)
-    else:
+    elif op == Op.SAMPLE:
         return sample(g, slots, operand)
+    else:
+        fail(g, Fault.UNHANDLED_INSTRUCTION)
     return slots
 
 

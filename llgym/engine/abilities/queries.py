@@ -1,12 +1,30 @@
 """The instructions that only read the game: selectors, amounts and conditions."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import ALL_AREAS, ALL_SLOTS, CAUSE_GROUPS, HISTORY, Fact, Flag, Relation
-from llgym.core.opcodes import Op, Who
+from llgym.core.codes import (
+    ALL_AREAS,
+    ALL_SLOTS,
+    CAUSE_GROUPS,
+    HISTORY,
+    Fact,
+    FactFamily,
+    Flag,
+    Relation,
+)
+from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op, Who
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
+from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import active_player, entry, in_table
-from llgym.engine.state.record import NO_CARD, Energy, GameState, Player, Step
+from llgym.engine.state.record import (
+    NO_CARD,
+    STEPS_OUTSIDE_LIVES,
+    Energy,
+    Fault,
+    GameState,
+    Player,
+    Step,
+)
 from llgym.engine.state.stats import stat_of, total_score, yell_size
 from llgym.engine.state.tags import commonest, distinct, sharing, tag_count
 
@@ -28,7 +46,7 @@ def evaluate(
     while True:
         instruction = db.code[pc]
         op = instruction.op
-        if op >= Op.END:
+        if op & EFFECT:
             g.query_result = value
             return pc
         pc += 1
@@ -56,18 +74,18 @@ def evaluate(
             g.noted_colour = value
         elif op == Op.NOTE_PLAYER:
             g.noted_player = controller ^ value
-        elif op <= Op.FIRST:
-            value = calculate(op, value, operand)
         elif op == Op.FILTER:
             value = filtered(g, db, value, arg)
-        elif op <= Op.UNION:
+        elif op & FAMILY_BITS == Family.ARITHMETIC:
+            value = calculate(g, op, value, operand)
+        elif op & FAMILY_BITS == Family.MEASURE:
             value = measure(g, db, op, value, arg, operand)
         else:
             value = inspect(g, db, op, value, arg, operand, instruction.constant)
 
 
 @rule
-def calculate(op: int, value: int, operand: int) -> int:
+def calculate(g: GameState, op: int, value: int, operand: int) -> int:
     if op == Op.AT_LEAST:
         return int(value >= operand)
     if op == Op.AT_MOST:
@@ -94,6 +112,8 @@ def calculate(op: int, value: int, operand: int) -> int:
     if op == Op.FIRST:
         return owned(owner, slots_of(value & -value))
     common = slots_of(value & operand) if owner == owner_of(operand) else 0
+    if op != Op.BOTH and op != Op.WITHOUT:
+        fail(g, Fault.UNHANDLED_INSTRUCTION)
     return owned(owner, common if op == Op.BOTH else slots_of(value) ^ common)
 
 
@@ -111,7 +131,7 @@ def measure(g: GameState, db: Tables, op: int, cards: int, stat: int, bound: int
     """Filter cards by a stat, or fold it over them."""
     out_of_line()
     player = owner_of(cards)
-    result = 0
+    result = kept = 0
     for slot in each(slots_of(cards)):
         value = stat_of(g, db, player, slot, stat)
         if op == Op.SUM:
@@ -123,12 +143,14 @@ def measure(g: GameState, db: Tables, op: int, cards: int, stat: int, bound: int
         elif op == Op.UNION:
             result |= value
         elif op == Op.WHERE_ANY:
-            result |= int(value & bound != 0) << slot
+            kept |= int(value & bound != 0) << slot
         elif op == Op.WHERE_AT_LEAST:
-            result |= int(value >= bound) << slot
+            kept |= int(value >= bound) << slot
+        elif op == Op.WHERE_AT_MOST:
+            kept |= int(value <= bound) << slot
         else:
-            result |= int(value <= bound) << slot
-    return result if op >= Op.SUM else owned(player, result)
+            fail(g, Fault.UNHANDLED_INSTRUCTION)
+    return result | owned(player, kept)
 
 
 @rule
@@ -157,12 +179,15 @@ def inspect(
             if distinct(db, p, others | 1 << slot, arg, table) > count(others):
                 found |= 1 << slot
         return owned(player, found)
-    for slot in each(slots):
-        card = entry(db, p, slot)
-        for index in range(card.ability_count):
-            if db.abilities[card.first_ability + index].kinds & arg:
-                found |= 1 << index
-    return found
+    if op == Op.ABILITIES:
+        for slot in each(slots):
+            card = entry(db, p, slot)
+            for index in range(card.ability_count):
+                if db.abilities[card.first_ability + index].kinds & arg:
+                    found |= 1 << index
+        return found
+    fail(g, Fault.UNHANDLED_INSTRUCTION)
+    return 0
 
 
 @rule
@@ -173,7 +198,7 @@ def related(p: Player, slots: int, relation: int) -> int:
         if member.slot == NO_CARD:
             continue
         linked = member.under
-        if relation >= Relation.BATON_FROM:
+        if relation == Relation.BATON_FROM or relation == Relation.BATON_TO:
             linked = 0
             for index in range(2):
                 if member.baton_from[index] != NO_CARD:
@@ -228,7 +253,7 @@ def fact(g: GameState, db: Tables, player: int, which: int) -> int:
     if which == Fact.IN_MAIN_PHASE:
         return int(g.step == Step.MAIN and g.actor == player)
     if which == Fact.IN_LIVE_PHASE:
-        return int(g.step > Step.MAIN)
+        return 1 - has(STEPS_OUTSIDE_LIVES, g.step)
     if which == Fact.EVENT:
         return g.event
     if which == Fact.EVENT_CARDS:
@@ -239,8 +264,10 @@ def fact(g: GameState, db: Tables, player: int, which: int) -> int:
         return int(g.event_player == player)
     if which == Fact.CAUSE:
         return cause(g, db, player)
-    if which >= Fact.SURPLUS:
+    if which & FactFamily.SURPLUS:
         return p.surplus[which - Fact.SURPLUS]
+    if which != Fact.OPEN_AREAS and which != Fact.EMPTY_AREAS:
+        fail(g, Fault.UNHANDLED_INSTRUCTION)
     closed = 0
     for area in range(3):
         member = p.members[area]

@@ -19,6 +19,7 @@ from llgym.engine.state.card_sets import has
 from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import active_player, entry
 from llgym.engine.state.modifiers import altered_slots
+from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
     NO_CARD,
@@ -38,7 +39,7 @@ def waiting_for(g: GameState, player: int) -> int:
     places = 0
     for index in range(g.trigger_count):
         trigger = g.triggers[index]
-        if trigger.source >> 6 == player and not trigger.flags & TriggerFlag.DORMANT:
+        if ref_owner(trigger.source) == player and not trigger.flags & TriggerFlag.DORMANT:
             places |= 1 << index
     return places
 
@@ -59,7 +60,7 @@ def next_trigger(g: GameState, db: Tables) -> None:
     ask(g, player, Prompt.TRIGGER, Purpose.OTHER, 0)
     for index in each(places):
         if not has_twin(g, player, places, index):
-            g.legal[ACTIVATE_BLOCK] |= 1 << (g.triggers[index].source & 63)
+            g.legal[ACTIVATE_BLOCK] |= 1 << ref_slot(g.triggers[index].source)
 
 
 @rule
@@ -80,7 +81,7 @@ def independent(g: GameState, db: Tables, player: int, places: int) -> int:
         for place in each(places ^ 1 << index):
             other = db.abilities[g.triggers[place].ability]
             clash |= ability.reads & other.writes | ability.writes & other.reads
-        if not clash or used_up(g.players[player], ability, g.triggers[index].source & 63):
+        if not clash or used_up(g.players[player], ability, ref_slot(g.triggers[index].source)):
             return index
     return -1
 
@@ -94,7 +95,7 @@ def has_twin(g: GameState, player: int, places: int, index: int) -> int:
     for place in each(places & (1 << index) - 1):
         other = g.triggers[place]
         alike = other.ability == trigger.ability and other.subject == trigger.subject
-        if alike and has(plain, trigger.source & 63) and has(plain, other.source & 63):
+        if alike and has(plain, ref_slot(trigger.source)) and has(plain, ref_slot(other.source)):
             return 1
     return 0
 
@@ -107,7 +108,7 @@ def trigger_options(g: GameState, db: Tables, wanted: int) -> int:
     options = 0
     for index in each(waiting_for(g, g.controller)):
         trigger = g.triggers[index]
-        if trigger.source & 63 != g.source:
+        if ref_slot(trigger.source) != g.source:
             continue
         option = trigger.ability - card.first_ability
         if not 0 <= option < card.ability_count or has(options, option):
@@ -125,7 +126,7 @@ def trigger_options(g: GameState, db: Tables, wanted: int) -> int:
 def start_trigger(g: GameState, db: Tables, index: int) -> None:
     out_of_line()
     trigger = g.triggers[index]
-    player, source = trigger.source >> 6, trigger.source & 63
+    player, source = ref_owner(trigger.source), ref_slot(trigger.source)
     ability = db.abilities[trigger.ability]
     if not used_up(g.players[player], ability, source):
         begin_ability(g, db, player, source, trigger.ability, subject_of(g, trigger))

@@ -9,6 +9,7 @@ from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import modifies
+from llgym.engine.state.packed import card_ref, ref_owner, ref_slot
 from llgym.engine.state.record import (
     MAX_SUBJECTS,
     MAX_TRIGGERS,
@@ -52,13 +53,13 @@ def subject_of(g: GameState, trigger: Trigger) -> int:
     code = trigger.subject
     if code < 0:
         return g.subjects[-1 - code]
-    return owned(code - 1 >> 6, 1 << (code - 1 & 63)) if code else 0
+    return owned(ref_owner(code - 1), 1 << ref_slot(code - 1)) if code else 0
 
 
 @rule
 def subject_code(g: GameState, cards: int) -> int:
     if count(slots_of(cards)) <= 1:
-        return 1 + owner_of(cards) * 64 + lowest(cards) if cards else 0
+        return 1 + card_ref(owner_of(cards), lowest(cards)) if cards else 0
     taken = 0
     for index in range(g.trigger_count):
         code = g.triggers[index].subject
@@ -82,7 +83,7 @@ def enqueue(g: GameState, player: int, source: int, ability: int, subject: int, 
         trigger = g.triggers[index]
         if (
             trigger.ability == ability
-            and trigger.source == player * 64 + source
+            and trigger.source == card_ref(player, source)
             and trigger.subject == code
             and trigger.flags == flags
             and trigger.repeats < VALUE_LIMIT
@@ -94,7 +95,7 @@ def enqueue(g: GameState, player: int, source: int, ability: int, subject: int, 
         return
     trigger = g.triggers[g.trigger_count]
     trigger.ability = ability
-    trigger.source = player * 64 + source
+    trigger.source = card_ref(player, source)
     trigger.subject = code
     trigger.repeats = 1
     trigger.flags = flags
@@ -107,7 +108,7 @@ def enqueue(g: GameState, player: int, source: int, ability: int, subject: int, 
 def disown(g: GameState, player: int, slot: int) -> None:
     """A member has left the stage: its abilities still resolve, but no longer reach it (9.7.7)."""
     for index in range(g.trigger_count):
-        if g.triggers[index].source == player * 64 + slot:
+        if g.triggers[index].source == card_ref(player, slot):
             g.triggers[index].flags |= TriggerFlag.GONE
     if g.pc and g.controller == player and g.holder == slot:
         g.holder = NO_CARD
@@ -237,6 +238,6 @@ def wake_delayed(g: GameState, player: int) -> None:
     """9.7.5: the player's live starts, for which the opponent's delayed abilities wait."""
     for index in range(g.trigger_count):
         trigger = g.triggers[index]
-        if trigger.flags & TriggerFlag.DORMANT and trigger.source >> 6 != player:
+        if trigger.flags & TriggerFlag.DORMANT and ref_owner(trigger.source) != player:
             trigger.flags ^= TriggerFlag.DORMANT
             g.dormant_count -= 1

@@ -1,7 +1,7 @@
 """Writes what all observation modes share: the decision, the players and the stage."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import HEART_KINDS, SLOTS, Fact, Flag, Purpose, Rule, Stat, Zone
+from llgym.core.codes import HEART_KINDS, SLOTS, Fact, Flag, PlayerStat, Purpose, Stat, Zone
 from llgym.core.primitives import (
     add_8_lanes,
     add_16_lanes,
@@ -13,12 +13,24 @@ from llgym.core.primitives import (
     lowest,
     rule,
 )
+from llgym.core.records import code_count, code_names
 from llgym.engine.observation.layout import LAYOUTS, Area, Decision, Phase, Side
 from llgym.engine.state.card_sets import has, owner_of, slots_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import modified_slots
-from llgym.engine.state.record import NO_CARD, GameState, Player, Prompt, Step
-from llgym.engine.state.stats import card_value, lane, rule_value, yell_hearts
+from llgym.engine.state.packed import card_ref, ref_owner, ref_slot
+from llgym.engine.state.record import (
+    ENERGY_KINDS,
+    NO_CARD,
+    PERFORMANCE_STEPS,
+    RESULT_PROMPTS,
+    Energy,
+    GameState,
+    Player,
+    Prompt,
+    Step,
+)
+from llgym.engine.state.stats import card_value, lane, player_value, yell_hearts
 
 PLAYERS_START = LAYOUTS["imax"].start("players")
 STAGE_START = LAYOUTS["imax"].start("stage")
@@ -26,9 +38,10 @@ PICKED = 2  # the mark with only its high bit set
 
 
 _PHASES = {
+    Phase.MULLIGAN: (Step.MULLIGAN, Step.REDRAW),
     Phase.MAIN: (Step.TURN_START, Step.MAIN),
     Phase.LIVE_SET: (Step.SET, Step.SET_DOWN),
-    Phase.PERFORMANCE: range(Step.REVEAL, Step.PERFORMED + 1),
+    Phase.PERFORMANCE: tuple(each(PERFORMANCE_STEPS)),
     Phase.VERDICT: (
         Step.SUCCESS,
         Step.VERDICT,
@@ -39,6 +52,31 @@ _PHASES = {
     ),
 }
 PHASE_BY_STEP = sum(phase << 3 * step for phase, steps in _PHASES.items() for step in steps)
+assert sorted(sum(_PHASES.values(), ())) == sorted(code_names(Step)) and PHASE_BY_STEP < 1 << 63
+
+# For speed, a member's first values and a player's energy are copied whole into an observation.
+_COPIED_STATS = {
+    Stat.PINK: Area.HEARTS,
+    Stat.WILD: Area.HEARTS + HEART_KINDS - 1,
+    Stat.BLADES: Area.BLADES,
+    Stat.COST: Area.COST,
+    Stat.SCORE: Area.SCORE,
+    Stat.KEPT_SCORE: Area.KEPT_SCORE,
+    Stat.STAYS_WAITING: Area.STAYS_WAITING,
+    Stat.SHIELDED: Area.SHIELDED,
+    Stat.NO_LIVE_START: Area.SILENCED,
+    Stat.NO_LIVE_SUCCESS: Area.SILENCED + 1,
+}
+assert all(stat == column for stat, column in _COPIED_STATS.items()) and Area.CARD_ID == 16
+assert list(map(code_names(Energy).get, range(Side.ENERGY_DECK - Side.ENERGY))) == [
+    "active",
+    "waiting",
+    "frozen_active",
+    "frozen_waiting",
+]
+# Each prompt and purpose has a column, and observations have no room for another.
+assert code_count(Prompt) - 1 == Decision.PURPOSE - Decision.PROMPT
+assert code_count(Purpose) == Decision.CARD_ID - Decision.PURPOSE
 
 
 @rule
@@ -48,24 +86,24 @@ def phase_of(g: GameState) -> int:
 
 @rule
 def asking_card(g: GameState) -> int:
-    """The card whose ability or play is asking, as owner * 64 + slot, or NO_CARD."""
+    """The card whose ability or play is asking, as a `card_ref`, or NO_CARD."""
     if g.pc or g.prompt == Prompt.WHICH_ACTIVATED or g.prompt == Prompt.WHICH_TRIGGER:
-        return g.controller * 64 + g.source
-    return g.actor * 64 + g.play.slot if g.play.step else NO_CARD
+        return card_ref(g.controller, g.source)
+    return card_ref(g.actor, g.play.slot) if g.play.step else NO_CARD
 
 
 @rule
 def marks(g: GameState, viewer: int, player: int) -> tuple[int, int]:
     """The low and high bit of the mark of each of a player's cards."""
-    if g.to_move != viewer or g.prompt <= Prompt.MAIN:
+    if g.to_move != viewer or g.prompt == Prompt.MAIN or not g.prompt:
         return 0, 0
     offered = g.choice.candidates[player] if g.prompt == Prompt.CARDS else 0
     picked = 0
-    about_cards = g.prompt == Prompt.CARDS or (g.pc and g.prompt >= Prompt.YES_NO)
+    about_cards = g.prompt == Prompt.CARDS or (g.pc and has(RESULT_PROMPTS, g.prompt))
     if about_cards and owner_of(g.choice.picked) == player:
         picked = slots_of(g.choice.picked)
     asking = asking_card(g)
-    source = 1 << (asking & 63) & ~offered & ~picked if asking >> 6 == player else 0
+    source = 1 << ref_slot(asking) & ~offered & ~picked if ref_owner(asking) == player else 0
     return offered | source, picked | source
 
 
@@ -94,13 +132,15 @@ def write_decision(g: GameState, db: Tables, viewer: int, out: list[int]) -> Non
     asking = asking_card(g)
     if asking == NO_CARD:
         return
-    owner = g.players[asking >> 6]
-    write_id(out, Decision.CARD_ID, owner.ids[asking & 63])
-    out[Decision.OWN_CARD] = int(asking >> 6 == viewer)
+    owner = g.players[ref_owner(asking)]
+    write_id(out, Decision.CARD_ID, owner.ids[ref_slot(asking)])
+    out[Decision.OWN_CARD] = int(ref_owner(asking) == viewer)
     if g.play.step:
         out[Decision.PRICE] = g.play.price
     if g.pc:
-        out[Decision.ABILITY] = 1 + min(g.ability - entry(db, owner, asking & 63).first_ability, 7)
+        out[Decision.ABILITY] = 1 + min(
+            g.ability - entry(db, owner, ref_slot(asking)).first_ability, 7
+        )
         out[Decision.PROGRESS] = min(g.pc - db.abilities[g.ability].code, 255)
         out[PLAYERS_START + (g.noted_player ^ viewer) * Side.SIZE + Side.NOTED] = 1
 
@@ -113,9 +153,9 @@ def write_member(p: Player, area: int, out: list[int], row: int) -> None:
     card = member.card
     add_16_lanes(address_of(out) + row, address_of(member.values), address_of(member.aura))
     write_id(out, row + Area.CARD_ID, card)
-    out[row + Area.WAITING] = flags & Flag.WAITING
-    out[row + Area.ENTERED] = has(flags, lowest(Flag.ENTERED))
-    out[row + Area.HISTORY] = flags >> lowest(Flag.MOVED) & 3
+    out[row + Area.WAITING] = int(flags & Flag.WAITING != 0)
+    out[row + Area.ENTERED] = int(flags & Flag.ENTERED != 0)
+    out[row + Area.HISTORY] = int(flags & Flag.MOVED != 0) | int(flags & Flag.BATON != 0) << 1
     out[row + Area.ENERGY_UNDER] = energy
     out[row + Area.CARDS_UNDER] = under
 
@@ -131,8 +171,8 @@ def write_side(
     at = PLAYERS_START + (1 - own) * Side.SIZE
     stage = STAGE_START + (1 - own) * 3 * Area.SIZE
     hearts, needs = address_of(out) + at + Side.HEARTS, address_of(out) + at + Side.NEEDS
-    score = rule_value(p, Rule.TOTAL_SCORE) + p.yell_score
-    blades = rule_value(p, Rule.YELL_SIZE)
+    score = player_value(p, PlayerStat.TOTAL_SCORE) + p.yell_score
+    blades = player_value(p, PlayerStat.YELL_SIZE)
     for area in range(3):
         row = stage + area * Area.SIZE
         write_member(p, area, out, row)
@@ -166,7 +206,7 @@ def write_side(
             out[at + Side.NEEDS + kind] = min(need, 127)
     out[at + Side.SCORE] = max(0, min(score, 255))
     out[at + Side.YELL_SIZE] = max(0, min(blades, 255))
-    copy_bytes(address_of(out) + at + Side.ENERGY, address_of(p.energy), 4)
+    copy_bytes(address_of(out) + at + Side.ENERGY, address_of(p.energy), ENERGY_KINDS)
     out[at + Side.ENERGY_DECK] = p.energy_deck
     out[at + Side.HAND] = count(cards[Zone.HAND])
     out[at + Side.DECK] = p.deck_size
@@ -180,8 +220,8 @@ def write_side(
     out[at + Side.SURPLUS] = p.surplus[Stat.WILD]
     out[at + Side.RESULT] = p.history[Fact.RESULT]
     out[at + Side.LAST_RESULT] = p.history[Fact.LAST_RESULT]
-    out[at + Side.SET_LIMIT_CUT] = max(0, -rule_value(p, Rule.SET_LIMIT))
-    out[at + Side.CANNOT_LIVE] = int(rule_value(p, Rule.CANNOT_LIVE) > 0)
+    out[at + Side.SET_LIMIT_CUT] = max(0, -player_value(p, PlayerStat.SET_LIMIT))
+    out[at + Side.CANNOT_LIVE] = int(player_value(p, PlayerStat.CANNOT_LIVE) > 0)
     out[at + Side.ENTRIES] = p.history[Fact.ENTRIES]
 
 

@@ -3,12 +3,15 @@
 from llgym.core.card_tables import Tables
 from llgym.core.codes import Change, Zone
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
+from llgym.core.records import bit_set
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.rules.decisions import offer_cards
 from llgym.engine.rules.main_phase import offer_main_phase
 from llgym.engine.state.card_sets import has, nth_bit, owner_of
 from llgym.engine.state.chance import random_below
 from llgym.engine.state.record import GameState, Prompt
+
+HIDDEN_ZONES = bit_set(Zone.DECK, Zone.HAND, Zone.SET)
 
 
 @rule
@@ -21,7 +24,7 @@ def exchange(g: GameState, db: Tables, player: int, one: int, other: int) -> Non
     """Two hidden cards trade places, in the ability that is resolving too."""
     out_of_line()
     p = g.players[player]
-    for zone in range(Zone.SET + 1):
+    for zone in each(HIDDEN_ZONES):
         p.cards[zone] = exchanged(p.cards[zone], one, other)
     p.owner_knows = exchanged(p.owner_knows, one, other)
     for index in range(p.deck_size):

@@ -1,7 +1,7 @@
 """The built-in player. It reads its own cards and list and the public board, and nothing else."""
 
 from llgym.core.card_tables import CardEntry, Tables
-from llgym.core.codes import COLOUR_COUNT, Answer, Does, Flag, Purpose, Rule, Stat, Zone
+from llgym.core.codes import COLOUR_COUNT, Answer, Does, Flag, PlayerStat, Purpose, Stat, Zone
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.abilities.queries import all_energy
 from llgym.engine.rules.decisions import is_legal, nth_legal
@@ -9,6 +9,7 @@ from llgym.engine.rules.live import needs_of
 from llgym.engine.rules.main_phase import best_saving
 from llgym.engine.state.card_sets import has, slots_of
 from llgym.engine.state.lookups import area_of, entry
+from llgym.engine.state.packed import action_id
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
     NO_CARD,
@@ -22,8 +23,8 @@ from llgym.engine.state.record import (
 from llgym.engine.state.stats import (
     lane,
     member_value,
+    player_value,
     price_of,
-    rule_value,
     stage_value,
     yell_size,
 )
@@ -71,7 +72,7 @@ def main_phase_action(g: GameState, db: Tables, player: int) -> int:
             due = max(0, price_of(g, db, player, slot) - best_saving(db, p, slot, area))
             value = 64 * (stage_worth(entry(db, p, slot)) - lost) // (due + 3)
             if value > best_value:
-                best, best_value = (PLAY_BLOCK + area) * 64 + slot, value
+                best, best_value = action_id(PLAY_BLOCK + area, slot), value
     if best_value:
         return best
     wants_live = not p.cards[Zone.HAND] & p.lives and p.cards[Zone.WAITING] & p.lives != 0
@@ -81,11 +82,11 @@ def main_phase_action(g: GameState, db: Tables, player: int) -> int:
             ability = db.abilities[number]
             does = ability.does
             if does & Does.RECOVERS and wants_live and card.values[Stat.COST] <= 2:
-                return ACTIVATE_BLOCK * 64 + slot
+                return action_id(ACTIVATE_BLOCK, slot)
             costly = does & (Does.RETIRES | Does.WAITS | Does.DISCARDS)
             gains = does & (Does.DRAWS | Does.RECOVERS | Does.ENERGY | Does.SCORE)
             if ability.limit and gains and (not costly or (wants_live and does & Does.RECOVERS)):
-                return ACTIVATE_BLOCK * 64 + slot
+                return action_id(ACTIVATE_BLOCK, slot)
     return Answer.PASS
 
 
@@ -125,7 +126,9 @@ def set_action(g: GameState, db: Tables, player: int) -> int:
     offered = g.legal[PICK_BLOCK]
     rival = g.players[1 - player]
     unopposed = player != g.first and not rival.cards[Zone.SET] | rival.cards[Zone.LIVE]
-    finished = picked & ~p.lives or (chosen and unopposed) or rule_value(p, Rule.CANNOT_LIVE)
+    finished = (
+        picked & ~p.lives or (chosen and unopposed) or player_value(p, PlayerStat.CANNOT_LIVE)
+    )
     best, best_value = NO_CARD, -1
     if offered & p.lives and not finished:
         for slot in each(likely_lives(g, db, player, chosen, offered & p.lives)):
@@ -138,7 +141,7 @@ def set_action(g: GameState, db: Tables, player: int) -> int:
             worth = hand_worth(db, p, slot)
             if worth < best_value:
                 best, best_value = slot, worth
-    return Answer.PASS if best == NO_CARD else PICK_BLOCK * 64 + best
+    return Answer.PASS if best == NO_CARD else action_id(PICK_BLOCK, best)
 
 
 @rule
@@ -175,13 +178,13 @@ def pick_action(g: GameState, db: Tables, player: int) -> int:
     for slot in each(g.legal[PICK_BLOCK]):
         value = pick_value(g, db, player, slot)
         if value > best_value:
-            best, best_value = PICK_BLOCK * 64 + slot, value
+            best, best_value = action_id(PICK_BLOCK, slot), value
     for row in each(g.legal[RIVAL_BLOCK]):
         blades = member_value(g.players[1 - player].members[row], Stat.BLADES) if row < 3 else 0
         helps = g.purpose == Purpose.READY or g.purpose == Purpose.BOOST
         value = -blades if helps else 1 + blades
         if value > best_value:
-            best, best_value = RIVAL_BLOCK * 64 + row, value
+            best, best_value = action_id(RIVAL_BLOCK, row), value
     return best
 
 

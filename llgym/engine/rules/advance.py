@@ -15,11 +15,15 @@ from llgym.engine.rules.decisions import ask, legal_count, nth_legal, take_pick
 from llgym.engine.rules.energy import continue_energy_job, take_energy
 from llgym.engine.rules.main_phase import begin_play, continue_play, usable_abilities
 from llgym.engine.rules.turn import apply_rule_processes, hand_over, take_step
+from llgym.engine.state.card_sets import has
 from llgym.engine.state.lookups import entry
+from llgym.engine.state.packed import action_block, action_index
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
+    CHECKED_STEPS,
     NOBODY,
     PLAY_BLOCK,
+    RESULT_PROMPTS,
     GameState,
     Prompt,
     Status,
@@ -52,9 +56,9 @@ def advance(g: GameState, db: Tables, action: int) -> None:
             run_ability(g, db)
         elif g.play.step:
             continue_play(g, db)
-        elif g.step <= Step.TURN_END and g.needs_check:
+        elif g.needs_check and has(CHECKED_STEPS, g.step):
             apply_rule_processes(g, db)
-        elif g.step <= Step.TURN_END and g.trigger_count > g.dormant_count:
+        elif g.trigger_count > g.dormant_count and has(CHECKED_STEPS, g.step):
             next_trigger(g, db)
         else:
             take_step(g, db)
@@ -77,13 +81,13 @@ def answer(g: GameState, db: Tables, action: int) -> None:
         take_pick(g, action)
     elif prompt == Prompt.MAIN and action == Answer.PASS:
         hand_over(g, Step.TURN_START, Step.SET)
-    elif prompt == Prompt.MAIN and action >> 6 != ACTIVATE_BLOCK:
-        begin_play(g, db, action & 63, (action >> 6) - PLAY_BLOCK)
-    elif prompt >= Prompt.YES_NO:
+    elif prompt == Prompt.MAIN and action_block(action) != ACTIVATE_BLOCK:
+        begin_play(g, db, action_index(action), action_block(action) - PLAY_BLOCK)
+    elif has(RESULT_PROMPTS, prompt):
         g.result = action - g.answer_base + 1 if action else 0
     elif prompt == Prompt.MAIN or prompt == Prompt.TRIGGER:
         g.controller = player
-        g.source = action & 63
+        g.source = action_index(action)
         if prompt == Prompt.MAIN:
             options, prompt = usable_abilities(g, db, player, g.source), Prompt.WHICH_ACTIVATED
         else:

@@ -6,6 +6,7 @@ from llgym.engine.abilities.triggers import subject_of
 from llgym.engine.state.card_sets import has, nth_bit, owned, owner_of, slots_of
 from llgym.engine.state.limits import fail
 from llgym.engine.state.modifiers import altered_slots
+from llgym.engine.state.packed import action_block, action_id, action_index, ref_owner, ref_slot
 from llgym.engine.state.record import (
     ACTION_BLOCKS,
     MAX_ORDERED,
@@ -32,7 +33,7 @@ def ask(g: GameState, player: int, prompt: int, purpose: int, answers: int) -> N
 
 @rule
 def is_legal(g: GameState, action: int) -> int:
-    return has(g.legal[action >> 6], action & 63)
+    return has(g.legal[action_block(action)], action_index(action))
 
 
 @rule
@@ -51,7 +52,7 @@ def nth_legal(g: GameState, index: int) -> int:
         total += count(g.legal[passed])
         block += int(total <= index)
         earlier = total if total <= index else earlier
-    return block * 64 + nth_bit(g.legal[block], index - earlier)
+    return action_id(block, nth_bit(g.legal[block], index - earlier))
 
 
 @rule
@@ -74,7 +75,7 @@ def sparing_awaited(g: GameState, player: int, slots: int) -> int:
         trigger = g.triggers[index]
         cards = subject_of(g, trigger)
         awaited |= slots_of(cards) * int(owner_of(cards) == player)
-        awaited |= int(trigger.source >> 6 == player) << (trigger.source & 63)
+        awaited |= int(ref_owner(trigger.source) == player) << ref_slot(trigger.source)
     for slot in each(slots & awaited & p.cards[Zone.WAITING]):
         for other in each(slots & ~awaited):
             slots &= ~(int(p.ids[other] == p.ids[slot]) << slot)
@@ -91,8 +92,8 @@ def unlike(g: GameState, player: int, slots: int) -> int:
     if slots & p.cards[Zone.LIVE]:
         unique |= slots & (p.used[0] | p.used[2])
         for index in range(g.trigger_count):
-            if g.triggers[index].source >> 6 == player:
-                unique |= slots & 1 << (g.triggers[index].source & 63)
+            if ref_owner(g.triggers[index].source) == player:
+                unique |= slots & 1 << ref_slot(g.triggers[index].source)
     return unique | one_of_each(p, slots ^ unique)
 
 
@@ -150,8 +151,8 @@ def take_pick(g: GameState, action: int) -> None:
     if action == Answer.PASS:
         choice.left = 0
     else:
-        owner, slot = player, action & 63
-        if action >> 6 == RIVAL_BLOCK:
+        owner, slot = player, action_index(action)
+        if action_block(action) == RIVAL_BLOCK:
             owner = 1 - player
             slot = rival_slot(g.players[owner], slot)
         choice.candidates[owner] ^= 1 << slot

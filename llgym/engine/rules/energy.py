@@ -3,14 +3,20 @@
 from llgym.core.card_tables import Tables
 from llgym.core.codes import CAUSE_GROUPS, Answer, Change, EnergyJob, Event, Fact, Purpose, Zone
 from llgym.core.primitives import Note, each, lowest, note, out_of_line, rule
+from llgym.core.records import bit_set
 from llgym.engine.abilities.queries import cause
 from llgym.engine.abilities.triggers import announce
 from llgym.engine.rules.decisions import ask
+from llgym.engine.state.card_sets import has
 from llgym.engine.state.lookups import area_of
-from llgym.engine.state.record import Energy, GameState, Prompt
+from llgym.engine.state.record import WAITING_BIT, Energy, GameState, Prompt
 
-ACTIVE_KINDS = 1 << Energy.ACTIVE | 1 << Energy.FROZEN_ACTIVE
-WAITING_KINDS = 1 << Energy.WAITING | 1 << Energy.FROZEN_WAITING
+ACTIVE_KINDS = bit_set(Energy.ACTIVE, Energy.FROZEN_ACTIVE)
+WAITING_KINDS = bit_set(Energy.WAITING, Energy.FROZEN_WAITING)
+# Where each job takes energy from. The others take it from the energy deck.
+JOBS_FROM_ZONE = bit_set(EnergyJob.PAY, EnergyJob.READY, EnergyJob.RETURN, EnergyJob.PUT_UNDER)
+JOBS_FROM_UNDER = bit_set(EnergyJob.UNDER_TO_DECK, EnergyJob.UNDER_TO_ZONE)
+JOBS_WITH_MEMBER = JOBS_FROM_UNDER | bit_set(EnergyJob.PUT_UNDER, EnergyJob.ADD_UNDER)
 
 
 @rule
@@ -20,14 +26,14 @@ def move_energy(g: GameState, db: Tables, player: int, job: int, wanted: int, me
     p = g.players[player]
     members &= p.cards[Zone.STAGE]
     area = area_of(p, lowest(members)) if members else 0
-    if not members and (job == EnergyJob.PUT_UNDER or job >= EnergyJob.ADD_UNDER):
+    if not members and has(JOBS_WITH_MEMBER, job):
         wanted = 0
     available = p.energy_deck
-    if job <= EnergyJob.PUT_UNDER:
+    if has(JOBS_FROM_ZONE, job):
         available = 0
         for kind in each(kinds_for(job)):
             available += p.energy[kind]
-    elif job >= EnergyJob.UNDER_TO_DECK:
+    elif has(JOBS_FROM_UNDER, job):
         available = p.members[area].energy
     amount = max(0, min(wanted, available))
     g.result = amount
@@ -35,14 +41,14 @@ def move_energy(g: GameState, db: Tables, player: int, job: int, wanted: int, me
         return
     g.stale |= Change.ENERGY
     note(Note.ENERGY, player, 0, amount * 64 + job)
-    if job <= EnergyJob.PUT_UNDER:
+    if has(JOBS_FROM_ZONE, job):
         g.energy_job = job
         g.energy_player = player
         g.energy_left = amount
         g.energy_area = area
         continue_energy_job(g, db)
         return
-    if job >= EnergyJob.UNDER_TO_DECK:
+    if has(JOBS_FROM_UNDER, job):
         p.members[area].energy -= amount
     else:
         p.energy_deck -= amount
@@ -76,7 +82,7 @@ def take_energy(g: GameState, kind: int, amount: int) -> None:
     elif g.energy_job == EnergyJob.PUT_UNDER:
         p.members[g.energy_area].energy += amount
     else:
-        p.energy[kind ^ 1] += amount
+        p.energy[kind ^ WAITING_BIT] += amount
 
 
 @rule

@@ -1,13 +1,13 @@
 """Invariants that hold at every decision. Soak runs and the conformance suite turn them on."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import ENERGY_CARDS, PLACES, RULES, SLOTS, STORED_STATS, Zone
+from llgym.core.codes import ENERGY_CARDS, PLACES, PLAYER_STATS, SLOTS, STORED_STATS, Zone
 from llgym.core.primitives import count, out_of_line, rule
 from llgym.engine.abilities.continuous import apply_constants
 from llgym.engine.abilities.queries import all_energy
 from llgym.engine.rules.decisions import legal_count
 from llgym.engine.state.chance import mix
-from llgym.engine.state.record import NO_CARD, GameState, Player
+from llgym.engine.state.record import ENERGY_KINDS, NO_CARD, GameState, Player
 
 
 @rule
@@ -23,7 +23,7 @@ def cards_are_in_place(p: Player) -> bool:
         in_deck += 1 << p.deck[index]
     energy = all_energy(p) + p.energy_deck + p.loose_energy
     lowest_count = min(p.energy_deck, p.loose_energy)
-    for kind in range(4):
+    for kind in range(ENERGY_KINDS):
         lowest_count = min(lowest_count, p.energy[kind])
     for area in range(3):
         member = p.members[area]
@@ -58,7 +58,7 @@ def aura_digest(g: GameState) -> int:
         p = g.players[player]
         for area in range(3):
             digest = mix(digest ^ digest_of(p.members[area].aura, STORED_STATS))
-        digest = mix(digest ^ digest_of(p.aura, RULES))
+        digest = mix(digest ^ digest_of(p.aura, PLAYER_STATS))
     for index in range(g.modifier_count):
         digest = mix(digest ^ g.modifier_cards[index])
         digest = mix(digest ^ g.modifier_amounts[index] & 0xFFFF ^ g.modifier_stats[index] << 16)

@@ -10,9 +10,9 @@ from llgym.core.codes import (
     Kind,
     Pick,
     Place,
+    PlayerStat,
     Purpose,
     Result,
-    Rule,
     Stat,
     Trait,
     Zone,
@@ -31,7 +31,7 @@ from llgym.engine.state.record import GameState, Player
 from llgym.engine.state.stats import (
     card_value,
     lane,
-    rule_value,
+    player_value,
     stage_value,
     total_score,
     yell_hearts,
@@ -48,7 +48,7 @@ def reveal_lives(g: GameState, db: Tables, player: int) -> None:
     shift_cards(p, slots, Zone.SET, Zone.LIVE)
     note_pile_change(g, p, slots, Change.LIVES * int(slots != 0))
     note(Note.REVEALED, player, slots, 0)
-    kept = 0 if rule_value(p, Rule.CANNOT_LIVE) else p.lives
+    kept = 0 if player_value(p, PlayerStat.CANNOT_LIVE) else p.lives
     move_cards(g, db, player, p.cards[Zone.LIVE] & ~kept, Zone.WAITING)
     for slot in each(p.cards[Zone.LIVE]):
         remember(p, slot)
@@ -59,7 +59,7 @@ def yell(g: GameState, db: Tables, player: int, size: int) -> int:
     """8.3.11, 8.3.12. Revealing no card is no yell (Q113)."""
     out_of_line()
     p = g.players[player]
-    end = Place.FROM_BOTTOM if rule_value(p, Rule.YELL_FROM_BOTTOM) else 0
+    end = Place.FROM_BOTTOM if player_value(p, PlayerStat.YELL_FROM_BOTTOM) else 0
     slots = take_from_deck(g, db, player, size, Zone.YELL | end)
     if slots:
         note(Note.YELLED, player, slots, 0)
@@ -137,7 +137,10 @@ def judge(g: GameState, db: Tables) -> int:
         p = g.players[player]
         if score != NO_SCORE:
             note(Note.SCORED, player, p.cards[Zone.LIVE], score)
-            barred = count(p.cards[Zone.SUCCESS]) >= 2 or rule_value(p, Rule.NO_SUCCESS_ON_TIE) > 0
+            barred = (
+                count(p.cards[Zone.SUCCESS]) >= 2
+                or player_value(p, PlayerStat.NO_SUCCESS_ON_TIE) > 0
+            )
             keepers |= int(score > rival_score or (score == rival_score and not barred)) << player
         score, rival_score = rival_score, score
     return keepers

@@ -11,7 +11,7 @@ from llgym.core.codes import (
     Fact,
     Flag,
     Kind,
-    Rule,
+    PlayerStat,
     Stat,
     Zone,
 )
@@ -33,7 +33,7 @@ from llgym.engine.state.limits import saturated
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import add_lasting_modifier
 from llgym.engine.state.record import MEMBER_BYTES, NO_CARD, RECENT_CARDS, GameState, Member, Player
-from llgym.engine.state.stats import base_hearts, member_value, rule_value
+from llgym.engine.state.stats import base_hearts, member_value, player_value
 
 
 @rule
@@ -180,7 +180,7 @@ def wait_members(g: GameState, db: Tables, player: int, slots: int) -> int:
 def ready_members(g: GameState, db: Tables, player: int, slots: int) -> int:
     p = g.players[player]
     changed = 0
-    for slot in each(0 if rule_value(p, Rule.NO_READYING) else slots & p.cards[Zone.STAGE]):
+    for slot in each(0 if player_value(p, PlayerStat.NO_READYING) else slots & p.cards[Zone.STAGE]):
         member = p.members[area_of(p, slot)]
         if member.flags & Flag.WAITING:
             member.flags ^= Flag.WAITING

@@ -3,18 +3,18 @@
 from llgym.core.card_tables import Tables
 from llgym.core.codes import (
     HEART_KINDS,
-    HISTORY,
-    RULES,
+    PLAYER_STATS,
     Change,
     Fact,
     Flag,
     Kind,
     Pick,
+    PlayerStat,
     Purpose,
-    Rule,
     Stat,
     Zone,
 )
+from llgym.core.opcodes import SUBJECT_REGISTER
 from llgym.core.primitives import Note, address_of, count, each, note, out_of_line, rule, zero_bytes
 from llgym.engine.abilities.continuous import note_pile_change, refresh_values
 from llgym.engine.abilities.triggers import trigger_keyword, wake_delayed
@@ -38,8 +38,18 @@ from llgym.engine.rules.zones import (
     take_from_deck,
 )
 from llgym.engine.state.card_sets import has, owned, slots_of
-from llgym.engine.state.record import NO_CARD, NOBODY, Energy, GameState, Status, Step
-from llgym.engine.state.stats import member_value, rule_value, yell_size
+from llgym.engine.state.record import (
+    HISTORY_BYTES,
+    NO_CARD,
+    NOBODY,
+    PERFORMANCE_STEPS,
+    USED_BYTES,
+    Energy,
+    GameState,
+    Status,
+    Step,
+)
+from llgym.engine.state.stats import member_value, player_value, yell_size
 from llgym.engine.state.visibility import UNDER_NOBODY, visible_group
 
 OPENING_HAND = 6
@@ -84,7 +94,7 @@ def take_step(g: GameState, db: Tables) -> None:
         start_normal_phase(g, db, player)
     elif step == Step.SET:
         g.step = Step.SET_DOWN
-        limit = SET_LIMIT + rule_value(p, Rule.SET_LIMIT)
+        limit = SET_LIMIT + player_value(p, PlayerStat.SET_LIMIT)
         choose(g, player, owned(player, p.cards[Zone.HAND]), limit, Pick.UP_TO, Purpose.SET)
     elif step == Step.SET_DOWN:
         slots = slots_of(g.result)
@@ -93,7 +103,7 @@ def take_step(g: GameState, db: Tables) -> None:
         note(Note.MOVED, player, slots, Zone.HAND * 32 + Zone.SET)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         hand_over(g, Step.SET, Step.REVEAL)
-    elif step <= Step.PERFORMED:
+    elif has(PERFORMANCE_STEPS, step):
         perform(g, db, player)
     elif step == Step.MULLIGAN:
         g.step = Step.REDRAW
@@ -151,19 +161,22 @@ def perform(g: GameState, db: Tables, player: int) -> None:
     out_of_line()
     p = g.players[player]
     step = g.step
-    g.step += 1
     if step == Step.REVEAL:
+        g.step = Step.LIVE_START
         reveal_lives(g, db, player)
     elif step == Step.PERFORMED or (step == Step.LIVE_START and not p.cards[Zone.LIVE]):
         hand_over(g, Step.REVEAL, Step.SUCCESS)
     elif step == Step.LIVE_START:
+        g.step = Step.YELL
         refresh_values(g, db)
         trigger_keyword(g, db, player, p.cards[Zone.STAGE] | p.cards[Zone.LIVE], Kind.LIVE_START)
         wake_delayed(g, player)
     elif step == Step.YELL:
+        g.step = Step.HEART_CHECK
         refresh_values(g, db)
         yell(g, db, player, yell_size(p))
     else:
+        g.step = Step.PERFORMED
         check_hearts(g, db, player)
 
 
@@ -188,10 +201,10 @@ def settle_live(g: GameState, db: Tables, player: int) -> None:
         choose(g, player, owned(player, lives), 1, 0, Purpose.KEEP)
     elif g.step == Step.SUBSTITUTE:
         g.step = Step.PLACE
-        g.registers[1] = g.result
+        g.registers[SUBJECT_REGISTER] = g.result
         offer_substitute(g, db, player, slots_of(g.result))
     elif g.step == Step.PLACE:
-        kept = slots_of(g.result if g.result else g.registers[1])
+        kept = slots_of(g.result if g.result else g.registers[SUBJECT_REGISTER])
         move_cards(g, db, player, kept, Zone.SUCCESS)
         g.placers |= int(kept != 0) << player
         finish_placing(g, db)
@@ -225,11 +238,11 @@ def end_turn(g: GameState, db: Tables) -> None:
                 member.values[Stat.STAYS_WAITING] = stays_waiting
                 member.flags &= Flag.WAITING
         result = p.history[Fact.RESULT]
-        zero_bytes(address_of(p.history), 2 * HISTORY)
+        zero_bytes(address_of(p.history), HISTORY_BYTES)
         p.history[Fact.LAST_RESULT] = result
-        zero_bytes(address_of(p.rules), RULES)
+        zero_bytes(address_of(p.rules), PLAYER_STATS)
         zero_bytes(address_of(p.surplus), HEART_KINDS)
-        zero_bytes(address_of(p.used), 32)
+        zero_bytes(address_of(p.used), USED_BYTES)
         p.cards[Zone.ENTERED] = p.cards[Zone.LEFT_LIVE] = p.yell_score = 0
     g.stale |= Change.ALL ^ Change.BOARD
     if g.lasting_count:

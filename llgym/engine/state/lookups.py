@@ -2,7 +2,8 @@
 
 from llgym.core.card_tables import FILTER_BYTES, CardEntry, Tables
 from llgym.core.primitives import rule
-from llgym.engine.state.record import GameState, Player, Step
+from llgym.engine.state.card_sets import has
+from llgym.engine.state.record import SHARED_STEPS, GameState, Player
 
 
 @rule
@@ -26,5 +27,4 @@ def area_of(p: Player, slot: int) -> int:
 @rule
 def active_player(g: GameState) -> int:
     """7.2.1: the first player in the phases that both players share."""
-    shared = Step.SUCCESS <= g.step <= Step.TURN_END or g.step == Step.SET
-    return g.first if shared else g.actor
+    return g.first if has(SHARED_STEPS, g.step) else g.actor

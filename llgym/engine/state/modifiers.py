@@ -1,6 +1,6 @@
 """Effects on cards that are not on the stage, kept as a short list of (cards, stat, amount)."""
 
-from llgym.core.codes import Change, Stat
+from llgym.core.codes import Change, Stat, StatFamily
 from llgym.core.primitives import out_of_line, rule
 from llgym.engine.state.card_sets import owner_of, slots_of
 from llgym.engine.state.limits import fail, saturated
@@ -11,7 +11,7 @@ from llgym.engine.state.record import MAX_MODIFIERS, Fault, GameState
 def add_modifier(g: GameState, start: int, cards: int, stat: int, amount: int) -> None:
     """Add a modifier, sharing an entry from `start` on where the same one is there already."""
     out_of_line()
-    amount = saturated(amount) if stat <= Stat.UNIQUE_ANY else amount  # the rest are codes
+    amount = saturated(amount) if stat < StatFamily.CODED else amount
     stacks = stat != Stat.UNIQUE_DISCOUNT and stat != Stat.UNIQUE_ANY
     for index in range(start, g.modifier_count):
         listed = g.modifier_cards[index]

@@ -1,12 +1,12 @@
 """One game as one fixed-size record, with no pointers: copying its bytes copies the game."""
 
-import ctypes
-from ctypes import c_int8, c_int16, c_int64
+from ctypes import c_int8, c_int16, c_int64, sizeof
 from typing import Annotated
 
-from llgym.core.codes import CARD_SETS, HEART_KINDS, HISTORY, RULES, SLOTS, STORED_STATS
+from llgym.core.codes import CARD_SETS, HEART_KINDS, HISTORY, PLAYER_STATS, SLOTS, STORED_STATS
 from llgym.core.opcodes import REGISTERS
-from llgym.core.records import I8, I16, I32, I64, Record, codes, record
+from llgym.core.primitives import CACHE_LINE
+from llgym.core.records import I8, I16, I32, I64, Record, auto, bit_set, code_count, codes, record
 
 NO_CARD = -1
 NOBODY = -1
@@ -17,26 +17,50 @@ MAX_ORDERED = 12
 RECENT_CARDS = 8
 VALUE_LIMIT = 99  # sums of effects saturate here
 
-# Actions come in blocks of 64. Block 0 holds the answers that are not cards.
+# Actions come in blocks. Block 0 holds the answers that are not cards.
+BLOCK_SIZE = 64
 PICK_BLOCK, PLAY_BLOCK, ACTIVATE_BLOCK, RIVAL_BLOCK, ACTION_BLOCKS = 1, 2, 5, 6, 7
-ACTION_COUNT = 64 * ACTION_BLOCKS
+ACTION_COUNT = BLOCK_SIZE * ACTION_BLOCKS
 
 
 @codes
 class Step:
-    """What the turn does next. A check timing comes before each of those up to TURN_END."""
+    """What the turn does next. Seeded agents hash these numbers, so a new step takes `auto()`."""
 
     TURN_START, MAIN, SET, REVEAL, LIVE_START, YELL, HEART_CHECK = range(7)
     PERFORMED, SUCCESS, VERDICT, TURN_END = range(7, 11)
     MULLIGAN, REDRAW, SET_DOWN, KEEP, SUBSTITUTE, PLACE = range(11, 17)
 
 
+PERFORMANCE_STEPS = bit_set(
+    Step.REVEAL, Step.LIVE_START, Step.YELL, Step.HEART_CHECK, Step.PERFORMED
+)
+# The steps of the phases that both players share.
+SHARED_STEPS = bit_set(Step.SET, Step.SUCCESS, Step.VERDICT, Step.TURN_END)
+# The steps that a check timing comes before.
+CHECKED_STEPS = bit_set(Step.TURN_START, Step.MAIN) | PERFORMANCE_STEPS | SHARED_STEPS
+STEPS_OUTSIDE_LIVES = bit_set(Step.MULLIGAN, Step.REDRAW, Step.TURN_START, Step.MAIN)
+
+
 @codes
 class Prompt:
-    """The kinds of decision."""
+    """The kinds of decision, as observations number them."""
 
     NONE, MAIN, CARDS, TRIGGER, WHICH_ACTIVATED, WHICH_TRIGGER, USE_TRIGGER, ENERGY = range(8)
     YES_NO, OPTION, COLOUR, PLAYER, DECK_END, AREA, NUMBER, BATON = range(8, 16)
+
+
+# The decisions whose answer goes to `result`, counted from `answer_base`.
+RESULT_PROMPTS = bit_set(
+    Prompt.YES_NO,
+    Prompt.OPTION,
+    Prompt.COLOUR,
+    Prompt.PLAYER,
+    Prompt.DECK_END,
+    Prompt.AREA,
+    Prompt.NUMBER,
+    Prompt.BATON,
+)
 
 
 @codes
@@ -50,6 +74,7 @@ class Fault:
 
     NONE, TOO_MANY_TRIGGERS, TOO_MANY_MODIFIERS, TOO_MANY_ORDERED, BROKEN_INVARIANT = range(5)
     ACTION_OUT_OF_RANGE, ILLEGAL_ACTION, NEEDS_RESET, NO_DECISION = range(5, 9)
+    UNHANDLED_INSTRUCTION = auto()  # the engine has no case for an opcode, or for its argument
 
 
 @codes
@@ -57,6 +82,10 @@ class Energy:
     """Kinds of energy card. A frozen one sits out the next active phase."""
 
     ACTIVE, WAITING, FROZEN_ACTIVE, FROZEN_WAITING = range(4)
+
+
+ENERGY_KINDS = code_count(Energy)
+WAITING_BIT = Energy.WAITING  # the difference between an active kind and its waiting twin
 
 
 @codes
@@ -84,6 +113,10 @@ class Member(Record):
     baton_cost: I8
 
 
+MEMBER_BYTES = sizeof(Member)
+assert MEMBER_BYTES == 56
+
+
 @record
 class Player(Record):
     cards: Annotated[list[int], c_int64 * CARD_SETS]  # by Zone
@@ -97,12 +130,12 @@ class Player(Record):
     remote: I64
     used: Annotated[list[int], c_int64 * 4]  # for each of two counters: once, twice
     members: Annotated[list[Member], Member * 3]
-    rules: Annotated[list[int], c_int8 * RULES]
-    aura: Annotated[list[int], c_int8 * RULES]
+    rules: Annotated[list[int], c_int8 * PLAYER_STATS]
+    aura: Annotated[list[int], c_int8 * PLAYER_STATS]
     surplus: Annotated[list[int], c_int8 * HEART_KINDS]
     recent: Annotated[list[int], c_int8 * RECENT_CARDS]  # last played or performed, newest first
     history: Annotated[list[int], c_int16 * HISTORY]
-    energy: Annotated[list[int], c_int8 * 4]
+    energy: Annotated[list[int], c_int8 * ENERGY_KINDS]
     energy_deck: I8
     loose_energy: I8  # its member has left; it goes at the next check timing (10.5.4)
     yell_score: I8
@@ -111,13 +144,21 @@ class Player(Record):
     deck: Annotated[list[int], c_int8 * SLOTS]  # bottom card first
 
 
+assert sizeof(Player) == 600
+HISTORY_BYTES, USED_BYTES = (sizeof(getattr(Player(), name)) for name in ("history", "used"))
+
+
 @record
 class Trigger(Record):
     ability: I16
-    source: I8  # the card that has the ability: owner * 64 + slot
-    subject: I8  # 0 for none, 1 + owner * 64 + slot for one card, or -1 - its place in `subjects`
+    source: I8  # the card that has the ability, as a `card_ref`
+    subject: I8  # 0 for none, 1 + a `card_ref` for one card, or -1 - its place in `subjects`
     repeats: I8
     flags: I8
+
+
+TRIGGER_BYTES = sizeof(Trigger)
+assert TRIGGER_BYTES == 6
 
 
 @codes
@@ -226,6 +267,5 @@ class GameState(Record):
     subjects: Annotated[list[int], c_int64 * MAX_SUBJECTS]
 
 
-GAME_BYTES = ctypes.sizeof(GameState)
-MEMBER_BYTES = ctypes.sizeof(Member)
-TRIGGER_BYTES = ctypes.sizeof(Trigger)
+GAME_BYTES = sizeof(GameState)
+assert GAME_BYTES == 32 * CACHE_LINE

@@ -7,15 +7,16 @@ from llgym.core.codes import (
     NO_SCORE,
     STORED_STATS,
     Flag,
-    Rule,
+    PlayerStat,
     Stat,
     Zone,
 )
 from llgym.core.primitives import each, out_of_line, rule
 from llgym.engine.state.card_sets import has
+from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import modified_slots, modifier_sum, modifies
-from llgym.engine.state.record import NO_CARD, GameState, Member, Player
+from llgym.engine.state.record import NO_CARD, Fault, GameState, Member, Player
 
 RECOLOURED_ICONS = 0b10111111  # the six colours that cards name, and wild
 
@@ -26,7 +27,7 @@ def member_value(member: Member, stat: int) -> int:
 
 
 @rule
-def rule_value(p: Player, which: int) -> int:
+def player_value(p: Player, which: int) -> int:
     return p.rules[which] + p.aura[which]
 
 
@@ -100,7 +101,7 @@ def derived_stat(g: GameState, db: Tables, player: int, slot: int, stat: int) ->
     if stat == Stat.COST_BIT:
         return 1 << min(stored_stat(g, db, player, slot, Stat.COST), 59)
     if stat == Stat.YELL_ICONS:
-        colour = p.rules[Rule.YELL_COLOUR]
+        colour = p.rules[PlayerStat.YELL_COLOUR]
         if colour and has(p.cards[Zone.YELL], slot) and card.yell_icons & RECOLOURED_ICONS:
             return card.yell_icons & ~RECOLOURED_ICONS | 1 << colour - 1
         return card.yell_icons
@@ -120,7 +121,12 @@ def derived_stat(g: GameState, db: Tables, player: int, slot: int, stat: int) ->
         return 4 >> area  # 4.5.7.1
     if stat == Stat.ENERGY_UNDER:
         return member.energy
-    return member.baton_cost if stat == Stat.BATON_COST else member.moved_by
+    if stat == Stat.BATON_COST:
+        return member.baton_cost
+    if stat == Stat.MOVED_BY:
+        return member.moved_by
+    fail(g, Fault.UNHANDLED_INSTRUCTION)
+    return 0
 
 
 @rule
@@ -137,7 +143,7 @@ def stage_value(p: Player, stat: int) -> int:
 @rule
 def yell_size(p: Player) -> int:
     """8.3.10: waiting members give no blades."""
-    blades = rule_value(p, Rule.YELL_SIZE)
+    blades = player_value(p, PlayerStat.YELL_SIZE)
     for area in range(3):
         member = p.members[area]
         blades += member_value(member, Stat.BLADES) * (~member.flags & Flag.WAITING)
@@ -150,7 +156,7 @@ def yell_hearts(db: Tables, p: Player) -> int:
     hearts = 0
     for slot in each(p.cards[Zone.YELL]):
         hearts += entry(db, p, slot).yell_hearts
-    colour = p.rules[Rule.YELL_COLOUR]
+    colour = p.rules[PlayerStat.YELL_COLOUR]
     if colour:
         recoloured = 0
         for kind in each(RECOLOURED_ICONS):
@@ -172,7 +178,7 @@ def total_score(g: GameState, db: Tables, player: int) -> int:
     p = g.players[player]
     if not p.cards[Zone.LIVE]:
         return NO_SCORE
-    total = p.yell_score + rule_value(p, Rule.TOTAL_SCORE)
+    total = p.yell_score + player_value(p, PlayerStat.TOTAL_SCORE)
     for slot in each(p.cards[Zone.LIVE]):
         total += card_value(g, db, player, slot, Stat.SCORE)
     for area in range(3):

@@ -10,18 +10,16 @@ from llgym.engine.state.card_sets import has, nth_bit
 from llgym.engine.state.record import NO_CARD, Player
 
 RIVAL_ROWS = 63
-# Live, success, yell, waiting room, under each area, under nobody, held, hand.
-VISIBLE_GROUPS = 10
-UNDER_NOBODY = 7
+UNDER_NOBODY = 7  # the group that follows those of the cards under each area
+# Compiled code holds no arrays, so the zone of each group is packed in an integer.
+_ZONES = (Zone.LIVE, Zone.SUCCESS, Zone.YELL, Zone.WAITING, *[Zone.UNDER] * 4, Zone.HELD, Zone.HAND)
+_ZONE_BY_GROUP = sum(zone << 4 * group for group, zone in enumerate(_ZONES))
+VISIBLE_GROUPS = len(_ZONES)
 
 
 @rule
 def group_zone(group: int) -> int:
-    if group < 4:
-        return Zone.LIVE + group
-    if group < 8:
-        return Zone.UNDER
-    return Zone.HELD if group == 8 else Zone.HAND
+    return _ZONE_BY_GROUP >> 4 * group & 15
 
 
 @rule

@@ -9,8 +9,9 @@ import numpy as np
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.envs import spaces
 from llgym.envs.options import RENDER_MODES, parse_options
-from llgym.envs.runner import OUTCOME_COLUMNS, Runner, checked_seed
+from llgym.envs.runner import OUTCOME_COLUMNS, Runner
 from llgym.game.game import Game
+from llgym.game.seeds import checked_seed
 
 
 def checked_action(action: Any) -> int:

@@ -15,8 +15,9 @@ from llgym.engine.state.record import GAME_BYTES, Episode, GameState
 from llgym.envs import spaces
 from llgym.envs.infos import Info, Step, decision_info, step_result
 from llgym.envs.options import RENDER_MODES, parse_options, whole_number
-from llgym.envs.runner import Runner, Seeds, checked_seed
+from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
+from llgym.game.seeds import checked_seed
 from llgym.game.views import state_views
 
 LOGGED_MEANS = {

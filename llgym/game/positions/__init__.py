@@ -14,6 +14,7 @@ from llgym.game.positions.in_progress import pack, unpack
 from llgym.game.positions.nodes import Node
 from llgym.game.positions.reader import read_position, root_of
 from llgym.game.positions.writer import keys_say_everything, write_position
+from llgym.game.seeds import engine_seed
 from llgym.game.views import GAME_DTYPE
 
 IN_PROGRESS = "in_progress"
@@ -39,17 +40,11 @@ def record_from_position(
     """The game at the position's first decision. A bad position raises a `ValueError`."""
     root = root_of(position)
     if IN_PROGRESS in root.entries():
-        record = _resumed(root, checked_seed(seed))
+        record = _resumed(root, engine_seed(seed))
     else:
-        record = read_position(position, checked_seed(seed))
+        record = read_position(position, engine_seed(seed))
     run_on(record, backend_class(backend), Command.INDEX)
     return bytes(record)
-
-
-def checked_seed(seed: int) -> int:
-    if not hasattr(seed, "__index__") or not 0 <= seed < 1 << 63:
-        raise ValueError(f"a seed is a whole number from 0 to 2**63 - 1, not {seed!r}")
-    return int(seed)
 
 
 def _resumed(root: Node, seed: int) -> bytearray:

@@ -10,13 +10,33 @@ from typing import Any
 
 from llgym.cards.catalogue import catalogue
 from llgym.core.codes import Change, Stat
-from llgym.core.opcodes import QUERY_REGISTERS, REGISTERS
+from llgym.core.opcodes import QUERY_REGISTERS, REGISTERS, Op
+from llgym.core.records import code_names
 from llgym.engine.state.record import GAME_BYTES, MAX_MODIFIERS, GameState
 from llgym.game.one_record import tables
 from llgym.game.positions import references
 from llgym.game.positions.nodes import Node
 
 Renumbering = Callable[[int], int]
+# The codes as positions number them.
+_FIRST_OPS = """
+load store add subtract multiply divide min max shift at_least at_most equal jump jump_unless both
+either without count first zone this filter where_at_least where_at_most where_any sum highest
+lowest union related fact distinct extending sharing commonest tag_count abilities note_colour
+note_player end decline refresh choose choose_either ask take move look reveal sample give
+give_player set_base wait ready energy enter reposition arrange fire delay yell substitute
+lose_surplus
+""".split()  # noqa: SIM905
+_FIRST_STATS = [
+    *range(16),
+    Stat.DISCOUNT,
+    Stat.UNIQUE_DISCOUNT,
+    Stat.UNIQUE_ANY,
+    Stat.GRANTED,
+    Stat.LENT,
+    Stat.BASE_NEEDS,
+    Stat.BASE_SCORE,
+]
 
 
 def pack(record: bytes | bytearray) -> dict[str, Any]:
@@ -32,6 +52,7 @@ def pack(record: bytes | bytearray) -> dict[str, Any]:
         lambda ability: abilities.setdefault(ability, len(abilities)),
         lambda row: needs.setdefault(row, len(needs)),
     )
+    g.modifier_stats[:] = [_FIRST_STATS.index(stat) for stat in g.modifier_stats]
     return keys | {
         "abilities": [references.write_ability(ability) for ability in abilities],
         "needs": [references.write_needs(row) for row in needs],
@@ -48,6 +69,7 @@ def unpack(node: Node) -> bytearray:
         packed = base64.b64decode(str(node.at("record").value))
         record = bytearray(zlib.decompressobj().decompress(packed, GAME_BYTES))
         g = GameState.from_buffer(record)
+        g.modifier_stats[:] = [_FIRST_STATS[stat] for stat in g.modifier_stats]
         _renumber(g, abilities.__getitem__, needs.__getitem__)
     except (ValueError, IndexError, zlib.error):
         node.refuse("it is damaged")
@@ -84,5 +106,8 @@ def _renumber(g: GameState, ability: Renumbering, needs: Renumbering) -> None:
 
 def _shape(ability: int) -> str:
     """What gives a suspended ability's step and registers their meaning. Amounts may change."""
-    shape = [(each.op, each.register) for each in references.instructions_of(ability)]
+    shape = [
+        (_FIRST_OPS.index(code_names(Op)[each.op]), each.register)
+        for each in references.instructions_of(ability)
+    ]
     return f"{zlib.crc32(repr(shape).encode()):08x}"

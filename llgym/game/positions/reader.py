@@ -4,7 +4,17 @@ import re
 from typing import Any
 
 from llgym.cards.card import COLOURS, Card
-from llgym.core.codes import ALL_SLOTS, AREAS, ENERGY_CARDS, SLOTS, Fact, Flag, Rule, Stat, Zone
+from llgym.core.codes import (
+    ALL_SLOTS,
+    AREAS,
+    ENERGY_CARDS,
+    SLOTS,
+    Fact,
+    Flag,
+    PlayerStat,
+    Stat,
+    Zone,
+)
 from llgym.core.primitives import count, lowest
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.abilities.triggers import enqueue
@@ -17,6 +27,7 @@ from llgym.engine.state.card_sets import owned
 from llgym.engine.state.chance import mix
 from llgym.engine.state.limits import saturated
 from llgym.engine.state.modifiers import add_lasting_modifier
+from llgym.engine.state.packed import action_id
 from llgym.engine.state.record import (
     GAME_BYTES,
     PICK_BLOCK,
@@ -278,7 +289,7 @@ class _Side:
         for name, node in at("effects").entries(words.PLAYER_EFFECTS).items():
             p.rules[words.PLAYER_EFFECTS[name]] = node.signed()
         if at("yell_colour").value is not None:
-            p.rules[Rule.YELL_COLOUR] = at("yell_colour").one_of(_COLOUR_NUMBERS)
+            p.rules[PlayerStat.YELL_COLOUR] = at("yell_colour").one_of(_COLOUR_NUMBERS)
         for effect in at("card_effects").items():
             changes = effect.entries(("cards", *words.CARD_EFFECTS))
             cards = owned(self.player, self.slots(changes.pop("cards", effect.at("cards")).items()))
@@ -308,7 +319,7 @@ class _Side:
         for node in picked.items(g.choice.left):
             slot = self.slot(node, g.legal[PICK_BLOCK], "hand")
             g.prompt = 0
-            take_pick(g, PICK_BLOCK * 64 + slot)
+            take_pick(g, action_id(PICK_BLOCK, slot))
 
 
 def _groups(node: Node) -> int:

@@ -5,7 +5,7 @@ import operator
 
 from llgym.cards.card import COLOURS
 from llgym.cards.catalogue import catalogue
-from llgym.core.codes import Fact, Flag, Result, Rule, Stat, Zone
+from llgym.core.codes import Fact, Flag, PlayerStat, Result, Stat, Zone
 from llgym.engine.state.record import Step
 from llgym.game.one_record import tables
 
@@ -65,13 +65,13 @@ CARD_EFFECTS = (
     }
 )
 PLAYER_EFFECTS = {
-    "total_score": Rule.TOTAL_SCORE,
-    "yell_size": Rule.YELL_SIZE,
-    "set_limit": Rule.SET_LIMIT,
-    "cannot_live": Rule.CANNOT_LIVE,
-    "no_readying": Rule.NO_READYING,
-    "no_success_on_tie": Rule.NO_SUCCESS_ON_TIE,
-    "yell_from_bottom": Rule.YELL_FROM_BOTTOM,
+    "total_score": PlayerStat.TOTAL_SCORE,
+    "yell_size": PlayerStat.YELL_SIZE,
+    "set_limit": PlayerStat.SET_LIMIT,
+    "cannot_live": PlayerStat.CANNOT_LIVE,
+    "no_readying": PlayerStat.NO_READYING,
+    "no_success_on_tie": PlayerStat.NO_SUCCESS_ON_TIE,
+    "yell_from_bottom": PlayerStat.YELL_FROM_BOTTOM,
 }
 RESULTS = {
     "none": Result.NONE,

@@ -4,13 +4,14 @@ from typing import Any
 
 from llgym.cards.card import COLOURS
 from llgym.cards.catalogue import catalogue
-from llgym.core.codes import ALL_SLOTS, AREAS, Fact, Flag, Rule, Stat, Zone
+from llgym.core.codes import ALL_SLOTS, AREAS, Fact, Flag, PlayerStat, Stat, Zone
 from llgym.core.primitives import count, each
 from llgym.core.records import code_names
 from llgym.engine.abilities.queries import active_energy, all_energy
 from llgym.engine.observation.board import phase_of
 from llgym.engine.observation.layout import Phase
 from llgym.engine.state.card_sets import has, owner_of, slots_of
+from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import NO_CARD, Energy, GameState, Member, Prompt, Step, TriggerFlag
 from llgym.engine.state.stats import base_hearts
 from llgym.engine.state.visibility import UNDER_NOBODY, visible_group
@@ -148,7 +149,7 @@ class _Side:
     def effects(self) -> dict[str, Any]:
         g, p = self.g, self.p
         effect_names = {stat: name for name, stat in words.CARD_EFFECTS.items()}
-        colour = p.rules[Rule.YELL_COLOUR]
+        colour = p.rules[PlayerStat.YELL_COLOUR]
         return {
             "effects": _said({name: p.rules[at] for name, at in words.PLAYER_EFFECTS.items()}),
             "yell_colour": colour and COLOURS[colour - 1],
@@ -166,9 +167,12 @@ class _Side:
                 if owner_of(cards) == self.player and slots_of(cards)
             ],
             "delayed": [
-                {"card": self.name(trigger.source & 63), "ability": write_ability(trigger.ability)}
+                {
+                    "card": self.name(ref_slot(trigger.source)),
+                    "ability": write_ability(trigger.ability),
+                }
                 for trigger in g.triggers[: g.trigger_count]
-                if trigger.source >> 6 == self.player and trigger.flags & TriggerFlag.DORMANT
+                if ref_owner(trigger.source) == self.player and trigger.flags & TriggerFlag.DORMANT
                 for _ in range(trigger.repeats)
             ],
         }

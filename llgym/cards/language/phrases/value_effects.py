@@ -23,7 +23,17 @@ from llgym.cards.language.nodes import (
 )
 from llgym.cards.language.phrases.descriptions import Description, Selection, every, heart, where
 from llgym.cards.language.phrases.targets import Target, act_on
-from llgym.core.codes import COLOUR_COUNT, Does, Kind, Purpose, Relation, Rule, Stat, Trait, Zone
+from llgym.core.codes import (
+    COLOUR_COUNT,
+    Does,
+    Kind,
+    PlayerStat,
+    Purpose,
+    Relation,
+    Stat,
+    Trait,
+    Zone,
+)
 from llgym.core.opcodes import Op, Who
 
 # A stat, its amount, and something for the linker to number and add to the amount.
@@ -259,27 +269,29 @@ def _rule(which: int, amount: Node = 1, *players: int, note: Node = NO_NOTE) -> 
 
 @phrase("effect", "your total score gets {signed} [{multiplier}]")
 def _total_score(amount: int, multiplier: "Node | None") -> Effect:
-    return Effect(steps(does(Does.SCORE), _rule(Rule.TOTAL_SCORE, times(amount, multiplier)).do))
+    return Effect(
+        steps(does(Does.SCORE), _rule(PlayerStat.TOTAL_SCORE, times(amount, multiplier)).do)
+    )
 
 
 phrase("effect", "you yell {number} fewer cards until the live ends")(
-    lambda amount: _rule(Rule.YELL_SIZE, -amount, note=LASTING)
+    lambda amount: _rule(PlayerStat.YELL_SIZE, -amount, note=LASTING)
 )
 phrase("effect", "you may set {number} fewer card(s) in the next live set phase")(
-    lambda amount: _rule(Rule.SET_LIMIT, -amount, note=BEFORE_THE_LIVE)
+    lambda amount: _rule(PlayerStat.SET_LIMIT, -amount, note=BEFORE_THE_LIVE)
 )
 phrase(
     "effect", "the coloured and wild blade hearts in your yell become {icon} until the live ends"
-)(lambda icon: _rule(Rule.YELL_COLOUR, _colour(icon) + 1, note=RESOLVED))
+)(lambda icon: _rule(PlayerStat.YELL_COLOUR, _colour(icon) + 1, note=RESOLVED))
 _BOTH = Who.YOU, Who.OPPONENT
 fixed(
     "effect",
     {
-        "you cannot perform": _rule(Rule.CANNOT_LIVE, note=UNTIMED),
-        "you cannot perform until the live ends": _rule(Rule.CANNOT_LIVE, note=LASTING),
-        "you yell from the bottom of the deck": _rule(Rule.YELL_FROM_BOTTOM, note=CONSTANT),
-        "effects ready no members this turn": _rule(Rule.NO_READYING, 1, *_BOTH),
-        "nobody places a live on a tie this turn": _rule(Rule.NO_SUCCESS_ON_TIE, 1, *_BOTH),
+        "you cannot perform": _rule(PlayerStat.CANNOT_LIVE, note=UNTIMED),
+        "you cannot perform until the live ends": _rule(PlayerStat.CANNOT_LIVE, note=LASTING),
+        "you yell from the bottom of the deck": _rule(PlayerStat.YELL_FROM_BOTTOM, note=CONSTANT),
+        "effects ready no members this turn": _rule(PlayerStat.NO_READYING, 1, *_BOTH),
+        "nobody places a live on a tie this turn": _rule(PlayerStat.NO_SUCCESS_ON_TIE, 1, *_BOTH),
         "lose(s) all surplus hearts": Effect(Keep("lost", Do(Op.LOSE_SURPLUS), outcome=True)),
         "this cannot be put in a success zone": Effect(Declare("trait", Trait.CANNOT_SUCCEED)),
         "this may baton touch over 2 members": Effect(Declare("trait", Trait.DOUBLE_BATON)),

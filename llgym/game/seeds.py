@@ -1,0 +1,17 @@
+"""Seeds, as games, environments and agents take them."""
+
+import operator
+from typing import Any
+
+from llgym.core.primitives import LOW_63
+
+
+def checked_seed(seed: Any) -> int:
+    if not hasattr(seed, "__index__") or seed < 0:
+        raise ValueError(f"a seed must be a whole number from 0 up, not {seed!r}")
+    return operator.index(seed)
+
+
+def engine_seed(seed: Any) -> int:
+    """The 63 bits of a seed that decide a game."""
+    return checked_seed(seed) & LOW_63
