@@ -12,6 +12,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.cuda import codegen, compiler, dispatcher
@@ -19,6 +20,7 @@ from numba.cuda.core import callconv
 from numba.cuda.cudadrv import nvrtc, nvvm
 from numba.cuda.extending import overload
 
+from llgym.backends.cuda import primitives  # noqa: F401
 from llgym.backends.cuda.kernels import DEVICE_FUNCTIONS, KERNELS
 from llgym.backends.jit.sources import own_source
 from llgym.core.primitives import RULE_FUNCTIONS
@@ -54,6 +56,8 @@ def _adjusted_compiler(capability: tuple[int, int]) -> Iterator[None]:
     device = SimpleNamespace(compute_capability=capability)
     with (
         _patching,
+        # numba-cuda reads this name, which NumPy 2.5 dropped.
+        patch.object(np, "row_stack", lambda arrays: np.vstack(arrays), create=True),
         patch.object(dispatcher, "get_current_device", lambda: device),
         patch.object(dispatcher, "compile_cuda", functools.partial(compiler.compile_cuda, abi="c")),
         patch.object(compiler, "CUDACABICallConv", _ReturnInRegisters),

@@ -26,6 +26,9 @@ from llgym.backends.jit.lowering import (
 from llgym.core import primitives
 from llgym.engine.batch import Batch
 
+# Where a GPU needs other code for a primitive, `llgym.backends.cuda.primitives` puts it here.
+GPU_EMITTERS: dict[Any, Any] = {}
+
 
 def primitive(function: Any, returns: Any, arity: int) -> Callable[[Any], Any]:
     """Compile calls of `function` with the decorated emitter. Integer arguments become int64."""
@@ -41,7 +44,8 @@ def primitive(function: Any, returns: Any, arity: int) -> Callable[[Any], Any]:
 
         @lower_builtin(function, *[types.Any] * arity)
         def lower(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-            result = emit(builder, *args)
+            on_gpu = builder.module.triple.startswith("nvptx")
+            result = (GPU_EMITTERS.get(function, emit) if on_gpu else emit)(builder, *args)
             return context.get_dummy_value() if returns is types.none else result
 
         return emit
@@ -101,13 +105,16 @@ def _zero(builder: Any, address: Any, size: Any) -> None:
 
 @primitive(primitives.copy_bytes, types.none, 3)
 def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
-    cgutils.raw_memcpy(builder, to_pointer(builder, target), to_pointer(builder, source), size, 1)
+    """Numba's `raw_memcpy` states no alignment, and NVVM then assumes the widest."""
+    function = builder.module.declare_intrinsic("llvm.memcpy", [POINTER, POINTER, INT64])
+    pointers = [to_pointer(builder, address) for address in (target, source)]
+    call = builder.call(function, [*pointers, size, cgutils.false_bit], arg_attrs={0: (), 1: ()})
+    for attributes in call.arg_attributes.values():
+        attributes.align = 1
 
 
 @primitive(primitives.prefetch, types.none, 1)
 def _prefetch(builder: Any, address: Any) -> None:
-    if builder.module.triple.startswith("nvptx"):
-        return
     kind = ir.FunctionType(ir.VoidType(), [POINTER, INT32, INT32, INT32])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(function, [to_pointer(builder, address), INT32(1), INT32(3), INT32(1)])
