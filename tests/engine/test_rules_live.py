@@ -59,40 +59,40 @@ def test_8_3_6_no_live_means_no_live_start():
     assert t.asking is None and t.resolved(cards.BUYS_RED) == 0
 
 
-def test_8_3_10_the_yell_reveals_a_card_for_each_blade_from_the_top():
+def test_8_3_11_the_yell_reveals_a_card_for_each_blade_from_the_top():
     deck = [FILLER, COST_2, COST_4, COST_5, COST_13, COST_9]
     t = Table(hand=[SCORE_1], stage=[COST_4, None, COST_9], deck=deck)
     t.perform(SCORE_1, until="heart_check")
     assert (t.yell, t.deck[0]) == (sorted(deck[1:5]), COST_9)
 
 
-def test_8_3_14_waiting_members_still_give_hearts():
+def test_8_3_15_waiting_members_still_give_hearts():
     t = Table(hand=[SCORE_2], stage=[{"card": COST_13, "waiting": True}])
     t.perform(SCORE_2)
     assert t.succeeded
 
 
 @pytest.mark.parametrize(("yelled", "enough"), [(COST_4, True), (COST_5, False)])
-def test_8_3_14_a_yelled_card_gives_its_icon_and_not_its_hearts(yelled, enough):
+def test_8_3_15_a_yelled_card_gives_its_icon_and_not_its_hearts(yelled, enough):
     t = Table(hand=[SCORE_1], stage=[COST_5], deck=[FILLER, yelled])
     t.perform(SCORE_1)
     assert t.succeeded == enough
 
 
-def test_8_3_14_the_opponents_yell_gives_nothing():
+def test_8_3_15_the_opponents_yell_gives_nothing():
     them = {"hand": [SCORE_1], "stage": [{"card": COST_5, "waiting": True}]}
     t = Table(hand=[SCORE_1], stage=[COST_13], deck=[COST_4] * 5, them=them)
     t.perform(SCORE_1, theirs=[SCORE_1])
     assert t.succeeded and not t.them.succeeded
 
 
-def test_8_3_15_spare_hearts_do_not_make_up_for_a_missing_colour():
+def test_8_3_16_spare_hearts_do_not_make_up_for_a_missing_colour():
     t = Table(hand=[SCORE_3], stage=[COST_13, COST_13])
     t.perform(SCORE_3)
     assert not t.succeeded
 
 
-def test_8_3_15_the_heart_check_agrees_with_trying_every_colour_for_the_wild_hearts():
+def test_8_3_16_the_heart_check_agrees_with_trying_every_colour_for_the_wild_hearts():
     rng = random.Random(0)
     colours = ("pink", "red", "yellow", "green", "blue", "purple")
     easy = [plain("live", score=score, nth=nth) for score in (1, 2) for nth in range(6)]
@@ -116,7 +116,7 @@ def test_8_3_15_the_heart_check_agrees_with_trying_every_colour_for_the_wild_hea
     assert 10 < sum(results) < 70
 
 
-def test_8_3_16_lives_share_the_hearts_and_fail_together():
+def test_8_3_17_lives_share_the_hearts_and_fail_together():
     t = Table(hand=[SCORE_1, SCORE_2], stage=[COST_13])
     t.perform(SCORE_1, SCORE_2, until="performed")
     assert (t.succeeded, t.waiting_room) == (False, sorted([SCORE_1, SCORE_2]))

@@ -123,13 +123,13 @@ def test_9_6_2_1_2_1_a_closed_area_follows_its_member():
     assert t.can_play(COST_2, "left") and not t.can_play(COST_2, "right")
 
 
-def test_9_6_2_3_2_a_baton_touch_uses_the_old_members_current_cost():
+def test_9_6_2_3_3_a_baton_touch_uses_the_old_members_current_cost():
     t = Table(hand=[COST_13], stage=[{"card": COST_4, "gained": {"cost": 6}}], energy=3)
     t.play(COST_13, "left")
     assert (t.stage[0], t.active_energy) == (COST_13, 0)
 
 
-def test_9_6_2_3_2_there_is_no_baton_touch_when_no_energy_is_due():
+def test_9_6_2_3_3_there_is_no_baton_touch_when_no_energy_is_due():
     t = Table(hand=[COST_2], stage=[COST_4], card_effects=[{"cards": [COST_2], "discount": 2}])
     t.play(COST_2, "left")
     state = t.game.position()["players"][0]["stage_state"]["left"]

@@ -14,7 +14,7 @@ from llgym.engine.state.record import Fault, GameState, Player
 
 @rule
 def works_here(p: Player, ability: Ability, slot: int) -> int:
-    """Whether the card is in a zone, and an area, where this ability works (9.3.4, 11.7)."""
+    """Whether the card is in a zone, and an area, where this ability works (9.3.4, 11.8)."""
     if ability.areas:
         return has(p.cards[Zone.STAGE], slot) & has(ability.areas, area_of(p, slot))
     found = 0

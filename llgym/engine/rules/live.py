@@ -56,7 +56,7 @@ def reveal_lives(g: GameState, db: Tables, player: int) -> None:
 
 @rule
 def yell(g: GameState, db: Tables, player: int, size: int) -> int:
-    """8.3.11, 8.3.12. Revealing no card is no yell (Q113)."""
+    """8.3.12, 8.3.13. Revealing no card is no yell (Q113)."""
     out_of_line()
     p = g.players[player]
     end = Place.FROM_BOTTOM if player_value(p, PlayerStat.YELL_FROM_BOTTOM) else 0
@@ -82,7 +82,7 @@ def needs_of(g: GameState, db: Tables, player: int, slots: int, kind: int) -> in
 
 @rule
 def check_hearts(g: GameState, db: Tables, player: int) -> None:
-    """8.3.14 to 8.3.16: the lives succeed or fail together."""
+    """8.3.15 to 8.3.17: the lives succeed or fail together."""
     out_of_line()
     refresh_values(g, db)
     p = g.players[player]

@@ -185,7 +185,7 @@ def continue_play(g: GameState, db: Tables) -> None:
         play.step = PlayStep.SECOND_BATON
         g.result = 0
         refresh_values(g, db)
-        # 9.6.2.3.2: only while energy is due. Q28: the full price may be paid instead.
+        # 9.6.2.3.3: only while energy is due. Q28: the full price may be paid instead.
         if play.price and baton_value(db, p, slot, area) != NO_BATON:
             g.result = 1
             if play.price <= active_energy(p):

@@ -99,7 +99,7 @@ def enter_stage(
     refresh_if_empty(g, player)
     if replaced:
         note(Note.MOVED, player, replaced, Zone.STAGE * 32 + Zone.WAITING)
-        # 9.6.2.3.2: a baton touch is paid before the new member is there to see it.
+        # 9.6.2.3.3: a baton touch is paid before the new member is there to see it.
         absent = p.listeners & 1 << slot if batons else 0
         p.listeners ^= absent
         announce(g, db, Event.DISCARD, player, replaced, 1 << Zone.STAGE)
@@ -113,7 +113,7 @@ def enter_stage(
 
 @rule
 def arrange(g: GameState, db: Tables, player: int, destinations: int) -> int:
-    """Move members at once, each to the area in its two bits of `destinations` (11.10, 11.11)."""
+    """Move members at once, each to the area in its two bits of `destinations` (11.11, 11.12)."""
     out_of_line()
     p = g.players[player]
     moved = 0
@@ -151,7 +151,7 @@ def swap_members(one: Member, other: Member) -> None:
 
 @rule
 def reposition(g: GameState, db: Tables, player: int, slot: int, target: int) -> int:
-    """11.10.2: a member in the way goes to the area that this one leaves."""
+    """11.11.2: a member in the way goes to the area that this one leaves."""
     origin = area_of(g.players[player], slot)
     third = 3 - origin - target
     if origin == target:

@@ -142,7 +142,7 @@ def stage_value(p: Player, stat: int) -> int:
 
 @rule
 def yell_size(p: Player) -> int:
-    """8.3.10: waiting members give no blades."""
+    """8.3.11: waiting members give no blades."""
     blades = player_value(p, PlayerStat.YELL_SIZE)
     for area in range(3):
         member = p.members[area]

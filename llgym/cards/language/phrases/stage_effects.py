@@ -119,7 +119,7 @@ def _to_a_member(selection: Selection) -> Node:
 
 @phrase("effect", "position change(s) {target} [{destination}]")
 def _position_change(target: Target, destination: "Node | None") -> Effect:
-    """Move a member to another area, swapping with any member there (11.10)."""
+    """Move a member to another area, swapping with any member there (11.11)."""
     here = total(MEMBER, Stat.AREA_BIT)
     areas = all_of(here, without(ALL_AREAS if destination is None else destination, here))
     shift = If(both(MEMBER, STAGE), 0, 3)
@@ -140,7 +140,7 @@ def _position_change(target: Target, destination: "Node | None") -> Effect:
 
 @phrase("effect", "formation change")
 def _formation_change() -> Effect:
-    """Move all your members at once, each to an area of your choice (11.11)."""
+    """Move all your members at once, each to an area of your choice (11.12)."""
     free, plan = Recall("free"), Recall("plan")
     questions = []
     for area in range(3):
