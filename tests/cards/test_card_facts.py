@@ -14,6 +14,7 @@ from tests.support.reference_files import SHARED, needs_shared
 # Trained agents depend on these ids. New cards take new ids and a new row; no row ever changes.
 PINNED_IDS = {
     range(1, 1142): "11ab732e53f722ac09e9114633f3706ba6b409d17e41ed48b1f560e19d028024",
+    range(1142, 1265): "ce9019b80306d0791990873ed6a8a4d8d512a683e2b83bc593295e45ad6c81fe",
 }
 ENGLISH = {
     "虹ヶ咲": "Nijigasaki",
@@ -42,8 +43,8 @@ groups = ["μ's"]
 
 @needs_shared
 def test_facts_equal_the_official_list():
-    lines = (SHARED / "official" / "cards.jsonl").read_text("utf-8").splitlines()
-    records = [json.loads(line) for line in lines]
+    files = [SHARED / "official" / name for name in ("cards.jsonl", "new_cards.jsonl")]
+    records = [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
     assert {r["number"] for r in records} == {c.number for c in official().by_id.values()}
     for record in records:
         card = llgym.card(record["number"])

@@ -203,7 +203,9 @@ def test_built_in_decks_match_their_sources():
 @needs_shared
 def test_energy_numbers_match_the_official_list():
     printings = (SHARED / "official" / "energy_printings.txt").read_text("utf-8").split()
-    assert set(energy_numbers()) == set(map(number_key, printings))
+    unlisted = ("-bp8-", "pl!-pb2-")  # sets that are newer than the list
+    listed = {key for key in energy_numbers() if not any(name in key for name in unlisted)}
+    assert listed == set(map(number_key, printings))
 
 
 def test_no_number_is_both_energy_and_a_card():
