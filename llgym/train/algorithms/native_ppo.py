@@ -1,4 +1,4 @@
-"""PPO and imitation straight on the native vector env, against several opponents at once."""
+"""PPO straight on the native vector env, against several opponents at once."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -6,22 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from llgym.agents.builtin import HeuristicAgent
-from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
+from llgym.backends import backend_class
+from llgym.envs.vector import LoveLiveVectorEnv
 from llgym.train.advantages import advantages
-from llgym.train.config import PPOConfig, RunConfig
+from llgym.train.algorithms import Job
+from llgym.train.algorithms.setup import set_up
+from llgym.train.config import PPOConfig
 from llgym.train.descent import Figures, clipped_loss, descend, mean_figures
-from llgym.train.distribution import masked_log_probs, mean_entropy, pick, sample
+from llgym.train.distribution import masked_log_probs, pick, sample
 from llgym.train.network import Network, network_run
 from llgym.train.run import Progress
 
-__all__: list[str] = []
 
-# The share of an imitated policy that is spread over all legal actions, so that PPO can explore.
-_SMOOTHING = 0.05
-
-
-class _Step(NamedTuple):
+class Step(NamedTuple):
     """One decision in every game. Actions are columns of `legal`, which lists the legal ids."""
 
     inputs: Any
@@ -31,46 +28,13 @@ class _Step(NamedTuple):
     log_probs: torch.Tensor
 
 
-def train(
-    envs: Sequence[LoveLiveVectorEnv],
-    network: Network,
-    run_config: RunConfig,
-    config: PPOConfig,
-    *,
-    imitate: bool,
-    **run_options: Any,
-) -> Progress:
-    """Train on envs with same-step autoreset. Imitation labels the network's own games."""
-    optimizer = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
-    learner = _Learner(envs, network, config, imitate, run_config.compile)
-    with network_run(run_config, network, optimizer, **run_options) as run:
-        learner.reset(run.seeds)
-        while run.stop_reason is None:
-            steps, gains, targets = learner.collect()
-            order = [at for _ in range(config.epochs) for at in torch.randperm(len(steps)).tolist()]
-            history = [
-                descend(
-                    optimizer,
-                    learner.loss(steps[at], gains[at], targets[at]),
-                    run_config.max_grad_norm,
-                )
-                for at in order
-            ]
-            run.advance(gains.numel(), mean_figures(history) | _episode_metrics(envs))
-    return run.progress
+class Learner:
+    """Plays envs with same-step autoreset, and says what to learn from each step."""
 
-
-class _Learner:
     def __init__(
-        self,
-        envs: Sequence[LoveLiveVectorEnv],
-        network: Network,
-        config: PPOConfig,
-        imitate: bool,
-        compile: bool,
+        self, envs: Sequence[LoveLiveVectorEnv], network: Network, config: PPOConfig, compile: bool
     ) -> None:
         self._envs, self._network, self._config = envs, network, config
-        self._teacher = HeuristicAgent() if imitate else None
         self._outputs = torch.compile(network.outputs, dynamic=True) if compile else network.outputs
         self._device = next(network.parameters()).device
         self._ends = np.cumsum([env.num_envs for env in envs])
@@ -84,7 +48,7 @@ class _Learner:
         self._generator = torch.Generator(self._device).manual_seed(int(shares[0][0]))
 
     @torch.no_grad()
-    def collect(self) -> tuple[list[_Step], torch.Tensor, torch.Tensor]:
+    def collect(self) -> tuple[list[Step], torch.Tensor, torch.Tensor]:
         """Play on, and return the steps with their normalised advantages and value targets."""
         config = self._config
         steps, values, players, rewards, ended = [], [], [], [], []
@@ -96,13 +60,9 @@ class _Learner:
             players.append(self._players)
             if index == config.rollout_steps:
                 break
-            played = learnt = sample(log_probs, self._generator)
-            if self._teacher is not None:
-                labels = self._teacher.suggest(
-                    np.concatenate([env.snapshot() for env in self._envs])
-                )
-                learnt = (legal == self._tensor(labels)[:, None]).byte().argmax(dim=1)
-            steps.append(_Step(inputs, legal, filled, learnt, pick(log_probs, learnt)))
+            played = sample(log_probs, self._generator)
+            learnt = self._lesson(legal, played)
+            steps.append(Step(inputs, legal, filled, learnt, pick(log_probs, learnt)))
             shares = np.split(pick(legal, played).numpy(force=True), self._ends[:-1])
             results = [env.step(share) for env, share in zip(self._envs, shares, strict=True)]
             observations, paid, terminated, truncated, infos = zip(*results, strict=True)
@@ -121,24 +81,20 @@ class _Learner:
         normalised = (gains - gains.mean()) / (gains.std() + 1e-8)
         return steps, self._tensor(normalised), self._tensor(gains + np.stack(values[:-1]))
 
-    def loss(self, step: _Step, gains: torch.Tensor, targets: torch.Tensor) -> Figures:
-        config = self._config
+    def loss(self, step: Step, gains: torch.Tensor, targets: torch.Tensor) -> Figures:
         log_probs, values = self._judge(step.inputs, step.legal, step.filled)
-        taken = pick(log_probs, step.actions)
-        if self._teacher is None:
-            figures = clipped_loss(
-                log_probs, taken - step.log_probs, gains, config.clip_range, config.entropy_bonus
-            )
-        else:
-            spread = (log_probs * step.filled).sum(dim=1) / step.filled.sum(dim=1)
-            figures = {
-                "loss": -torch.lerp(taken, spread, _SMOOTHING).mean(),
-                "entropy": mean_entropy(log_probs),
-                "agreement": (log_probs.argmax(dim=1) == step.actions).float().mean(),
-            }
+        figures = self._policy_loss(step, log_probs, gains)
         figures["value_loss"] = (values - targets).square().mean()
-        figures["loss"] = figures["loss"] + config.value_weight * figures["value_loss"]
+        figures["loss"] = figures["loss"] + self._config.value_weight * figures["value_loss"]
         return figures
+
+    def _lesson(self, legal: torch.Tensor, played: torch.Tensor) -> torch.Tensor:
+        """The actions that the loss is about."""
+        return played
+
+    def _policy_loss(self, step: Step, log_probs: torch.Tensor, gains: torch.Tensor) -> Figures:
+        config, log_ratios = self._config, pick(log_probs, step.actions) - step.log_probs
+        return clipped_loss(log_probs, log_ratios, gains, config.clip_range, config.entropy_bonus)
 
     def _judge(
         self, inputs: Any, legal: torch.Tensor, filled: torch.Tensor
@@ -154,6 +110,36 @@ class _Learner:
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self._device)
+
+
+def train(job: Job[PPOConfig], kind: type[Learner] = Learner) -> tuple[Network, Progress]:
+    run_config, config = job.run, job.config
+    if not backend_class(job.games.backend).on_host:
+        raise ValueError(f"{job.algorithm} needs a backend on the CPU; grpo can stay on a GPU")
+    network, options, opponents, run_options = set_up(job, "ppo")
+    options |= {"autoreset_mode": "same_step", "copy": False}
+    shares = np.array_split(range(job.games.num_envs), len(opponents))
+    envs = [
+        LoveLiveVectorEnv(len(share), opponent=opponent, **options)
+        for share, opponent in zip(shares, opponents, strict=True)
+    ]
+    optimizer = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
+    learner = kind(envs, network, config, run_config.compile)
+    with network_run(run_config, network, optimizer, **run_options) as run:
+        learner.reset(run.seeds)
+        while run.stop_reason is None:
+            steps, gains, targets = learner.collect()
+            order = [at for _ in range(config.epochs) for at in torch.randperm(len(steps)).tolist()]
+            history = [
+                descend(
+                    optimizer,
+                    learner.loss(steps[at], gains[at], targets[at]),
+                    run_config.max_grad_norm,
+                )
+                for at in order
+            ]
+            run.advance(gains.numel(), mean_figures(history) | _episode_metrics(envs))
+    return network, run.progress
 
 
 def _legal_lists(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
