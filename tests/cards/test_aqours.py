@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.support import aqours_liella_cards as c
-from tests.support.aqours_liella_cards import entering, performing, strong, waiting
+from tests.support import series_cards as c
 from tests.support.play import FILLER, STAR, Table
+from tests.support.setups import entering, exactly_enough_for, performing, strong, waiting
 
 either_way = pytest.mark.parametrize("holds", [True, False])
 BASE = [None, c.RIKO_11]  # a baton touch that makes dear members affordable
@@ -168,7 +168,7 @@ def test_bp3_008_readies_energy_for_a_big_aqours_live(live, energy):
 
 def test_bp3_019_keeps_its_score_with_a_bare_card_and_no_surplus():
     live = "PL!S-bp3-019"
-    assert performing(live, stage=[c.exactly_enough_for(live)]).score(live) == 7
+    assert performing(live, stage=[exactly_enough_for(live)]).score(live) == 7
     assert performing(live, stage=[strong(FILLER)]).score(live) == 4
 
 

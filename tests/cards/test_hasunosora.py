@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.muse_hasunosora import (
+from tests.support.play import FILLER, STAR, Table
+from tests.support.series_cards import (
     AYUMU_KANON_KAHO,
     CERAS_4,
     CERAS_15,
@@ -26,14 +27,8 @@ from tests.support.muse_hasunosora import (
     SAYAKA_7,
     SAYAKA_11,
     UMI_4,
-    activating,
-    boosted,
-    entering,
-    performing,
-    succeeding,
-    waiting,
 )
-from tests.support.play import FILLER, STAR, Table
+from tests.support.setups import activating, boosted, entering, starting, succeeding, waiting
 
 cases = pytest.mark.parametrize
 
@@ -44,7 +39,7 @@ def test_ginko_needs_three_green_members(third, green):
 
 
 def test_kosuzu_stacks_two_members_in_order():
-    t = performing(MUSE_1, stage=["PL!HS-PR-020"], waiting_room=[UMI_4, ELI_4, KAHO_4])
+    t = starting(MUSE_1, stage=["PL!HS-PR-020"], waiting_room=[UMI_4, ELI_4, KAHO_4])
     t.yes()
     t.pick(KAHO_4, UMI_4)
     assert t.deck[:2] == [KAHO_4, UMI_4]
@@ -106,19 +101,19 @@ def test_megumi_rearranges_the_stage():
 
 @cases(("card", "blades"), [(KAHO_4, 2), (KOZUE_4, 1)])
 def test_ginko_boosts_a_namesake_of_the_discarded_member(card, blades):
-    t = performing(MUSE_1, stage=["PL!HS-bp2-007", KAHO_4], hand=[card])
+    t = starting(MUSE_1, stage=["PL!HS-bp2-007", KAHO_4], hand=[card])
     t.pick(card)
     assert t.blades("center") == blades
 
 
 def test_the_namesake_can_be_the_opponents():
-    t = performing(MUSE_1, stage=["PL!HS-bp2-007"], hand=[KAHO_4], them={"stage": [UMI_4, KAHO_4]})
+    t = starting(MUSE_1, stage=["PL!HS-bp2-007"], hand=[KAHO_4], them={"stage": [UMI_4, KAHO_4]})
     t.pick(KAHO_4)
     assert (t.them.blades("left"), t.them.blades("center")) == (1, 2)
 
 
 def test_rurino_boosts_a_member_of_the_discarded_cards_group():
-    t = performing(MUSE_1, stage=["PL!HS-bp5-003", UMI_4], them={"stage": [ELI_4, KAHO_4]})
+    t = starting(MUSE_1, stage=["PL!HS-bp5-003", UMI_4], them={"stage": [ELI_4, KAHO_4]})
     t.pick(FILLER)
     assert t.offered == sorted([UMI_4, ELI_4])
     t.pick(UMI_4)
@@ -138,7 +133,7 @@ def test_hime_places_a_live_early_and_sets_one_fewer():
 
 def test_link_to_the_future_counts_names_and_is_of_three_units():
     live = "PL!HS-bp2-020"
-    t = performing(live, stage=[KAHO_4, AYUMU_KANON_KAHO, GINKO_9])
+    t = starting(live, stage=[KAHO_4, AYUMU_KANON_KAHO, GINKO_9])
     t.resolve(live)
     assert t.score(live) == 4
     t = entering("PL!HS-cl1-002", waiting_room=[live, DREAM_BELIEVERS])
@@ -157,7 +152,7 @@ def test_genyou_yakou_needs_two_baton_touches(baton, green):
 
 @cases(("stage", "score"), [([HIME_9, MEGUMI_4, RURINO_4], 7), ([RURINO_4, MEGUMI_4, HIME_9], 5)])
 def test_mira_creation_wants_each_member_in_her_place(stage, score):
-    assert performing("PL!HS-bp2-026", stage=stage).total_score == score
+    assert starting("PL!HS-bp2-026", stage=stage).total_score == score
 
 
 @cases(("third", "blades"), [(GINKO_9, 6), (KOZUE_4, 5)])
@@ -167,25 +162,25 @@ def test_sayaka_wants_three_costs(third, blades):
 
 @cases(("model", "cost", "blue"), [(SAYAKA_11, 10, 2), (KOSUZU_9, 8, 1)])
 def test_kosuzu_costs_one_less_than_the_chosen_member(model, cost, blue):
-    t = performing(MUSE_1, stage=["PL!HS-bp5-005", boosted(model, cost=5)], hand=[SAYAKA_4])
+    t = starting(MUSE_1, stage=["PL!HS-bp5-005", boosted(model, cost=5)], hand=[SAYAKA_4])
     t.pick(SAYAKA_4, model)
     assert t.cost("left") == cost and t.hearts("left") == {"blue": blue}
 
 
 @cases(("third", "score"), [(GINKO_9, 8), (KOZUE_4, 7), (SAYAKA_4, 7)])
 def test_aurora_flower_wants_names_and_costs_to_differ(third, score):
-    assert performing("PL!HS-bp5-018", stage=[KAHO_4, SAYAKA_7, third]).total_score == score
+    assert starting("PL!HS-bp5-018", stage=[KAHO_4, SAYAKA_7, third]).total_score == score
 
 
 def test_joushou_kiryuu_recolours_base_hearts_only():
-    assert performing("PL!HS-bp5-021", stage=[boosted(GINKO_9, blue=1)]).hearts() == {
+    assert starting("PL!HS-bp5-021", stage=[boosted(GINKO_9, blue=1)]).hearts() == {
         "pink": 4,
         "blue": 1,
     }
 
 
 def test_retrofuture_plays_a_member_at_live_start():
-    t = performing("PL!HS-bp5-022", stage=[IZUMI_9, UMI_4], waiting_room=[CERAS_4, KAHO_4])
+    t = starting("PL!HS-bp5-022", stage=[IZUMI_9, UMI_4], waiting_room=[CERAS_4, KAHO_4])
     t.yes()
     t.choose(0)
     assert t.stage[2] == CERAS_4 and t.yell_size == 5
@@ -200,7 +195,7 @@ def test_kaho_looks_at_two_more_cards_than_there_are_members():
 
 @cases(("theirs", "blades"), [(CERAS_15, 4), (AYUMU_KANON_KAHO, 3)])
 def test_kosuzu_compares_costs_after_raising_her_own(theirs, blades):
-    t = performing(MUSE_1, stage=["PL!HS-bp6-005", FILLER], them={"stage": [theirs]})
+    t = starting(MUSE_1, stage=["PL!HS-bp6-005", FILLER], them={"stage": [theirs]})
     t.pick(FILLER)
     assert t.cost("left") == 16 and t.blades("left") == blades
 
@@ -233,7 +228,7 @@ def test_ceras_cycles_unless_she_comes_from_the_hand():
 
 def test_tsukuyomi_kurage_yells_again_for_each_discarded_card():
     deck = [GINKO_9, GINKO_9, FILLER, KOZUE_4, KOZUE_4]
-    t = performing("PL!HS-bp6-027", stage=[FILLER], deck=deck, until="heart_check")
+    t = starting("PL!HS-bp6-027", stage=[FILLER], deck=deck, until="heart_check")
     t.yes()
     t.pick(GINKO_9, GINKO_9)
     assert t.yell == sorted(deck[2:]) and t.asking is None
@@ -241,14 +236,14 @@ def test_tsukuyomi_kurage_yells_again_for_each_discarded_card():
 
 @cases(("stage", "needed"), [([CERAS_15, GINKO_9, NICO_13], 6), ([CERAS_15] * 2, 4)])
 def test_proof_takes_a_card_at_20_and_needs_less_at_30(stage, needed):
-    t = performing("PL!HS-bp6-029", stage=stage, deck=[UMI_4, ELI_4])
+    t = starting("PL!HS-bp6-029", stage=stage, deck=[UMI_4, ELI_4])
     t.pick(ELI_4)
     assert t.deck[0] == UMI_4 and t.needs("PL!HS-bp6-029")["any"] == needed
 
 
 @cases(("cards", "blades"), [(15, 6), (14, 3)])
 def test_fanfare_counts_the_units_cards_shuffled_under(cards, blades):
-    t = performing(
+    t = starting(
         "PL!HS-bp6-031", stage=[HIME_9], waiting_room=[*[MEGUMI_4] * cards, UMI_4, IDENTITY]
     )
     t.yes()
@@ -289,18 +284,18 @@ def test_sayaka_gathers_her_namesakes():
     ],
 )
 def test_kosuzu_guesses_the_top_cards_cost(top, number, taken, blades):
-    t = performing(MUSE_1, stage=["PL!HS-pb1-005", MEGUMI_4], deck=[top])
+    t = starting(MUSE_1, stage=["PL!HS-pb1-005", MEGUMI_4], deck=[top])
     t.choose(number)
     assert (top in t.hand) == taken and t.blades("left") == blades
 
 
 def test_hime_swaps_with_a_member_of_her_unit():
     hime = "PL!HS-pb1-006"
-    t = performing(MUSE_1, stage=[hime, UMI_4, MEGUMI_4])
+    t = starting(MUSE_1, stage=[hime, UMI_4, MEGUMI_4])
     assert t.options == ["right"] and t.can_decline
     t.choose("right")
     assert t.stage == [MEGUMI_4, UMI_4, hime] and t.blades(hime) == 4
-    assert performing(MUSE_1, stage=[hime, UMI_4]).blades(hime) == 3
+    assert starting(MUSE_1, stage=[hime, UMI_4]).blades(hime) == 3
 
 
 def test_izumi_waits_small_members_and_keeps_the_opponents_waiting():
@@ -322,7 +317,7 @@ def test_ceras_loses_blades_alone(others, blades):
 
 @cases(("sixth", "needed"), [(CERAS_4, 9), (SAYAKA_7, 11), (UMI_4, 11)])
 def test_yuki_mau_sora_counts_names_on_the_stage_and_in_the_waiting_room(sixth, needed):
-    t = performing(
+    t = starting(
         "PL!HS-pb1-026", stage=[KAHO_4, SAYAKA_4], waiting_room=[KOZUE_4, GINKO_9, HIME_9, sixth]
     )
     assert t.needs("PL!HS-pb1-026")["any"] == needed
@@ -336,7 +331,7 @@ def test_yume_wazurai_may_mill_through_a_refresh():
 
 def test_compass_fires_an_ability_with_its_cost():
     tsuzuri = "PL!HS-bp1-004"
-    t = performing("PL!HS-pb1-028", stage=[tsuzuri])
+    t = starting("PL!HS-pb1-028", stage=[tsuzuri])
     t.resolve(tsuzuri)
     t.yes()
     t.yes()
@@ -346,12 +341,12 @@ def test_compass_fires_an_ability_with_its_cost():
 
 @cases(("second", "needed"), [(boosted(HIME_9, red=1), 6), (boosted(KAHO_4, red=1), 8)])
 def test_zenhoui_kyun_counts_members_with_gained_hearts(second, needed):
-    t = performing("PL!HS-pb1-029", stage=[boosted(MEGUMI_4, wild=1), second, RURINO_4])
+    t = starting("PL!HS-pb1-029", stage=[boosted(MEGUMI_4, wild=1), second, RURINO_4])
     assert len(t.hand) == 2 and t.needs("PL!HS-pb1-029")["any"] == needed
 
 
 def test_edelied_boosts_two_members_of_different_names():
-    t = performing("PL!HS-pb1-030", stage=[CERAS_4, CERAS_15, IZUMI_9])
+    t = starting("PL!HS-pb1-030", stage=[CERAS_4, CERAS_15, IZUMI_9])
     t.pick(CERAS_4)
     assert t.blades(CERAS_4) == 3 and t.hearts(IZUMI_9)["purple"] == 4
 
@@ -368,7 +363,7 @@ def test_kaho_readies_energy_for_a_dear_successor(card, baton, energy):
 
 @cases(("card", "blades"), [(KAHO_4, 3), (UMI_4, 2)])
 def test_sayaka_is_rewarded_for_taking_a_hasunosora_member(card, blades):
-    t = performing(MUSE_1, stage=["PL!HS-sd1-002"], hand=[FILLER], deck=[KAHO_4, UMI_4])
+    t = starting(MUSE_1, stage=["PL!HS-sd1-002"], hand=[FILLER], deck=[KAHO_4, UMI_4])
     t.pick(FILLER, card)
     assert t.blades() == blades
 
@@ -380,10 +375,10 @@ def test_kosuzu_recovers_a_live_after_another_hasunosora_member(partner, hand):
 
 @cases(("live", "score"), [("PL!HS-bp5-017", 4), (IDENTITY, 3)])
 def test_dream_believers_looks_for_another_version(live, score):
-    assert performing("PL!HS-sd1-018", stage=[KAHO_4] * 3, waiting_room=[live]).total_score == score
+    assert starting("PL!HS-sd1-018", stage=[KAHO_4] * 3, waiting_room=[live]).total_score == score
 
 
 def test_link_to_the_future_gives_a_blade_for_each_discarded_member():
-    t = performing("PL!HS-sd1-020", stage=[UMI_4], hand=[KAHO_4, KOZUE_4])
+    t = starting("PL!HS-sd1-020", stage=[UMI_4], hand=[KAHO_4, KOZUE_4])
     t.pick(KAHO_4, KOZUE_4)
     assert t.blades() == 3

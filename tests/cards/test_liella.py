@@ -3,9 +3,9 @@
 import pytest
 
 from llgym.core.codes import Stat
-from tests.support import aqours_liella_cards as c
-from tests.support.aqours_liella_cards import entering, performing, strong, waiting
+from tests.support import series_cards as c
 from tests.support.play import FILLER, STAR, Table
+from tests.support.setups import entering, performing, strong, waiting
 
 either_way = pytest.mark.parametrize("holds", [True, False])
 BASE = [None, c.RIKO_11]  # a baton touch that makes dear members affordable

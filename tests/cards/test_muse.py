@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.muse_hasunosora import (
+from tests.support.play import FILLER, STAR, Table, plain
+from tests.support.series_cards import (
     AYUMU_KANON_KAHO,
     DREAM_BELIEVERS,
     ELI_4,
@@ -20,21 +21,15 @@ from tests.support.muse_hasunosora import (
     UMI_4,
     UMI_YOSHIKO_RINA,
     YOU_NATSUMI_RURINO,
-    activating,
-    boosted,
-    entering,
-    performing,
-    succeeding,
-    waiting,
 )
-from tests.support.play import FILLER, STAR, Table, plain
+from tests.support.setups import activating, boosted, entering, starting, succeeding, waiting
 
 cases = pytest.mark.parametrize
 
 
 @cases(("answer", "cards", "blades"), [(0, 0, 1), (1, 2, 1), (2, 1, 2)])
 def test_ai_scream_acts_on_both_players_as_the_opponent_answers(answer, cards, blades):
-    t = performing("LL-PR-004", stage=[UMI_4], them={"stage": [ELI_4]})
+    t = starting("LL-PR-004", stage=[UMI_4], them={"stage": [ELI_4]})
     assert t.to_move == 1
     t.choose(answer)
     assert len(t.hand) == len(t.them.hand) == cards and t.blades() == t.them.blades() == blades
@@ -56,7 +51,7 @@ def test_umi_yoshiko_rina_needs_six_cards():
 @cases("takes", [True, False])
 def test_eli_karin_ren_waits_members_no_dearer_than_the_taken_card(takes):
     them = {"stage": [UMI_4, FILLER, "PL!-bp4-018"]}
-    t = performing(MUSE_1, stage=["LL-bp4-001"], deck=["PL!-bp3-002"], them=them)
+    t = starting(MUSE_1, stage=["LL-bp4-001"], deck=["PL!-bp3-002"], them=them)
     t.pick("PL!-bp3-002") if takes else t.decline()
     assert [t.them.is_waiting(card) for card in them["stage"]] == [takes, takes, False]
 
@@ -101,7 +96,7 @@ def test_maki_brings_a_friend_after_a_cheaper_member(partner, offered):
 
 @cases(("lives", "total"), [([MUSE_6, MUSE_2], 9), ([MUSE_6, MUSE_1], 7)])
 def test_honoka_adds_to_a_total_of_8(lives, total):
-    assert performing(*lives, stage=[None, "PL!-PR-020"]).total_score == total
+    assert starting(*lives, stage=[None, "PL!-PR-020"]).total_score == total
 
 
 @cases(
@@ -114,32 +109,32 @@ def test_maki_draws_with_rin_or_hanayo_and_readies_with_both(others, drawn, wait
 
 
 def test_nozomi_splits_three_cards_three_ways():
-    t = performing(MUSE_1, stage=["PL!-bp3-007"], hand=[FILLER], deck=[UMI_4, ELI_4, KAHO_4])
+    t = starting(MUSE_1, stage=["PL!-bp3-007"], hand=[FILLER], deck=[UMI_4, ELI_4, KAHO_4])
     t.pick(FILLER, ELI_4, KAHO_4)
     assert t.hand == [ELI_4] and t.deck[:2] == [KAHO_4, FILLER] and UMI_4 in t.waiting_room
 
 
 def test_yume_no_tobira_reveals_a_card_for_each_member_of_both_stages():
     deck = [MUSE_1, UMI_4, MUSE_2, MUSE_3]
-    t = performing("PL!-bp3-022", stage=[UMI_4], deck=deck, them={"stage": [UMI_4, ELI_4]})
+    t = starting("PL!-bp3-022", stage=[UMI_4], deck=deck, them={"stage": [UMI_4, ELI_4]})
     assert t.total_score == 7 and t.waiting_room == sorted(deck[:3])
 
 
 @cases(("theirs", "cards"), [(NICO_13, 2), (FILLER, 1)])
 def test_honoka_draws_behind_on_cost(theirs, cards):
-    assert len(performing(MUSE_1, stage=["PL!-bp4-001"], them={"stage": [theirs]}).hand) == cards
+    assert len(starting(MUSE_1, stage=["PL!-bp4-001"], them={"stage": [theirs]}).hand) == cards
 
 
 @cases(
     ("live", "purple"), [(MUSE_1, 4), ("PL!-bp6-022", 4), ("PL!-bp3-025", 2), ("PL!-bp3-019", 2)]
 )
 def test_eli_likes_lives_without_start_or_success_abilities(live, purple):
-    assert performing(live, stage=["PL!-bp4-002"]).hearts()["purple"] == purple
+    assert starting(live, stage=["PL!-bp4-002"]).hearts()["purple"] == purple
 
 
 @cases(("blades", "stage", "total"), [(1, 1, 2), (0, 2, 1)])
 def test_rin_keeps_the_center_only_with_five_blades_on_the_stage(blades, stage, total):
-    t = performing(MUSE_1, stage=[None, boosted("PL!-bp4-005", blades=blades)])
+    t = starting(MUSE_1, stage=[None, boosted("PL!-bp4-005", blades=blades)])
     if not blades:
         t.choose("right")
     assert t.stage[stage] == "PL!-bp4-005" and t.total_score == total
@@ -168,7 +163,7 @@ def test_love_wing_bell_gives_a_blade_from_the_success_zone():
 
 @cases(("gained", "cards"), [({"pink": 2, "purple": 4}, 2), ({"pink": 1, "purple": 5}, 1)])
 def test_mogyutto_draws_for_a_surplus_pink(gained, cards):
-    t = performing("PL!-bp4-023", stage=[boosted(HANAYO_2, **gained)], until="verdict")
+    t = starting("PL!-bp4-023", stage=[boosted(HANAYO_2, **gained)], until="verdict")
     assert t.succeeded and len(t.hand) == cards
 
 
@@ -194,7 +189,7 @@ def test_umi_pays_less_for_each_group(others, paid):
 
 @cases(("top", "wild"), [(FILLER, 1), (UMI_4, 0)])
 def test_umi_gains_a_wild_heart_for_three_yelled_members_without_icons(top, wild):
-    t = performing(MUSE_1, stage=["PL!-bp5-004"], deck=[top], until="heart_check")
+    t = starting(MUSE_1, stage=["PL!-bp5-004"], deck=[top], until="heart_check")
     t.yes()
     assert t.hearts().get("wild", 0) == wild
 
@@ -213,30 +208,28 @@ def test_nozomi_has_both_players_discard_down_to_three():
     [(HONOKA_4, 0, 7), (HONOKA_4, 4, 5), (HONOKA_4, 9, 4), (KAHO_4, 4, 7)],
 )
 def test_wonder_zone_needs_less_for_the_centers_yellow(card, yellow, needed):
-    t = performing("PL!-bp5-020", stage=[None, boosted(card, yellow=yellow)])
+    t = starting("PL!-bp5-020", stage=[None, boosted(card, yellow=yellow)])
     assert t.needs("PL!-bp5-020")["any"] == needed
 
 
 @cases(("third", "score"), [(GINKO_9, 4), (KAHO_4, 3)])
 def test_sunny_day_song_scores_for_three_names(third, score):
-    t = performing("PL!-bp5-021", stage=[UMI_4, KAHO_4, third])
+    t = starting("PL!-bp5-021", stage=[UMI_4, KAHO_4, third])
     assert t.total_score == score and t.hearts("left")["yellow"] == 1
 
 
 def test_a_song_for_you_grows_with_the_success_zone():
-    t = performing("PL!-bp5-022", success=[MUSE_1, MUSE_2])
+    t = starting("PL!-bp5-022", success=[MUSE_1, MUSE_2])
     assert t.total_score == 9
     assert t.needs("PL!-bp5-022") == {"pink": 4, "yellow": 4, "purple": 4, "any": 8}
 
 
 def test_otome_heart_counts_members_with_other_colours():
-    assert (
-        performing("PL!-bp5-023", stage=[UMI_4, HONOKA_4, KAHO_4]).needs("PL!-bp5-023")["any"] == 1
-    )
+    assert starting("PL!-bp5-023", stage=[UMI_4, HONOKA_4, KAHO_4]).needs("PL!-bp5-023")["any"] == 1
 
 
 def test_private_wars_readies_a_member_and_gives_it_a_blade():
-    t = performing("PL!-bp5-024", stage=["PL!-bp5-222", waiting(UMI_4)])
+    t = starting("PL!-bp5-024", stage=["PL!-bp5-222", waiting(UMI_4)])
     t.choose(0)
     assert t.yell_size == 2 + 2
 
@@ -277,7 +270,7 @@ def test_nozomi_scores_for_a_member_without_a_blade_heart(top, total):
 
 @cases(("right", "total"), [(boosted(KOTORI_7, blades=1), 2), (boosted(UMI_4, blades=1), 1)])
 def test_nico_scores_between_members_of_two_base_blades(right, total):
-    assert performing(MUSE_1, stage=[KOTORI_7, "PL!-bp6-009", right]).total_score == total
+    assert starting(MUSE_1, stage=[KOTORI_7, "PL!-bp6-009", right]).total_score == total
 
 
 def test_music_start_lowers_the_price_of_dear_members_once():
@@ -288,7 +281,7 @@ def test_music_start_lowers_the_price_of_dear_members_once():
 @cases(("moved", "score"), [(True, 6), (False, 5)])
 def test_dancing_stars_scores_for_a_center_that_moved(moved, score):
     center = {"card": "PL!-bp6-007", "moved": moved}
-    t = performing("PL!-bp6-020", stage=[STAR, center], until="verdict")
+    t = starting("PL!-bp6-020", stage=[STAR, center], until="verdict")
     t.yes()
     assert t.score("PL!-bp6-020") == score
 
@@ -300,12 +293,12 @@ def test_wonderful_rush_retires_a_member_for_score_and_a_live():
 
 
 def test_dreamin_go_go_eases_big_lives_once():
-    t = performing(MUSE_6, MUSE_3, success=["PL!-bp6-022"] * 2)
+    t = starting(MUSE_6, MUSE_3, success=["PL!-bp6-022"] * 2)
     assert (t.needs(MUSE_6)["any"], t.needs(MUSE_3)["any"]) == (5, 4)
 
 
 def test_crossroads_sends_another_live_to_the_success_zone():
-    t = performing(
+    t = starting(
         "PL!-bp6-024", stage=[STAR], waiting_room=[MUSE_6, DREAM_BELIEVERS], until="turn_end"
     )
     assert t.offered == [MUSE_6] and t.can_decline

@@ -3,9 +3,9 @@
 import pytest
 
 from llgym.core.codes import Stat
-from tests.support import aqours_liella_cards as c
-from tests.support.aqours_liella_cards import entering, performing, strong, waiting
+from tests.support import series_cards as c
 from tests.support.play import FILLER, STAR, Table
+from tests.support.setups import entering, exactly_enough_for, performing, strong, waiting
 
 FOUR_NAMES = [c.SUMIRE_4, c.MEI_4, c.REN_4, c.KEKE_4]
 FIVE_NAMES_LIVE, NEW_NEEDS = "PL!SP-bp1-026", {"red": 2, "yellow": 2, "purple": 2}
@@ -295,7 +295,7 @@ def test_q156_each_copy_can_redo_the_yell():
 
 def test_q182_an_empty_yell_has_no_card_without_a_blade_heart():
     live = "PL!S-bp3-019"
-    t = performing(live, stage=[c.exactly_enough_for(live) | {"waiting": True}])
+    t = performing(live, stage=[exactly_enough_for(live) | {"waiting": True}])
     assert t.surplus < 2 and t.score(live) == 4
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.muse_hasunosora import (
+from tests.support.play import FILLER, STAR, Note, Table
+from tests.support.series_cards import (
     AYUMU_KANON_KAHO,
     CERAS_4,
     DREAM_BELIEVERS,
@@ -28,14 +29,8 @@ from tests.support.muse_hasunosora import (
     UMI_4,
     UMI_YOSHIKO_RINA,
     YOU_NATSUMI_RURINO,
-    activating,
-    boosted,
-    entering,
-    performing,
-    succeeding,
-    waiting,
 )
-from tests.support.play import FILLER, STAR, Note, Table
+from tests.support.setups import activating, boosted, entering, starting, succeeding, waiting
 
 AYUMU = "PL!N-pb1-001"
 KANON = "PL!SP-bp1-001"
@@ -55,7 +50,7 @@ def test_q36_live_success_comes_after_both_performances_and_before_the_verdict()
 
 
 def test_q38_cards_in_a_live_are_the_face_up_lives():
-    t = performing(MUSE_1, MUSE_2, UMI_4, stage=["PL!HS-bp1-004"])
+    t = starting(MUSE_1, MUSE_2, UMI_4, stage=["PL!HS-bp1-004"])
     t.yes()
     assert t.blades() == 4 + 2
 
@@ -74,7 +69,7 @@ def test_q63_a_member_played_by_an_effect_costs_nothing():
 
 
 def test_q65_a_card_of_three_names_is_one_of_three_cards():
-    t = performing(MUSE_1, stage=[AYUMU_KANON_KAHO], hand=[AYUMU_KANON_KAHO, UMI_4])
+    t = starting(MUSE_1, stage=[AYUMU_KANON_KAHO], hand=[AYUMU_KANON_KAHO, UMI_4])
     assert t.asking is None and len(t.hand) == 3 and t.total_score == 1
 
 
@@ -87,7 +82,7 @@ def test_q68_a_player_who_cannot_perform_sets_cards_and_loses_them():
 
 @pytest.mark.parametrize("cards", [[AYUMU] * 3, [KANON, KANON, KAHO_4]])
 def test_q69_any_mix_of_the_three_names_pays(cards):
-    t = performing(MUSE_1, stage=[AYUMU_KANON_KAHO], hand=cards)
+    t = starting(MUSE_1, stage=[AYUMU_KANON_KAHO], hand=cards)
     t.pick(cards[0])
     assert t.waiting_room == sorted(cards) and t.total_score == 4
 
@@ -108,7 +103,7 @@ def test_q80_an_effect_fills_the_area_of_a_member_that_entered_this_turn():
 
 @pytest.mark.parametrize(("third", "total"), [(GINKO_9, 2), (KAHO_4, 1)])
 def test_q81_among_hasunosora_the_trio_is_kaho(third, total):
-    assert performing(MUSE_1, stage=["PL!HS-bp1-003", AYUMU_KANON_KAHO, third]).total_score == total
+    assert starting(MUSE_1, stage=["PL!HS-bp1-003", AYUMU_KANON_KAHO, third]).total_score == total
 
 
 def test_q82_a_units_cards_include_its_lives():
@@ -129,7 +124,7 @@ def test_q89_a_trio_has_its_groups_and_no_unit():
 
 def test_q90_a_live_whose_name_includes_a_character_pays():
     symphony = "PL!SP-sd1-026"
-    t = performing(MUSE_1, stage=[AYUMU_KANON_KAHO], hand=[symphony, KAHO_4, KAHO_4])
+    t = starting(MUSE_1, stage=[AYUMU_KANON_KAHO], hand=[symphony, KAHO_4, KAHO_4])
     t.pick(symphony)
     assert symphony in t.waiting_room and t.total_score == 4
 
@@ -146,8 +141,8 @@ def test_q107_only_the_second_yell_counts(second, score):
 
 def test_q114_the_two_members_need_not_have_entered_this_turn():
     ladybug = "PL!HS-bp2-024"
-    assert performing(ladybug, stage=[KOSUZU_9, SAYAKA_11]).needs(ladybug)["any"] == 2
-    assert performing(ladybug, stage=[KOSUZU_9, SAYAKA_4]).needs(ladybug)["any"] == 5
+    assert starting(ladybug, stage=[KOSUZU_9, SAYAKA_11]).needs(ladybug)["any"] == 2
+    assert starting(ladybug, stage=[KOSUZU_9, SAYAKA_4]).needs(ladybug)["any"] == 5
 
 
 def test_q123_an_ability_needs_no_target_but_must_take_one():
@@ -164,7 +159,7 @@ def test_q125_an_exchange_cannot_place_a_live_that_cannot_succeed():
 
 def test_q127_an_added_need_applies_to_changed_needs():
     live = "PL!HS-bp2-019"
-    t = performing(live, stage=[KAHO_4], them={"stage": ["PL!SP-bp2-010"]})
+    t = starting(live, stage=[KAHO_4], them={"stage": ["PL!SP-bp2-010"]})
     t.choose(1)
     assert t.needs(live) == {"green": 2, "any": 2}
 
@@ -181,7 +176,7 @@ def test_q129_a_card_revealed_from_the_hand_has_its_lowered_cost(others, total):
 def test_q142_surplus_is_what_exceeds_the_needs(extra, score):
     live = "PL!-bp3-025"
     stage = [boosted(HANAYO_2, pink=4 + extra, yellow=1, purple=2, blades=1)]
-    t = performing(live, stage=stage, deck=[HONOKA_4], until="verdict")
+    t = starting(live, stage=stage, deck=[HONOKA_4], until="verdict")
     assert t.surplus == extra and t.score(live) == score
 
 
@@ -203,20 +198,20 @@ def test_q146_a_member_counts_itself():
 
 
 def test_q147_a_live_that_scores_0_can_win():
-    t = performing("PL!-bp3-019", stage=[STAR], until="turn_end")
+    t = starting("PL!-bp3-019", stage=[STAR], until="turn_end")
     assert t.total_score == 0 and t.success == ["PL!-bp3-019"]
 
 
 def test_q148_the_blades_of_waiting_members_count():
     live = "PL!-bp3-023"
-    assert performing(live, stage=[waiting(NICO_13), FILLER, FILLER]).needs(live)["any"] == 2
-    assert performing(live, stage=[waiting(FILLER), FILLER, FILLER]).needs(live)["any"] == 4
+    assert starting(live, stage=[waiting(NICO_13), FILLER, FILLER]).needs(live)["any"] == 2
+    assert starting(live, stage=[waiting(FILLER), FILLER, FILLER]).needs(live)["any"] == 4
 
 
 def love_and_peace(mine, theirs):
     """Its score, after a yell whose wild hearts make it succeed."""
     first = boosted(mine[0]["card"], **mine[0]["gained"], blades=12)
-    t = performing(
+    t = starting(
         LOVE_AND_PEACE,
         stage=[first, *mine[1:]],
         deck=[MUSE_2] * 20,
@@ -302,7 +297,7 @@ def test_q172_total_hearts_include_gains_and_not_the_yell():
 
 
 def test_q175_the_two_cards_share_a_unit_with_each_other():
-    t = performing(MUSE_1, stage=["PL!HS-PR-016"], hand=[MEGUMI_4, HIME_9, KAHO_4, ELI_4])
+    t = starting(MUSE_1, stage=["PL!HS-PR-016"], hand=[MEGUMI_4, HIME_9, KAHO_4, ELI_4])
     assert t.offered == sorted([MEGUMI_4, HIME_9])
     t.pick(HIME_9)
     assert t.waiting_room == sorted([MEGUMI_4, HIME_9]) and t.blades() == 8
@@ -322,13 +317,13 @@ def test_q177_the_draw_cannot_be_declined():
 
 def test_q178_every_printemps_member_is_readied():
     live = "PL!-pb1-028"
-    t = performing(live, stage=[waiting(HONOKA_4), waiting(KOTORI_7), waiting(HANAYO_2)])
+    t = starting(live, stage=[waiting(HONOKA_4), waiting(KOTORI_7), waiting(HANAYO_2)])
     assert t.yell_size == 3 and t.score(live) == 6
 
 
 def test_q179_members_that_were_active_do_not_count():
     live = "PL!-pb1-028"
-    assert performing(live, stage=[HONOKA_4, KOTORI_7, HANAYO_2]).score(live) == 5
+    assert starting(live, stage=[HONOKA_4, KOTORI_7, HANAYO_2]).score(live) == 5
 
 
 def test_q180_the_active_phase_is_no_effect():
@@ -376,13 +371,13 @@ def test_q209_a_live_discarded_for_the_cost_can_be_taken_back():
 
 
 def test_q210_a_trio_alone_is_one_member():
-    t = performing(SUNNY_DAY_SONG, stage=[UMI_YOSHIKO_RINA], active_energy=0)
+    t = starting(SUNNY_DAY_SONG, stage=[UMI_YOSHIKO_RINA], active_energy=0)
     t.resolve(SUNNY_DAY_SONG)
     assert t.waiting_room == [FILLER] and "yellow" not in t.hearts() and t.total_score == 3
 
 
 def test_q211_a_trio_is_a_muse_member():
-    t = performing(SUNNY_DAY_SONG, stage=[UMI_YOSHIKO_RINA, KAHO_4], active_energy=0)
+    t = starting(SUNNY_DAY_SONG, stage=[UMI_YOSHIKO_RINA, KAHO_4], active_energy=0)
     t.resolve(SUNNY_DAY_SONG)
     assert t.hearts("left")["yellow"] == 1
 
@@ -390,7 +385,7 @@ def test_q211_a_trio_is_a_muse_member():
 @pytest.mark.parametrize(("other", "score"), [(YOU_NATSUMI_RURINO, 3), (MEGUMI_4, 3), (UMI_4, 4)])
 def test_q212_a_trio_has_no_unit_to_differ_by(other, score):
     live = "PL!HS-bp5-017"
-    t = performing(live, stage=["PL!HS-bp1-005", other])
+    t = starting(live, stage=["PL!HS-bp1-005", other])
     if other == YOU_NATSUMI_RURINO:
         t.resolve(live)
     t.yes()
@@ -399,7 +394,7 @@ def test_q212_a_trio_has_no_unit_to_differ_by(other, score):
 
 @pytest.mark.parametrize(("other", "green"), [(KAHO_4, 9), (IDENTITY, 7)])
 def test_q213_members_set_face_down_are_gone_by_live_start(other, green):
-    assert performing("PL!HS-bp5-019", other).needs("PL!HS-bp5-019")["green"] == green
+    assert starting("PL!HS-bp5-019", other).needs("PL!HS-bp5-019")["green"] == green
 
 
 @pytest.mark.parametrize(("other", "score"), [(KOZUE_4, 2), (UMI_4, 1)])
@@ -409,7 +404,7 @@ def test_q224_the_colours_may_be_on_different_members(other, score):
 
 @pytest.mark.parametrize(("third", "wild"), [(None, 0), (KAHO_4, 1)])
 def test_q225_a_trio_is_one_member_of_one_group(third, wild):
-    t = performing("LL-bp5-002", stage=[UMI_4, AYUMU_KANON_KAHO, third])
+    t = starting("LL-bp5-002", stage=[UMI_4, AYUMU_KANON_KAHO, third])
     t.resolve("LL-bp5-002")
     assert t.hearts("center").get("wild", 0) == wild
 
@@ -458,7 +453,7 @@ def test_q242_the_blades_come_with_no_live_to_take(theirs, blades):
 
 def test_q243_each_use_counts_three_cards_afresh():
     sayaka, compass = "PL!HS-pb1-002", "PL!HS-pb1-028"
-    t = performing(compass, stage=[{"card": sayaka, "under": [SAYAKA_4] * 4}])
+    t = starting(compass, stage=[{"card": sayaka, "under": [SAYAKA_4] * 4}])
     t.resolve(sayaka)
     t.yes()
     assert t.cost("left") == 2 + 2 * 12 and t.hearts() == {"blue": 6}
@@ -476,13 +471,13 @@ def test_q245_a_member_in_the_center_sees_its_own_entry(area, blades):
 
 
 def test_q246_one_heart_of_each_colour_among_the_discarded_cards():
-    t = performing(MUSE_1, stage=["LL-bp6-001"], hand=[KOSUZU_9, KOTORI_7])
+    t = starting(MUSE_1, stage=["LL-bp6-001"], hand=[KOSUZU_9, KOTORI_7])
     t.pick(KOSUZU_9, KOTORI_7)
     assert t.hearts() == {"pink": 1, "red": 2, "yellow": 3, "green": 1, "blue": 3}
 
 
 def test_q247_cards_already_beneath_give_no_more_hearts():
-    t = performing(
+    t = starting(
         MUSE_1, stage=[None, {"card": "PL!-bp6-003", "under": [HANAYO_2]}], hand=[HANAYO_2]
     )
     t.pick(HANAYO_2)
@@ -509,7 +504,7 @@ def test_q250_an_edel_note_member_sees_its_own_entry():
 
 
 def test_q251_a_score_icon_is_a_blade_heart():
-    t = performing(
+    t = starting(
         "PL!HS-bp6-027",
         stage=[FILLER],
         deck=[DREAM_BELIEVERS, GINKO_9, KOZUE_4],
@@ -521,7 +516,7 @@ def test_q251_a_score_icon_is_a_blade_heart():
 
 def test_q255_a_member_that_has_left_the_center_still_triggers_it():
     live, rin = "PL!-bp6-020", "PL!-bp4-005"
-    t = performing(live, stage=[None, rin])
+    t = starting(live, stage=[None, rin])
     t.choose("left")
     t.yes()
     t.choose("right")
