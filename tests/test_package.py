@@ -65,8 +65,8 @@ def test_an_old_import_path_gives_what_the_new_one_does(old):
     assert not hasattr(module, "no_such_name")
 
 
-def test_importing_llgym_loads_no_heavy_library():
-    code = "import llgym, sys; print(*{'numba', 'torch', 'cupy', 'ray'} & sys.modules.keys())"
+def test_importing_llgym_and_its_commands_loads_no_heavy_library():
+    code = "import llgym.cli, sys; print(*{'numba', 'torch', 'cupy', 'ray'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split() == []
 
 

@@ -119,7 +119,7 @@ def _form(annotation: Any) -> dict[str, Any]:
     """How argparse reads a value of this type."""
     if annotation is bool:
         return {"action": "store_true"}
-    parts = list(type_parts(annotation))
+    parts = type_parts(annotation)
     return {
         "type": next((part for part in parts if part in (int, float)), str),
         "nargs": "+" if Sequence in map(get_origin, parts) else None,

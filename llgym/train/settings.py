@@ -1,6 +1,5 @@
 """Dataclass fields that say what they take, so that checks and command-line flags follow."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -25,11 +24,12 @@ def setting(default: T, meaning: str, flag: str | None = None) -> T:
     return field(default=default, metadata={"meaning": meaning, "flag": flag})
 
 
-def type_parts(annotation: Any) -> Iterator[Any]:
+def type_parts(annotation: Any) -> list[Any]:
     """An annotation and all that it is made of, outermost first."""
-    yield annotation
-    for part in get_args(annotation):
-        yield from type_parts(part)
+    parts = [annotation]
+    for part in parts:
+        parts += get_args(part)
+    return parts
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,5 @@
 import runpy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,10 @@ import llgym
 from llgym.agents.checkpoints import Checkpoint
 from llgym.cli import main
 from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
+from llgym.train import trainer
 from llgym.train.config import GameConfig, GRPOConfig, PPOConfig, RunConfig
+from llgym.train.settings import Count, Settings, setting
+from tests.compat.record import trained_with
 
 torch = pytest.importorskip("torch")
 from sb3_contrib import MaskablePPO  # noqa: E402
@@ -125,6 +128,22 @@ def test_bad_options_are_refused(arguments, message, tmp_path, capsys):
     assert main(["train", *arguments.split(), "--folder", str(tmp_path / "run")]) == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "run").exists()
+
+
+def test_an_algorithm_in_the_table_gets_flags_for_its_settings(monkeypatch, capsys):
+    @dataclass(frozen=True, kw_only=True)
+    class OwnConfig(Settings):
+        epochs: Count = setting(7, "passes")
+        rivals: Count = setting(2, "how many rivals")
+
+    monkeypatch.setitem(trainer.ALGORITHMS, "own", trainer.Algorithm("own", OwnConfig, "ours"))
+    assert trained_with("--algo own --rivals 5")["OwnConfig"] == {"epochs": 7, "rivals": 5}
+    assert main(["train", "--algo", "own", "--rivals", "0"]) == 1
+    assert "rivals must be a whole number, 1 or more" in capsys.readouterr().err
+    with pytest.raises(SystemExit):
+        main(["train", "--help"])
+    said = " ".join(capsys.readouterr().out.split())
+    assert "how many rivals (default: 2)" in said and "1 for imitate, 7 for own)" in said
 
 
 def test_sb3_trains_saves_and_loads_the_card_network(tmp_path):

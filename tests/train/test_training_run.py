@@ -10,9 +10,10 @@ import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+import llgym
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
 from llgym.train import grpo
-from llgym.train.config import GRPOConfig, RunConfig
+from llgym.train.config import GameConfig, GRPOConfig, PPOConfig, RunConfig
 from llgym.train.run import NonFiniteError, Run
 from llgym.train.torch_state import load_weights, weight_arrays
 from tests.support.nim import LARGEST_PILE, Nim, nim_envs, nim_policy
@@ -190,11 +191,24 @@ def test_bfloat16_weights_survive():
         (lambda: counting_run(steps=1, patience=2), "evaluate function"),
         (lambda: GRPOConfig(group_size=1), "group_size must be a whole number, 2 or more"),
         (lambda: GRPOConfig(keep_fraction=2), "at most 1"),
+        (lambda: GRPOConfig(epochs=1.5), "epochs must be a whole number, 1 or more, not 1.5"),
+        (lambda: PPOConfig(gamma=np.float32(2)), "gamma must be from 0 to 1"),
+        (lambda: GameConfig(decks="muse"), "decks must be a list of one or more names"),
+        (lambda: GameConfig(opponents=[]), "opponents must be a list of one or more names"),
+        (lambda: GameConfig(deck_weights=[0]), "deck_weights must be a list of whole numbers"),
+        (lambda: GameConfig(opponents=["self"] * 3, num_envs=2), "at least one an opponent"),
     ],
 )
 def test_bad_settings_are_refused(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_settings_keep_the_numbers_and_objects_that_programs_pass():
+    run = RunConfig(steps=1e6, save_every=np.inf, seed=np.int64(3), minutes=2, folder=Path("a"))
+    assert (run.steps, run.save_every, run.seed, run.minutes) == (1_000_000, np.inf, 3, 2)
+    decks = [llgym.Deck.load("muse"), Path("mine.txt")]
+    assert GameConfig(decks=decks, opponents=(llgym.agent("random"),)).decks is decks
 
 
 def test_maskable_ppo_trains_and_resumes_through_a_run(tmp_path):
