@@ -10,8 +10,10 @@ import numpy as np
 
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Ids
+from llgym.core.deck_tables import CONSTRUCTED
 from llgym.core.primitives import CACHE_LINE
 from llgym.core.records import code_names
+from llgym.decks.construction import deck_tables
 from llgym.engine.batch import (
     NO_ADVISER,
     OUTCOMES,
@@ -28,6 +30,7 @@ from llgym.engine.policies.seats import Policy, Seat
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Fault
 
 STREAMED_BYTES = 16 << 20
+_NO_BYTES = np.zeros(0, np.uint8)
 
 
 class EngineError(RuntimeError):
@@ -135,6 +138,7 @@ class Backend(ABC):
             "patterns": patterns,
             "decks": np.array(decks, np.int16),
             "pool": np.array(settings.pool[0] + settings.pool[1], np.int16),
+            "deck_tables": deck_tables(settings.pool) if CONSTRUCTED in decks else _NO_BYTES,
             "scenarios": np.frombuffer(b"".join(settings.scenarios), np.uint8).copy(),
         }
         self._constants = {name: self.from_host(array) for name, array in constants.items()}

@@ -20,7 +20,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         epilog=_EXAMPLES,
     )
     add = parser.add_argument
-    add("decks", nargs="+", metavar="DECK", help="a built-in name, a file or `random`")
+    add("decks", nargs="+", metavar="DECK", help="a name, a file, `random` or `constructed`")
     add(
         "--agents",
         nargs="+",

@@ -37,7 +37,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         "--decks",
         nargs="+",
         metavar="DECK",
-        help="built-in names, files or `random`, mixed in one batch (default: all built-in decks)",
+        help="names, files, `random` or `constructed`, in one batch (default: all built-in decks)",
     )
     return parser
 

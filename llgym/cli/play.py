@@ -10,6 +10,7 @@ from llgym.agents import Agent, agent
 from llgym.analysis.odds import live_chance
 from llgym.cli.card import matching, search
 from llgym.cli.prompting import listed_number, read_command
+from llgym.decks.choices import FRESH_DECKS
 from llgym.engine.state.card_sets import slots_of
 from llgym.engine.state.packed import action_index
 from llgym.engine.state.record import Prompt, Step
@@ -44,7 +45,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         description="Play one game in the terminal, and save its replay.",
         epilog=_EXAMPLES,
     )
-    decks = 'a built-in name, a file or "random" (default: muse)'
+    decks = 'a built-in name, a file, "random" or "constructed" (default: muse)'
     parser.add_argument("--deck", default="muse", help=f"your deck: {decks}")
     parser.add_argument("--opponent-deck", default="muse", metavar="DECK", help="likewise")
     parser.add_argument(
@@ -65,7 +66,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
 def run(args: argparse.Namespace) -> None:
     seed = secrets.randbelow(10**9) if args.seed is None else args.seed
     decks = [
-        name if name == "random" else Deck.load(name) for name in (args.deck, args.opponent_deck)
+        name if name in FRESH_DECKS else Deck.load(name) for name in (args.deck, args.opponent_deck)
     ]
     game = Game(decks[0], decks[1], seed, first_player=_FIRST_PLAYERS[args.first])
     opponent, adviser = agent(args.opponent, seed), agent(args.hints or args.opponent, seed)

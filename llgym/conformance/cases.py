@@ -10,6 +10,7 @@ from llgym.backends import Settings
 from llgym.backends.base import HEURISTIC, RANDOM
 from llgym.backends.python import PythonBackend
 from llgym.core.card_tables import Ids
+from llgym.core.deck_tables import CONSTRUCTED
 from llgym.decks.choices import pool_ids
 from llgym.decks.deck import Deck
 from llgym.engine.batch import Autoreset, Command, Illegal, Opponent
@@ -67,6 +68,7 @@ def cases() -> tuple[Case, ...]:
         *observations,
         case("self-play", games=2, steps=300),
         case("random-decks", steps=150, decks=((RANDOM_DECK,),) * 2, autoreset=same_step),
+        case("constructed-decks", games=2, steps=4, decks=((CONSTRUCTED,),) * 2),
         case("heuristic", steps=120, opponent=heuristic, autoreset=same_step, max_turns=0),
         case("random", opponent=Opponent.RANDOM, first_player=0, max_turns=2, audit=True),
         case("solitaire", opponent=Opponent.SOLITAIRE, first_player=1, max_steps=9),

@@ -8,22 +8,26 @@ from llgym.cards.card import FIRST_USER_ID, Card
 from llgym.cards.catalogue import Catalogue, card, catalogue, playable_cards
 from llgym.core.card_tables import Ids
 from llgym.core.codes import DECK_SIZE
+from llgym.core.deck_tables import CONSTRUCTED
 from llgym.decks.deck import Deck, shipped_file
 from llgym.decks.legality import MAX_COPIES
 
 DeckChoice = str | os.PathLike[str] | Deck
 PoolChoice = str | Iterable[str | Card] | None
+# The ids that stand for a deck which the engine makes afresh for each game.
+FRESH_DECKS: dict[DeckChoice, Ids] = {"random": (), "constructed": CONSTRUCTED}
 # The sets that name a card pool, oldest first.
 SETS = ("bp1", "bp2", "bp3", "bp4", "bp5", "bp6", "bp7", "PL!-pb2", "bp8")
 _LAST_ID_OF_BP7 = 1141
 
 
 def deck_ids(option: str, deck: DeckChoice) -> Ids:
-    """The engine takes no ids to mean a random deck."""
     if not isinstance(deck, str | os.PathLike | Deck):
-        raise TypeError(f'{option} takes a built-in name, a path, a Deck or "random", not {deck!r}')
-    if deck == "random":
-        return ()
+        raise TypeError(
+            f'{option} takes a name, a path, a Deck, "random" or "constructed", not {deck!r}'
+        )
+    if deck in FRESH_DECKS:
+        return FRESH_DECKS[deck]
     if not isinstance(deck, Deck) and not shipped_file(deck):
         deck = Deck.load(deck)  # a file may have changed, so it is read every time
     return _playable_ids(deck, catalogue())
@@ -59,7 +63,7 @@ def _pool_up_to(last_set: str | None, cards: Catalogue) -> tuple[Ids, Ids]:
 
 
 def pool_ids(given: PoolChoice) -> tuple[Ids, Ids]:
-    """The members and the lives of random decks; by default, every playable card."""
+    """The members and the lives of fresh decks; by default, every playable card."""
     if given is None or isinstance(given, str):
         return _pool_up_to(given, catalogue())
     cards = [entry if isinstance(entry, Card) else card(entry) for entry in given]
@@ -77,8 +81,8 @@ def pool_ids(given: PoolChoice) -> tuple[Ids, Ids]:
 
 def pool_for(decks: Iterable[Ids], given: PoolChoice) -> tuple[Ids, Ids]:
     """The pool that these decks draw on, which is empty if they are all fixed lists."""
-    if () in decks:
+    if any(deck in FRESH_DECKS.values() for deck in decks):
         return pool_ids(given)
     if given is not None:
-        raise ValueError('card_pool has no effect unless a deck is "random"')
+        raise ValueError('card_pool has no effect unless a deck is "random" or "constructed"')
     return (), ()

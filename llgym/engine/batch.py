@@ -4,6 +4,7 @@ import ctypes
 from typing import Annotated
 
 from llgym.core.card_tables import Tables
+from llgym.core.deck_tables import DeckTables
 from llgym.core.records import (
     F64,
     I64,
@@ -122,6 +123,7 @@ class Batch(Record):
     patterns: BytePointer
     decks: I16Pointer  # rows of 60 ids; zeros for a random deck. Player 0's come first.
     pool: I16Pointer  # members, then lives
+    deck_tables: Annotated[list[DeckTables], ctypes.POINTER(DeckTables)]
     scenarios: Annotated[list[GameState], ctypes.POINTER(GameState)]
 
     deck_counts: Annotated[list[int], ctypes.c_int64 * 2]

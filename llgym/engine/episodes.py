@@ -1,6 +1,7 @@
 """Games as episodes: dealing, the opponent's replies, limits, rewards and autoreset."""
 
 from llgym.core.codes import DECK_SIZE, SLOTS, Zone
+from llgym.core.deck_tables import CONSTRUCTED_ID
 from llgym.core.primitives import (
     Note,
     address_of,
@@ -28,8 +29,9 @@ from llgym.engine.batch import (
 from llgym.engine.policies.seats import POLICY_STREAM, Policy, seat_action
 from llgym.engine.rules.advance import NO_ACTION, advance, stop_asking
 from llgym.engine.rules.decisions import is_legal, nth_legal
+from llgym.engine.rules.deck_building import add_random_cards, construct_deck
 from llgym.engine.rules.invariants import is_sound
-from llgym.engine.rules.setup import add_random_cards, clear_game, deal
+from llgym.engine.rules.setup import clear_game, deal
 from llgym.engine.state.chance import mix, random_below
 from llgym.engine.state.limits import fail
 from llgym.engine.state.packed import action_block, action_id
@@ -72,7 +74,9 @@ def start_game(b: Batch, g: GameState, seed: int, number: int) -> None:
             p = g.players[player]
             row = player * b.deck_counts[0] + random_below(g, b.deck_counts[player])
             copy_bytes(address_of(p.ids), address_of(b.decks) + 2 * SLOTS * row, 2 * SLOTS)
-            if not p.ids[0]:
+            if p.ids[0] == CONSTRUCTED_ID:
+                construct_deck(g, p, b.deck_tables[0])
+            elif not p.ids[0]:
                 add_random_cards(g, p, 0, MEMBERS, b.pool, 0, b.pool_members)
                 add_random_cards(g, p, MEMBERS, SLOTS, b.pool, b.pool_members, b.pool_lives)
         drawn = random_below(g, 2)

@@ -31,8 +31,8 @@ from llgym.game.seeds import engine_seed
 class Game:
     """A game between players 0 and 1, stopped at a decision that has several legal answers.
 
-    A deck is a built-in name, a path, a `Deck` or "random". `seed` deals as an environment does
-    under that seed, and also picks the first player unless `first_player` is 0 or 1.
+    A deck is a name, a path, a `Deck`, "random" or "constructed". `seed` deals as an environment
+    does, and also picks the first player unless `first_player` is 0 or 1.
     """
 
     def __init__(

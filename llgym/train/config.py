@@ -83,7 +83,9 @@ class GameConfig(Settings):
         "an agent, a checkpoint, self (both seats) or pool (past checkpoints)",
         flag="--opponent",
     )
-    decks: Names = setting(("muse",), "built-in names, files or random; both seats draw from them")
+    decks: Names = setting(
+        ("muse",), "names, files, random or constructed; both seats draw from them"
+    )
     deck_weights: Counts = setting((), "how often each deck is drawn; 1 for those left out")
     live_reward: float = setting(
         0.25, "for each successful live gained on the opponent; a win pays 1"

@@ -18,7 +18,7 @@ from llgym.analysis.arena.tally import Tally
 from llgym.backends import Settings, backend_class
 from llgym.backends.cpu.workers import usable_cores
 from llgym.cluster import Cluster
-from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, pool_for
+from llgym.decks.choices import FRESH_DECKS, DeckChoice, PoolChoice, deck_ids, pool_for
 from llgym.decks.deck import Deck
 from llgym.envs.options import whole_number
 from llgym.game.seeds import checked_seed
@@ -95,8 +95,8 @@ def _listed(name: str, given: Any) -> list[Any]:
 
 def _load_deck(choice: DeckChoice) -> tuple[str, Deck | None]:
     """A name, and the deck unless it is drawn afresh for each game."""
-    if choice == "random":
-        return "random", None
+    if isinstance(choice, str) and choice in FRESH_DECKS:
+        return choice, None
     deck = choice if isinstance(choice, Deck) else Deck.load(choice)
     return str(choice) if choice in Deck.built_in() else deck.name or "deck", deck
 
@@ -120,7 +120,7 @@ def _enter(
         numbered = itertools.chain([name], (f"{name} #{copy}" for copy in itertools.count(2)))
         name = next(free for free in numbered if free not in entrants)
         entrants[name] = Entrant(name, deck_name, agent_name, deck.cards if deck else None)
-        contenders.append(Contender(deck_ids("decks", deck or "random"), player))
+        contenders.append(Contender(deck_ids("decks", deck or deck_name), player))
     return tuple(entrants.values()), tuple(contenders)
 
 

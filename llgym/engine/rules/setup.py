@@ -3,10 +3,8 @@
 from llgym.core.card_tables import Tables
 from llgym.core.codes import ENERGY_CARDS, SLOTS, Change, Trait, Zone
 from llgym.core.primitives import address_of, out_of_line, rule, zero_bytes
-from llgym.decks.legality import MAX_COPIES
 from llgym.engine.rules.turn import OPENING_HAND
 from llgym.engine.rules.zones import empty_area, shuffle_under, take_from_deck
-from llgym.engine.state.chance import random_below
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.record import (
     GAME_BYTES,
@@ -58,26 +56,6 @@ def index_cards(db: Tables, p: Player) -> int:
     p.listeners = listeners
     p.remote = remote
     return filled
-
-
-@rule
-def add_random_cards(
-    g: GameState, p: Player, size: int, goal: int, pool: list[int], start: int, choices: int
-) -> None:
-    """Grow the sorted `p.ids` from `size` cards to `goal`, with 1 to 4 copies at a time."""
-    out_of_line()
-    while size < goal:
-        card = pool[start + random_below(g, choices)]
-        place = held = 0
-        for index in range(size):
-            place += int(p.ids[index] < card)
-            held += int(p.ids[index] == card)
-        copies = min(1 + random_below(g, MAX_COPIES), MAX_COPIES - held, goal - size)
-        for index in range(size - 1, place - 1, -1):
-            p.ids[index + copies] = p.ids[index]
-        for index in range(place, place + copies):
-            p.ids[index] = card
-        size += copies
 
 
 @rule

@@ -1,0 +1,124 @@
+"""How much a deck builder likes a card: by itself, and beside the cards already chosen.
+
+An appeal is the logarithm of the odds of a card against others of its cost. Each is a weighted sum
+of terms that come from a card's printed values and its compiled scripts, so they hold for any card.
+`tools/fit_appeal.py` fits the weights to the lists of the field that are not held out.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from llgym.cards.card import COLOURS, Card
+from llgym.cards.linker import card_tables
+from llgym.core.card_tables import Tables
+from llgym.core.codes import Does
+from llgym.decks.wishes import Scripts
+
+Terms = dict[str, np.ndarray]
+WEIGHTS = {
+    "points": 1.85,
+    "wishes": -0.2,
+    "cost": 0.31,
+    "hearts": 0.1,
+    "blades": 0.13,
+    "blade heart": 0.61,
+    "finds cards": 0.77,
+    "recovers cards": 0.68,
+    "leaves or waits": 0.51,
+    "gains blades or energy": 0.41,
+    "hinders": 0.68,
+    "needs": -0.14,
+    "colours needed": -0.16,
+    "adds score": 0.52,
+    "member wished for": 0.27,
+    "live wished for": 0.86,
+    "member's wish met": 0.07,
+    "live's wish met": 0.3,
+    "hearts for a live": 0.61,
+    "blade heart for a live": 0.69,
+    "live for these hearts": 1.56,
+    "colours of another member": -0.02,
+    "needs beyond another live's": -0.29,
+}
+MOST_ASKED = 5.0  # a long script counts for no more than one that asks for 1 card in 150
+
+
+class Appeal:
+    """Terms for some cards. In a matrix, a row is a card in the deck and a column a candidate."""
+
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self.cards = cards
+        self.scripts = Scripts(Tables.from_buffer(card_tables().data), [card.id for card in cards])
+        self.live = np.array([card.kind == "live" for card in cards])
+        self.colours = np.array(
+            [[(card.hearts or card.needs).get(name, 0) for name in COLOURS] for card in cards]
+        )
+        self.yells = np.array([[card.yell.get(name, 0) for name in COLOURS] for card in cards])
+        self.hearts = np.array([sum((card.hearts or card.needs).values()) for card in cards])
+        self.shares = self.colours / np.maximum(self.colours.sum(axis=1, keepdims=True), 1)
+        # How much a live cares about colours: 0 if any will do, and 1 if it needs six or more.
+        self.fussiness = self.live * np.minimum(self.colours.sum(axis=1), 6) / 6
+        self.asked, self.granted = self._wishes()
+
+    def weighted(self) -> tuple[np.ndarray, np.ndarray]:
+        """The appeal of each card alone, and what four copies of each add to every other's."""
+        alone, beside = (
+            sum(WEIGHTS[name] * term for name, term in terms.items())
+            for terms in (self.alone(), self.beside())
+        )
+        return np.asarray(alone), np.asarray(beside)
+
+    def alone(self) -> Terms:
+        cards, live, member, doing = self.cards, self.live, ~self.live, self.scripts.doing
+        return {
+            "points": np.array([card.points > 0 for card in cards]),
+            "wishes": self.asked,
+            "cost": np.array([card.cost or 0 for card in cards]),
+            "hearts": member * self.hearts,
+            "blades": np.array([card.blades or 0 for card in cards]),
+            "blade heart": member & np.array([bool(card.yell) for card in cards]),
+            "finds cards": member & doing(Does.LOOKS | Does.MILLS),
+            "recovers cards": member & doing(Does.RECOVERS),
+            "leaves or waits": member & doing(Does.RETIRES | Does.WAITS),
+            "gains blades or energy": member & doing(Does.BLADES | Does.ENERGY),
+            "hinders": member & doing(Does.HINDERS),
+            "needs": live * self.hearts,
+            "colours needed": live * (self.colours > 0).sum(axis=1),
+            "adds score": live & doing(Does.SCORE),
+        }
+
+    def beside(self) -> Terms:
+        live, member, shares = self.live, ~self.live, self.shares
+        useful = self.fussiness[:, None] * np.sqrt(shares)
+        # A stage built for a live has mostly that live's colours, and a few of every other.
+        stage = (0.75 * shares[live, None] + 0.04) * np.maximum(self.hearts[live], 6)[:, None]
+        lacking = np.zeros_like(self.granted)
+        lacking[np.ix_(live, live)] = np.maximum(self.colours[live] - stage, 0).sum(axis=2)
+        return {
+            "member wished for": self.granted * member,
+            "live wished for": self.granted * live,
+            "member's wish met": self.granted.T * member,
+            "live's wish met": self.granted.T * live,
+            "hearts for a live": useful @ shares.T * member,
+            "blade heart for a live": useful @ self.yells.T * member,
+            "live for these hearts": (useful @ shares.T * member).T,
+            "colours of another member": shares @ shares.T * np.outer(member, member),
+            "needs beyond another live's": self.fussiness[:, None] * lacking,
+        }
+
+    def _wishes(self) -> tuple[np.ndarray, np.ndarray]:
+        """How much each card asks for, and how much of it each other card grants.
+
+        A wish counts for more, the fewer cards of their kind can grant it.
+        """
+        asked = np.zeros(len(self.cards))
+        granted = np.zeros((len(self.cards),) * 2)
+        for index in range(len(self.cards)):
+            for wish in self.scripts.wishes(index):
+                kinds = np.isin(self.live, self.live[wish])
+                rarity = np.log(kinds.sum() / wish.sum())
+                asked[index] += rarity
+                granted[index] += rarity * wish
+        scale = MOST_ASKED / np.maximum(asked, MOST_ASKED)
+        return asked * scale, granted * scale[:, None]
