@@ -19,12 +19,6 @@ LAYERS = [
     *("agents", "envs", "conformance", "analysis", "train", "cli"),
 ]
 ENGINE_LAYERS = [["state"], ["rules", "abilities"], ["observation"], ["policies"]]
-UPWARD_IMPORTS = {
-    "replays/recorder.py",
-    "agents/base.py",
-    "agents/networks.py",
-    "agents/search.py",
-}
 
 
 def imported_modules(path):
@@ -40,7 +34,6 @@ def test_a_layer_imports_none_that_comes_after_it(layer):
     later = tuple(f"llgym.{name}." for name in LAYERS[LAYERS.index(layer) + 1 :])
     files = sorted((ROOT / "llgym" / layer).rglob("*.py"))
     assert files
-    files = [f for f in files if f"{layer}/{f.name}" not in UPWARD_IMPORTS]
     wrong = [(f.name, m) for f in files for m in imported_modules(f) if f"{m}.".startswith(later)]
     assert wrong == []
 

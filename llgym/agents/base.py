@@ -2,15 +2,15 @@
 
 import functools
 import hashlib
-import threading
-from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 
-from llgym.backends import Backend, Settings, backend_class
-from llgym.cards.linker import card_tables
-from llgym.engine.state.record import GAME_BYTES, GameState, Status
+from llgym.agents.records import column, legal_masks, record_of
+from llgym.backends import Backend, backend_class
+from llgym.backends.base import checked_actions
+from llgym.backends.scratch import scratch_batch
+from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, GameState, Status
 from llgym.game.actions import Action, describe_action
 from llgym.game.game import Game
 from llgym.game.seeds import checked_seed
@@ -18,20 +18,26 @@ from llgym.game.seeds import checked_seed
 __all__ = ["Agent"]
 
 
-class Agent(ABC):
-    """A player for either seat. It decides from what the player to move may know."""
+class Agent:
+    """A player for either seat. It decides from what the player to move may know.
+
+    A subclass writes `act` or `act_batch`, and gets the other. Ours write `_choose`.
+    """
+
+    # For a subclass whose `__init__` does not call this one.
+    _seed: int = 0
+    _backend_name: str | None = None
 
     def __init__(self, seed: int = 0, backend: str | None = None) -> None:
+        self._chooses_by()
         self._seed = checked_seed(seed)
-        self._random = np.random.default_rng(self._seed)
-        chosen = backend_class(backend)
-        # Agents read their results on the host, a few games at a time.
-        self._backend = chosen if chosen.on_host else backend_class("numba")
+        self._backend = _host_backend(backend)
+        self._backend_name = backend if backend_class(backend).on_host else "numba"
 
     def act(self, game: Game) -> Action:
         """An action for the player to move. Each call draws afresh from the agent's seed."""
         keys = self._random.integers(2**63, size=1)
-        return describe_action(game.state, int(self._choose(record_of(game), keys)[0]))
+        return legal_action(self, game, self._choose(record_of(game), keys)[0])
 
     def act_batch(self, records: np.ndarray) -> np.ndarray:
         """An action id for each row of a vector env's `snapshot()`; 0 for a finished game.
@@ -47,16 +53,49 @@ class Agent(ABC):
         playing = column(records, "status") == Status.PLAYING
         if playing.any():
             records = np.ascontiguousarray(records[playing])
-            actions[playing] = self._choose(records, np.array([self._key(row) for row in records]))
+            if self._chooses_by() == "act":
+                actions[playing] = self._ask_for_each(self, records)
+            else:
+                actions[playing] = self._choose(records, self._keys(records))
         return actions
 
     def probabilities(self, game: Game) -> dict[int, float] | None:
         """The chance that the agent's policy gives each legal action id, if it has a policy."""
         return None
 
-    @abstractmethod
+    def win_chance(self, game: Game) -> float | None:
+        """The chance that the player to move wins, from 0 to 1, if the agent has an estimate."""
+        return None
+
+    @property
+    def _stateless(self) -> bool:
+        """Whether `act_batch` is known to depend on its rows alone, so threads may share it."""
+        return self._chooses_by() == "_choose"
+
+    @functools.cached_property
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng(self._seed)
+
+    @functools.cached_property
+    def _backend(self) -> type[Backend]:
+        return _host_backend(None)
+
+    def _chooses_by(self) -> str:
+        """The method that the most derived class wrote, and so the one that decides."""
+        for cls in type(self).__mro__:
+            for method in ("act_batch", "_choose", "act") if cls is not Agent else ():
+                if method in vars(cls):
+                    return method
+        raise TypeError(f"{type(self).__name__} needs a method act(game) or act_batch(records)")
+
     def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """An action for each game, none of them finished. `keys` are 63 random bits a game."""
+        if type(self).act_batch is Agent.act_batch:
+            raise NotImplementedError("Agent has no way of its own to choose an action")
+        return self.act_batch(records)
+
+    def _keys(self, records: np.ndarray) -> np.ndarray:
+        return np.array([self._key(row) for row in records])
 
     def _key(self, record: np.ndarray) -> int:
         game = GameState.from_buffer(record.data)
@@ -65,31 +104,45 @@ class Agent(ABC):
         digest = hashlib.sha256(repr((self._seed, moment)).encode() + bytes(game.legal)).digest()
         return int.from_bytes(digest[:8]) >> 1
 
-    def _loaded(self, records: np.ndarray, **settings: Any) -> Backend:
+    def _ask_for_each(self, player: Any, records: np.ndarray) -> np.ndarray:
+        """What `player.act` answers, given a copy of each game."""
+        chosen = (player.act(Game.from_bytes(row.tobytes(), self._backend_name)) for row in records)
+        ids = np.array([getattr(action, "id", action) for action in chosen])
+        return checked_actions(ids, len(records))
+
+    def _loaded(self, records: np.ndarray, obs_dtype: str = "uint8", **settings: Any) -> Backend:
         """A scratch batch whose first games are these, each seen by its mover."""
-        size = 1 << (len(records) - 1).bit_length()
-        batch = _scratch(threading.get_ident(), id(card_tables()), self._backend, size, **settings)
+        batch = scratch_batch(self._backend, len(records), obs_dtype=obs_dtype, **settings)
         batch.games[: len(records)] = records
         batch.players[: len(records)] = column(records, "to_move")
         return batch
 
 
-def record_of(game: Game) -> np.ndarray:
-    """A game that awaits a decision, as a batch of one."""
-    if game.done:
-        raise ValueError("the game is over")
-    return np.frombuffer(bytes(game), np.uint8)[None]
+def name_of(player: Any) -> str:
+    """What tables and messages call a player: a function's name, or a class's without "Agent"."""
+    player = getattr(player, "__wrapped__", player)
+    named = getattr(player, "__name__", type(player).__name__)
+    return named.strip("<>").removesuffix("Agent").lower() or "agent"
 
 
-def column(records: np.ndarray, name: str) -> np.ndarray:
-    """A one-byte field of each record."""
-    return records[:, getattr(GameState, name).offset].view(np.int8)
+def legal_actions(agent: Agent, records: np.ndarray, chosen: Any) -> np.ndarray:
+    """The ids that an agent chose in these games. An illegal one raises, and names the agent."""
+    actions = checked_actions(np.asarray(chosen), len(records))
+    legal = legal_masks(records)
+    allowed = (actions >= 0) & (actions < ACTION_COUNT)
+    allowed[allowed] = legal[allowed, actions[allowed]]
+    for row in np.flatnonzero(~allowed):
+        raise ValueError(
+            f"the agent {name_of(agent)} chose action {actions[row]}, which is not legal; "
+            f"the legal ids were {np.flatnonzero(legal[row]).tolist()}"
+        )
+    return actions
 
 
-def legal_masks(records: np.ndarray) -> np.ndarray:
-    legal: Any = GameState.legal
-    bits = records[:, legal.offset : legal.offset + legal.size]
-    return np.unpackbits(bits, axis=1, bitorder="little").view(bool)
+def legal_action(agent: Agent, game: Game, chosen: Any) -> Action:
+    """The same for one game, from an `Action` or its id."""
+    (action,) = legal_actions(agent, record_of(game), [getattr(chosen, "id", chosen)])
+    return describe_action(game.state, int(action))
 
 
 def draw(weights: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -100,8 +153,7 @@ def draw(weights: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return (cumulative < share[:, None] * cumulative[:, -1:]).sum(axis=1)
 
 
-@functools.lru_cache(maxsize=64)
-def _scratch(
-    thread: int, tables_id: int, backend: type[Backend], size: int, **settings: Any
-) -> Backend:
-    return backend(Settings(obs_dtype="uint8", **settings), size)
+def _host_backend(name: str | None) -> type[Backend]:
+    """Agents read their results on the host, a few games at a time."""
+    chosen = backend_class(name)
+    return chosen if chosen.on_host else backend_class("numba")

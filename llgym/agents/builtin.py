@@ -1,14 +1,19 @@
-"""The engine's own two players, as agents."""
+"""The two simplest players, as agents."""
 
 import numpy as np
 
-from llgym.agents.base import Agent, draw, legal_masks, record_of
-from llgym.engine.batch import Command
+from llgym.agents.base import Agent, draw
+from llgym.agents.compiled import CompiledAgent
+from llgym.agents.records import legal_masks, record_of
+from llgym.backends.base import HEURISTIC
 from llgym.game.game import Game
 
 
 class RandomAgent(Agent):
-    """Takes each legal action equally often."""
+    """Takes each legal action equally often.
+
+    It draws from its own seed, and so is not the engine's random policy, which has none.
+    """
 
     def probabilities(self, game: Game) -> dict[int, float]:
         legal = np.flatnonzero(legal_masks(record_of(game))).tolist()
@@ -18,13 +23,9 @@ class RandomAgent(Agent):
         return draw(legal_masks(records), keys)
 
 
-class HeuristicAgent(Agent):
+class HeuristicAgent(CompiledAgent):
     """Plays as the environments' `opponent="heuristic"` does."""
 
-    def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        return self.suggest(records)
-
-    def suggest(self, records: np.ndarray) -> np.ndarray:
-        batch = self._loaded(records)
-        batch.run(Command.SUGGEST, 0, len(records))
-        return batch.choices[: len(records)].copy()
+    def __init__(self, seed: int = 0, backend: str | None = None) -> None:
+        super().__init__(HEURISTIC, seed, backend)
+        self._policy = HEURISTIC  # it draws nothing, so every seed can share a scratch batch

@@ -1,27 +1,31 @@
 """Agents that play a checkpoint's network, without torch."""
 
 import os
+from pathlib import Path
 
 import numpy as np
 
 from llgym.agents.arrays import Arrays
-from llgym.agents.base import Agent, draw, legal_masks, record_of
+from llgym.agents.base import Agent, draw
 from llgym.agents.card_inputs import constants
 from llgym.agents.checkpoints import Checkpoint, CheckpointError, check_weights
 from llgym.agents.networks import Architecture, Forward
+from llgym.agents.records import legal_masks, record_of
 from llgym.engine.batch import Command
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.game.game import Game
 from llgym.paths import DATA
 
-CHAMPION = DATA / "champion.npz"
+CHAMPION_1 = DATA / "champion-1.npz"
+# As a start for training, "champion" is the best shipped network of the kind that is trained.
+_SHIPPED: dict[object, Path] = {"champion": CHAMPION_1, "champion-1": CHAMPION_1}
 Weights = dict[str, np.ndarray]
 
 
 def load_network(source: str | os.PathLike[str]) -> tuple[Architecture, Weights]:
-    """The network of a checkpoint, or of "champion"."""
-    path = CHAMPION if source == "champion" else os.path.expanduser(source)
+    """The network of a checkpoint, or a shipped one by its name."""
+    path = _SHIPPED.get(source) or os.path.expanduser(source)
     checkpoint = Checkpoint.load(path)
     if "network" not in checkpoint.config:
         raise CheckpointError(f"{path} holds no network of llgym's, as `llgym train` writes")

@@ -15,6 +15,7 @@ from llgym.agents.card_inputs import (
     Constants,
     card_inputs,
 )
+from llgym.checks import whole_number
 from llgym.core.card_tables import CARD_IDS
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import (
@@ -24,7 +25,6 @@ from llgym.engine.state.record import (
     PICK_BLOCK,
     RIVAL_BLOCK,
 )
-from llgym.envs.options import whole_number
 
 __all__ = ["Architecture"]
 

@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from llgym.agents.base import column, legal_masks
 from llgym.agents.builtin import HeuristicAgent
-from llgym.engine.batch import Command, Opponent
+from llgym.agents.records import column, legal_masks, record_of
+from llgym.backends.base import HEURISTIC
+from llgym.checks import whole_number
+from llgym.engine.batch import Command
+from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import NOBODY
-from llgym.envs.options import whole_number
+from llgym.game.game import Game
 
 ROLLOUTS = 3200
 _CHUNK = 1024  # games played at once, which bounds the memory of a large budget
@@ -23,6 +26,12 @@ class SearchAgent(HeuristicAgent):
         super().__init__(seed, backend)
         self.rollouts = whole_number("rollouts", rollouts, 1)
 
+    def win_chance(self, game: Game) -> float:
+        """The mover's share of redealt games that the heuristic plays out. A draw counts half."""
+        worlds = np.random.default_rng(self._seed).integers(2**63, size=self.rollouts)
+        (lead,) = self._results(record_of(game)[0], np.array([NO_ACTION]), worlds)
+        return float(1 + lead / self.rollouts) / 2
+
     def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
         suggestions = self.suggest(records)
         return np.array(
@@ -37,9 +46,7 @@ class SearchAgent(HeuristicAgent):
         rounds = (len(actions) - 1).bit_length()
         for _ in range(rounds):
             count = max(1, self.rollouts // (rounds * len(actions)))
-            worlds = random.integers(2**63, size=count)
-            for some in np.array_split(worlds, min(count, -(-count * len(actions) // _CHUNK))):
-                totals += self._results(record, actions, some)
+            totals += self._results(record, actions, random.integers(2**63, size=count))
             challengers = 1 + np.argsort(-totals[1:], kind="stable")
             kept = np.append(0, challengers[: len(actions) // 2])
             actions, totals = actions[kept], totals[kept]
@@ -47,9 +54,14 @@ class SearchAgent(HeuristicAgent):
 
     def _results(self, record: np.ndarray, actions: np.ndarray, worlds: np.ndarray) -> np.ndarray:
         """Each action's wins less its losses, over these worlds."""
+        chunks = min(len(worlds), -(-len(worlds) * len(actions) // _CHUNK))
+        results = [self._play_out(record, actions, some) for some in np.array_split(worlds, chunks)]
+        return np.sum(results, axis=0)
+
+    def _play_out(self, record: np.ndarray, actions: np.ndarray, worlds: np.ndarray) -> np.ndarray:
         count = len(actions) * len(worlds)
         copies = np.broadcast_to(record, (count, len(record)))
-        batch = self._loaded(copies, opponent=Opponent.HEURISTIC)
+        batch = self._loaded(copies, seats=(HEURISTIC,))
         batch.seeds[:count] = np.tile(worlds, len(actions))
         batch.actions[:count] = np.repeat(actions, len(worlds))
         batch.run(Command.DETERMINIZE, 0, count)

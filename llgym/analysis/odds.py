@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from llgym.backends import Settings, backend_class
+from llgym.backends import backend_class
+from llgym.backends.base import HEURISTIC
+from llgym.backends.scratch import scratch_batch
 from llgym.core.codes import Answer, Fact, Result, Zone
 from llgym.core.primitives import each
-from llgym.engine.batch import Command, Opponent
+from llgym.engine.batch import Command
 from llgym.engine.rules.setup import index_cards
 from llgym.engine.state.record import GameState, Status, Step
 from llgym.game.game import Game
@@ -31,19 +33,19 @@ def live_chance(game: Game, picks: Sequence[int] = (), trials: int = TRIALS) -> 
     index_cards(tables(), rival)
     known.state.turn_limit = known.turn
 
-    batch = backend_class(None)(Settings(opponent=Opponent.HEURISTIC, obs_dtype="uint8"), trials)
+    batch = scratch_batch(backend_class(None), trials, seats=(HEURISTIC,), obs_dtype="uint8")
     batch.games[:] = batch.from_host(np.frombuffer(bytes(known), np.uint8))
     batch.players[:] = player
-    batch.seeds[:] = batch.from_host(np.arange(trials))
-    batch.run(Command.DETERMINIZE)
+    batch.seeds[:trials] = batch.from_host(np.arange(trials))
+    batch.run(Command.DETERMINIZE, 0, trials)
     for action in picks:
         batch.actions[:] = action
-        batch.run(Command.ACT)
+        batch.run(Command.ACT, 0, trials)
     first = GameState.from_buffer_copy(batch.to_host(batch.games[0]).data)
     still_setting = not first.status and (first.step, first.actor) == (Step.SET_DOWN, player)
     batch.actions[:] = Answer.PASS if still_setting else -1
-    batch.run(Command.ROLLOUT)
-    games = (GameState.from_buffer_copy(row) for row in batch.to_host(batch.games))
+    batch.run(Command.ROLLOUT, 0, trials)
+    games = (GameState.from_buffer_copy(row) for row in batch.to_host(batch.games[:trials]))
     return sum(_succeeded(g, player) for g in games) / trials
 
 

@@ -47,6 +47,16 @@ class CompiledPolicy:
     rollouts: int = 0
     seed: int = 0  # of 63 bits
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CompiledPolicy) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[int, ...]:
+        """Data is the same only if it is the same array: reading it all would be too slow."""
+        return self.code, id(self.data), self.temperature, self.rollouts, self.seed
+
 
 HEURISTIC, RANDOM, FIRST_LEGAL = map(
     CompiledPolicy, (Policy.HEURISTIC, Policy.RANDOM, Policy.FIRST_LEGAL)

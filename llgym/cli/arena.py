@@ -1,7 +1,9 @@
-"""`llgym arena`: win rates between decks or agents."""
+"""`llgym arena`: win rates and ratings of decks or agents."""
 
 import argparse
 from pathlib import Path
+
+from llgym.cli.players import AGENT_HELP, player_named
 
 _EXAMPLES = """\
 examples:
@@ -26,7 +28,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         nargs="+",
         default=["heuristic"],
         metavar="AGENT",
-        help="random, heuristic (default), search, champion or a checkpoint",
+        help=f"{AGENT_HELP} (default: heuristic)",
     )
     for option, default, meaning in (
         ("--games", 1000, "games per pairing"),
@@ -49,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
 
     result = arena(
         args.decks,
-        args.agents,
+        [player_named(text) for text in args.agents],
         games=args.games,
         seed=args.seed,
         max_turns=args.max_turns,

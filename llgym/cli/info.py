@@ -5,6 +5,7 @@ import platform
 from importlib import metadata
 
 from llgym import __version__
+from llgym.agents import agent_names
 from llgym.paths import cache_folder
 from llgym.printable import printable
 
@@ -31,6 +32,7 @@ def run(args: argparse.Namespace) -> None:
     for package in _PACKAGES:
         found = next(iter(metadata.distributions(name=package)), None)
         print(f"  {package:<14}{found.version if found else 'not installed'}")
+    print(f"\nagents: {printable(', '.join(agent_names()))}")
     print(f"\nbackends (the default is {printable(default_backend())}):")
     for name in backend_names():
         reason = why_unavailable(name)

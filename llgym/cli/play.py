@@ -7,8 +7,10 @@ from pathlib import Path
 
 from llgym import Action, CardError, Deck, Game, Recorder, card
 from llgym.agents import Agent, agent
+from llgym.agents.base import legal_action
 from llgym.analysis.odds import live_chance
 from llgym.cli.card import matching, search
+from llgym.cli.players import AGENT_HELP, player_named
 from llgym.cli.prompting import listed_number, read_command
 from llgym.decks.choices import FRESH_DECKS
 from llgym.engine.state.card_sets import slots_of
@@ -52,7 +54,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         "--opponent",
         default="champion",
         metavar="AGENT",
-        help="an agent's name or a checkpoint (default: %(default)s)",
+        help=f"{AGENT_HELP} (default: %(default)s)",
     )
     parser.add_argument("--hints", metavar="AGENT", help="who gives hints (default: the opponent)")
     parser.add_argument("--first", choices=_FIRST_PLAYERS, default="random", help="who goes first")
@@ -69,7 +71,10 @@ def run(args: argparse.Namespace) -> None:
         name if name in FRESH_DECKS else Deck.load(name) for name in (args.deck, args.opponent_deck)
     ]
     game = Game(decks[0], decks[1], seed, first_player=_FIRST_PLAYERS[args.first])
-    opponent, adviser = agent(args.opponent, seed), agent(args.hints or args.opponent, seed)
+    opponent, adviser = (
+        agent(player_named(text), seed, greedy=True)
+        for text in (args.opponent, args.hints or args.opponent)
+    )
     recorder = Recorder(
         game,
         names=("You", Path(args.opponent).name),
@@ -93,13 +98,18 @@ def _play(game: Game, recorder: Recorder, opponent: Agent, adviser: Agent) -> No
         if game.done:
             print("\n".join(["", *closing_lines(game, YOU)]))
             return
-        action = _ask(game, adviser) if game.to_move == YOU else opponent.act(game)
+        action = _ask(game, adviser) if game.to_move == YOU else _choice(opponent, game)
         if action is None:
             return
         if game.to_move != YOU:
             recorder.annotate(opponent.probabilities(game))
         narrator.tell(game, action.id)
         game.step(action)
+
+
+def _choice(player: Agent, game: Game) -> Action:
+    """A user's agent may change the game that it is given, and may answer with an id."""
+    return legal_action(player, game, player.act(game.copy()))
 
 
 def _ask(game: Game, adviser: Agent) -> Action | None:
@@ -143,10 +153,11 @@ def _odds(game: Game, action: Action) -> str:
 def _hint(game: Game, adviser: Agent, actions: list[Action]) -> str:
     chances = adviser.probabilities(game)
     if not chances:
-        action = adviser.act(game)
+        action = _choice(adviser, game)
         return f"Hint: {actions.index(action) + 1}. {action}"
-    best = sorted(actions, key=lambda action: -chances[action.id])[:3]
-    return "\n".join(f"Hint: {actions.index(a) + 1}. {a} ({chances[a.id]:.0%})" for a in best)
+    shares = {action: chances.get(action.id, 0) for action in actions}
+    best = sorted(actions, key=lambda action: -shares[action])[:3]
+    return "\n".join(f"Hint: {actions.index(a) + 1}. {a} ({shares[a]:.0%})" for a in best)
 
 
 def _card_texts(game: Game, actions: list[Action], query: str) -> str:

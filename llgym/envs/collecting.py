@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from llgym.checks import whole_number
 from llgym.engine.batch import Command
 from llgym.engine.state.record import Prompt
-from llgym.envs.options import parse_options, whole_number
+from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner
 from llgym.envs.scenarios import Position
 from llgym.game.positions import position_from_record

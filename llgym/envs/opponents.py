@@ -1,62 +1,63 @@
-"""Opponents that play from Python: batched callables, and agents that are handed a `Game`."""
+"""The `opponent` option: who it names, and the replies of one that plays from Python."""
 
-import os
 from dataclasses import replace
-from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from llgym.backends import Backend
+from llgym.agents import Agent, agent, agent_names
+from llgym.agents.adapted import is_player, observed_form
+from llgym.agents.compiled import compiled_policy
+from llgym.agents.registry import OTHER_PLAYERS, names_an_agent
+from llgym.backends import Backend, CompiledPolicy
+from llgym.backends.base import HEURISTIC
 from llgym.engine.batch import Autoreset, Awaiting, Command, Opponent
-from llgym.game.game import Game
 
+# "random" is the engine's, which draws from each game's seed where the agent has one of its own.
 BUILT_IN = {
     "heuristic": Opponent.HEURISTIC,
     "random": Opponent.RANDOM,
     "solitaire": Opponent.SOLITAIRE,
     "self": Opponent.SELF,
 }
-# These names, and paths, go to the loader.
-AGENT_NAMES = ("search", "champion")
-AGENT_LOADER = "llgym.agents:agent"
 
 
-def resolve_opponent(given: Any) -> tuple[int, Any]:
-    """The engine's code for the `opponent` option, and the object that plays, if one does."""
+class ResolvedOpponent(NamedTuple):
+    code: int
+    seats: tuple[CompiledPolicy, ...] = ()
+    player: Any = None  # for a `Replier`, unless the engine or the caller plays
+
+
+def resolve_opponent(given: Any) -> ResolvedOpponent:
     if isinstance(given, str) and given in BUILT_IN:
-        return BUILT_IN[given], None
-    if isinstance(given, str | os.PathLike) and (
-        given in AGENT_NAMES or os.path.exists(os.path.expanduser(given))
-    ):
-        given = resolve_name(AGENT_LOADER)(given)
-    if not callable(given) and not hasattr(given, "act"):
-        names = ", ".join(map(repr, [*BUILT_IN, *AGENT_NAMES]))
-        raise ValueError(
-            f"unknown opponent {given!r}; choose from {names}, the path of a checkpoint, "
-            "an agent or a callable (obs, mask) -> actions"
-        )
-    return Opponent.CALLABLE, given
+        return ResolvedOpponent(BUILT_IN[given])
+    player = agent(given) if names_an_agent(given) else given
+    if not is_player(player):
+        names = ", ".join(map(repr, dict.fromkeys([*BUILT_IN, *agent_names()])))
+        raise ValueError(f"unknown opponent {given!r}; choose from {names}, {OTHER_PLAYERS}")
+    if policy := compiled_policy(player):
+        # The caller's own seat only ever suggests.
+        return ResolvedOpponent(Opponent.SEAT, (HEURISTIC, policy))
+    return ResolvedOpponent(Opponent.CALLABLE, player=player)
 
 
 class Replier:
     """Plays the opponent's seat in the games of a backend that wait for it.
 
-    A callable is given the observations and masks of those games: in the env's form, or in that
-    of its own `obs_mode` and `obs_dtype` attributes. An agent's `act_batch` is given their records.
-    Any other object's `act` is given each `Game`.
+    A callable is given the observations and masks of those games, in the backend's own memory: in
+    the env's form, or in that of its own `obs_mode` and `obs_dtype` attributes. Any other player is
+    given their records, as an agent.
     """
 
     def __init__(self, opponent: Any, backend: Backend, game_backend: str | None) -> None:
-        self._game_backend = game_backend
-        self._opponent = opponent
         self._backend = backend
-        settings = backend.settings
-        mode = getattr(opponent, "obs_mode", settings.obs_mode)
-        dtype = getattr(opponent, "obs_dtype", settings.obs_dtype)
         self._observer: Backend | None = None
-        if callable(opponent) and (mode, dtype) != (settings.obs_mode, settings.obs_dtype):
-            own = replace(settings, obs_mode=mode, obs_dtype=dtype, autoreset=Autoreset.DISABLED)
+        self._opponent = opponent
+        if isinstance(opponent, Agent) or not callable(opponent):
+            self._opponent = agent(opponent, backend=game_backend)
+            return
+        settings = backend.settings
+        form: Any = observed_form(opponent, settings.obs_mode, settings.obs_dtype)
+        if any(getattr(settings, name) != value for name, value in form.items()):
+            own = replace(settings, **form, autoreset=Autoreset.DISABLED)
             self._observer = type(backend)(own, backend.num_games)
             self._observer.players[...] = 1
 
@@ -74,15 +75,8 @@ class Replier:
 
     def _choose(self, rows: Any) -> Any:
         backend, observer = self._backend, self._observer
-        if not callable(self._opponent):
-            records = backend.to_host(backend.games[rows])
-            if hasattr(self._opponent, "act_batch"):
-                return self._opponent.act_batch(records)
-            chosen = [
-                self._opponent.act(Game.from_bytes(record.tobytes(), self._game_backend))
-                for record in records
-            ]
-            return np.array([getattr(action, "id", action) for action in chosen])
+        if isinstance(self._opponent, Agent):
+            return self._opponent.act_batch(backend.to_host(backend.games[rows]))
         if observer is None:
             return self._opponent(backend.observations[rows], backend.masks[rows])
         observer.games[: len(rows)] = backend.games[rows]

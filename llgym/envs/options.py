@@ -12,6 +12,7 @@ from gymnasium.vector import AutoresetMode
 from llgym.backends import Backend, Settings, backend_class
 from llgym.backends.cpu.workers import usable_cores
 from llgym.cards.linker import card_tables
+from llgym.checks import LARGEST_LIMIT, whole_number
 from llgym.core.card_tables import Ids
 from llgym.core.records import code_names
 from llgym.decks.choices import deck_ids, pool_for
@@ -21,7 +22,6 @@ from llgym.envs.opponents import resolve_opponent
 from llgym.envs.scenarios import scenario_records
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
-LARGEST_LIMIT = 1 << 30  # a game counts its turns and steps in 32 bits
 
 DEFAULTS: dict[str, Any] = {
     "backend": None,
@@ -107,7 +107,7 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
         return unset if value is None else whole_number(name, value, least, LARGEST_LIMIT)
 
     backend = backend_class(options["backend"])
-    opponent_code, opponent = resolve_opponent(options["opponent"])
+    opponent = resolve_opponent(options["opponent"])
     decks = _decks("deck", options["deck"]), _decks("opponent_deck", options["opponent_deck"])
     rewards = options["rewards"]
     if not isinstance(rewards, Rewards):
@@ -122,7 +122,8 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
         scenario_reward_scale=_finite("scenario_reward_scale", options["scenario_reward_scale"]),
         obs_mode=choice("obs_mode", LAYOUTS),
         obs_dtype=choice("obs_dtype", ["float32", "uint8"]),
-        opponent=opponent_code,
+        opponent=opponent.code,
+        seats=opponent.seats,
         first_player=code(
             "first_player", {"random": RANDOM_FIRST_PLAYER, "agent": 0, "opponent": 1}
         ),
@@ -138,15 +139,7 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
         tables=card_tables(),
     )
     copy, render_mode = choice("copy", [True, False]), choice("render_mode", [None, *RENDER_MODES])
-    return Options(backend, options["backend"], settings, opponent, copy, render_mode)
-
-
-def whole_number(name: str, value: Any, least: int, most: int = LARGEST_LIMIT) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
-    if not least <= int(value) <= most:
-        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
-    return int(value)
+    return Options(backend, options["backend"], settings, opponent.player, copy, render_mode)
 
 
 def _plain(value: Any) -> Any:

@@ -9,10 +9,11 @@ from gymnasium.error import ResetNeeded
 
 from llgym.cards.card import Card
 from llgym.cards.linker import added_cards, adopt_cards
+from llgym.checks import whole_number
 from llgym.core.primitives import LOW_63
 from llgym.engine.batch import Command, Outcome
 from llgym.envs.opponents import Replier
-from llgym.envs.options import Options, whole_number
+from llgym.envs.options import Options
 from llgym.game.following import tap_of
 from llgym.game.game import Game
 from llgym.game.positions import record_version

@@ -1,12 +1,11 @@
 """Runs backend commands on a single game record, so that a `Game` owns nothing but its bytes."""
 
-import functools
-import threading
 from typing import Any
 
 import numpy as np
 
-from llgym.backends import Backend, Settings
+from llgym.backends import Backend
+from llgym.backends.scratch import scratch_batch
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Tables
 
@@ -27,7 +26,7 @@ def run_on(
 
     The backend that is returned holds the outputs until this thread's next call.
     """
-    batch = _batch_of_one(threading.get_ident(), id(card_tables()), backend, **settings)
+    batch = scratch_batch(backend, 1, max_turns=0, **settings)
     row = np.frombuffer(record, np.uint8)
     batch.games[0] = batch.from_host(row)
     for name, value in (inputs or {}).items():
@@ -37,9 +36,3 @@ def run_on(
         batch.raise_faults()
     row[:] = batch.to_host(batch.games)[0]
     return batch
-
-
-@functools.lru_cache(maxsize=128)
-def _batch_of_one(thread: int, tables_id: int, backend: type[Backend], **settings: Any) -> Backend:
-    """One for each thread and catalogue. It keeps its tables alive, so their id is not reused."""
-    return backend(Settings(max_turns=0, **settings), 1)

@@ -7,8 +7,8 @@ import numpy as np
 
 import llgym
 from llgym.cards.catalogue import card
+from llgym.checks import whole_number
 from llgym.engine.state.record import ACTION_COUNT, Status
-from llgym.envs.options import whole_number
 from llgym.game.following import Call, tap_of
 from llgym.game.game import Game
 from llgym.game.positions.writer import keys_say_everything

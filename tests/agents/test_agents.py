@@ -10,9 +10,9 @@ import pytest
 
 import llgym
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
-from llgym.agents.learned import CHAMPION
+from llgym.agents.learned import CHAMPION_1
 
-NAMES = ["random", "heuristic", "search", "champion"]
+NAMES = ["random", "heuristic", "search", "champion-1"]
 
 
 def quick(name, seed=0, **options):
@@ -91,7 +91,7 @@ def test_the_heuristic_agent_is_the_envs_heuristic():
     assert (winners(player, range(16), opponent=quick("heuristic")) == built_in).all()
 
 
-@pytest.mark.parametrize("name", ["random", "champion"])
+@pytest.mark.parametrize("name", ["random", "champion-1"])
 def test_actions_follow_the_probabilities_unless_greedy(name):
     agent = quick(name)
     game = min(
@@ -102,13 +102,26 @@ def test_actions_follow_the_probabilities_unless_greedy(name):
     assert sum(chances.values()) == pytest.approx(1)
     counts = Counter(agent.act(game).id for _ in range(600))
     assert {action: counts[action] / 600 for action in chances} == pytest.approx(chances, abs=0.07)
-    if name == "champion":
+    if name == "champion-1":
         greedy = quick(name, greedy=True)
         assert {greedy.act(game).id for _ in range(20)} == {max(chances, key=chances.get)}
 
 
 def test_agents_without_a_policy_give_no_probabilities():
     assert [quick(name).probabilities(llgym.Game()) for name in NAMES[1:3]] == [None, None]
+
+
+def test_only_search_estimates_a_win_chance_and_it_is_the_movers():
+    *_, last = (game.copy() for game in decisions(0))
+    assert [quick(name).win_chance(last) for name in NAMES if name != "search"] == [None] * 3
+    errors = []
+    for seed in range(12):
+        games = [game.copy() for game in decisions(seed)]
+        end = games[-1].copy()
+        end.step(quick("heuristic").act(end))
+        for game in games[-12::4] if end.winner is not None else ():
+            errors.append(abs(quick("search").win_chance(game) - (end.winner == game.to_move)))
+    assert np.mean(errors) < 0.35
 
 
 def test_search_beats_the_heuristic():
@@ -120,12 +133,12 @@ def test_the_champion_beats_the_heuristic():
 
 
 def test_the_champion_is_even_with_itself_as_an_opponent():
-    results = winners(quick("champion", seed=1), range(300), opponent=str(CHAMPION))[:, 0]
+    results = winners(quick("champion-1", seed=1), range(300), opponent=str(CHAMPION_1))[:, 0]
     assert (results == 0).mean() == pytest.approx((results == 1).mean(), abs=0.17)
 
 
 def test_the_champion_is_small_and_plays_without_torch():
-    assert CHAMPION.stat().st_size <= 5_000_000
+    assert CHAMPION_1.stat().st_size <= 5_000_000
     script = (
         "import sys, gymnasium, llgym;"
         "gymnasium.make('LoveLive-v0', opponent='champion', first_player='opponent').reset(seed=0);"
@@ -145,7 +158,7 @@ def test_the_champion_is_small_and_plays_without_torch():
     ],
 )
 def test_a_checkpoint_that_cannot_play_is_refused(tmp_path, changes, message):
-    replace(Checkpoint.load(CHAMPION), **changes).save(tmp_path / "other.npz")
+    replace(Checkpoint.load(CHAMPION_1), **changes).save(tmp_path / "other.npz")
     with pytest.raises(CheckpointError, match=message):
         llgym.agent(tmp_path / "other.npz")
 

@@ -3,7 +3,9 @@
 import csv
 import dataclasses
 import io
+import itertools
 import json
+import re
 import sys
 
 import numpy as np
@@ -14,6 +16,7 @@ import llgym
 from llgym import Deck, cli
 from llgym.agents.builtin import HeuristicAgent, RandomAgent
 from llgym.analysis.arena import round_robin
+from llgym.analysis.arena.ratings import Strengths
 from llgym.analysis.arena.tally import Tally
 from llgym.engine.state.record import GameState
 from llgym.render.canvas import Canvas
@@ -142,6 +145,45 @@ def test_truncated_games_are_reported(agent, limit, figure):
     assert "Truncated: 10" in str(cut)
 
 
+def test_two_entrants_ratings_are_the_elo_of_their_win_rate():
+    strengths = Strengths(2, {(0, 1): Tally(3000, 1000), (1, 0): Tally(1000, 3000)})
+    first, second = strengths.rating([0]), strengths.rating([1])
+    assert first.elo == -second.elo == pytest.approx(200 * np.log10(3), abs=0.1)
+    low, high = (200 * np.log10(p / (1 - p)) for p in Tally(6000, 2000).interval)
+    assert (first.low, first.high) == pytest.approx((low, high), abs=0.1)
+
+
+def test_rating_intervals_cover_the_true_ratings_95_times_in_100():
+    true, random, covered = np.array([-300, -50, 100, 250]), np.random.default_rng(0), []
+    for _ in range(250):
+        wins = random.binomial(100, 1 / (1 + 10 ** ((true - true[:, None]) / 400)))
+        pairs = itertools.permutations(range(4), 2)
+        strengths = Strengths(4, {pair: Tally(wins[pair], 100 - wins[pair]) for pair in pairs})
+        for group in ([0], [1], [2], [3], [0, 2]):
+            _, low, high = strengths.rating(group)
+            covered.append(low < true[group].mean() < high)
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.02)
+
+
+def test_unbeaten_entrants_have_finite_ratings_in_order():
+    ladder = {pair: Tally(wins=10**8) for pair in itertools.combinations(range(6), 2)}
+    ratings = np.array([Strengths(6, ladder).rating([entrant]) for entrant in range(6)])
+    assert np.isfinite(ratings).all() and (np.diff(ratings[:, 0]) < 0).all()
+    assert ratings[:, 0].sum() == pytest.approx(0, abs=0.1)
+
+
+def test_an_agents_rating_is_its_mean_over_the_decks(tmp_path):
+    rated = llgym.arena(["muse", "aqours"], ["random", "heuristic"], games=10)
+    mean = np.mean([rated.ratings[f"heuristic with {deck}"].elo for deck in ("muse", "aqours")])
+    heuristic = rated.agent_ratings["heuristic"]
+    assert heuristic.elo == pytest.approx(mean, abs=0.01) and heuristic.low > 0
+    assert re.search(rf"\nheuristic +\+{mean:.0f} ±\d+\n", str(rated))
+    rated.save_json(tmp_path / "a.json")
+    document = json.loads((tmp_path / "a.json").read_text())
+    assert document["agents"][1] == {"agent": "heuristic"} | heuristic.figures()
+    assert document["entrants"][1]["elo_low"] == rated.ratings["heuristic with muse"].low
+
+
 def test_the_files_hold_the_results_figures(result, tmp_path):
     result.save_json(tmp_path / "a.json")
     result.save_csv(tmp_path / "a.csv")
@@ -154,6 +196,7 @@ def test_the_files_hold_the_results_figures(result, tmp_path):
     for row in rows:
         tally = result.pairing(row["entrant"], row["opponent"])
         assert (row["wins"], row["low"], row["high"]) == (tally.wins, *tally.interval)
+        assert (row["elo"], row["elo_low"], row["elo_high"]) == result.ratings[row["entrant"]]
         first, second = row["win_rate_going_first"], row["win_rate_going_second"]
         assert (first + second) / 2 == pytest.approx(row["win_rate"])
         assert (first + 1 - second) / 2 == pytest.approx(row["first_player_win_rate"])
@@ -167,7 +210,8 @@ def test_names_stay_text(tmp_path):
     hostile = llgym.arena(decks, games=2)
     hostile.save_csv(tmp_path / "a.csv")
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
-        cells = {cell for row in csv.reader(file) for cell in row}
+        rows = csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)
+        cells = {cell for row in rows for cell in row if isinstance(cell, str)}
     assert {f"'{name.strip()}" for name in formulas} | {"ラブライブ"} <= cells
     assert not any(cell.startswith(tuple("=+-@\t")) for cell in cells)
     assert r"\x1b[2Jred" in str(hostile)

@@ -17,7 +17,7 @@ from tests.compat.record import (
     read_bytes,
 )
 
-RELEASED_CHAMPION = "champion"
+RELEASED_CHAMPION = "champion-1"
 SIZES = dict(zip(MODES, (2304, 512, 2240, 8192), strict=True))
 
 

@@ -85,7 +85,7 @@ def test_a_run_starts_from_a_checkpoints_network():
     config = PPOConfig(rollout_steps=2, bfloat16=True)
     network, _ = train("native-ppo", RunConfig(steps=1, learning_rate=1e-9), games, config)
     game = llgym.Game()
-    chances = llgym.agent("champion").probabilities(game)
+    chances = llgym.agent("champion-1").probabilities(game)
     logits = network(torch.from_numpy(game.observe(game.to_move, obs_dtype="uint8"))[None]).detach()
     np.testing.assert_allclose(logits[0, [*chances]].softmax(0), [*chances.values()], atol=1e-4)
 

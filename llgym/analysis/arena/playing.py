@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from llgym.agents import Agent
-from llgym.agents.base import column
-from llgym.agents.builtin import HeuristicAgent
+from llgym.agents.base import legal_actions
+from llgym.agents.compiled import compiled_policy
+from llgym.agents.records import column, episode_column
 from llgym.analysis.arena.tally import Tally
-from llgym.backends import Backend, Settings
+from llgym.backends import Backend, CompiledPolicy, Settings
 from llgym.core.card_tables import Ids
-from llgym.engine.batch import Command, Opponent, Total
+from llgym.engine.batch import Command, Total
 from llgym.engine.rules.advance import NO_ACTION
-from llgym.engine.state.record import NOBODY, Episode, GameState, Status
+from llgym.engine.state.record import NOBODY, Status
 
 __all__: list[str] = []
 
@@ -33,7 +34,7 @@ class Share(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Field:
+class Lineup:
     """What all the shares of an arena have in common."""
 
     contenders: tuple[Contender, ...]
@@ -45,12 +46,13 @@ class Field:
     def play(self, share: Share) -> Tally:
         """The first player's tally."""
         first, second = self.contenders[share.first], self.contenders[share.second]
+        seats = compiled_seats(first.agent, second.agent)
         settings = Settings(
             decks=((first.deck,), (second.deck,)),
             pool=self.pool,
             obs_mode="compressed",
             obs_dtype="uint8",
-            opponent=Opponent.HEURISTIC,
+            seats=seats,
             first_player=0,
             max_turns=self.max_turns,
             max_steps=self.max_decisions,
@@ -58,7 +60,7 @@ class Field:
         batch = self.backend(settings, len(share.seeds))
         batch.seeds[...] = batch.from_host(np.array(share.seeds))
         batch.run(Command.DEAL)
-        if engine_plays(first.agent, second.agent):
+        if seats:
             batch.actions[...] = NO_ACTION
             batch.run(Command.ROLLOUT)
         else:
@@ -72,19 +74,22 @@ class Field:
             playing = column(records, "status") == Status.PLAYING
             if not playing.any():
                 break
-            # Agents draw from the step count, which only an environment would advance.
-            _int32_column(records, GameState.episode.offset + Episode.steps.offset)[:] = decision  # type: ignore[attr-defined]
+            # Agents draw from the step count, which ACT does not advance.
+            episode_column(records, "steps")[:] = decision
             actions = np.full(len(records), NO_ACTION)
             for seat, agent in enumerate(agents):
                 rows = playing & (column(records, "to_move") == seat)
-                actions[rows] = agent.act_batch(records[rows])
+                if rows.any():
+                    chosen = agent.act_batch(records[rows])
+                    actions[rows] = legal_actions(agent, records[rows], chosen)
             batch.put_actions(actions)
             batch.run(Command.ACT)
 
 
-def engine_plays(*agents: Agent) -> bool:
-    """Whether the engine can play these agents' games to the end without returning to Python."""
-    return all(type(agent) is HeuristicAgent for agent in agents)
+def compiled_seats(*agents: Agent) -> tuple[CompiledPolicy, ...]:
+    """The seats with which the engine plays these agents' whole games; none if it cannot."""
+    seats = tuple(filter(None, map(compiled_policy, agents)))
+    return seats if len(seats) == len(agents) else ()
 
 
 def _tally(batch: Backend) -> Tally:
@@ -95,10 +100,6 @@ def _tally(batch: Backend) -> Tally:
         losses=int((winners == 1).sum()),
         draws=int((winners == NOBODY).sum()),
         truncations=len(records) - len(winners),
-        turns=int(_int32_column(records, GameState.turn.offset).sum()),  # type: ignore[attr-defined]
+        turns=int(column(records, "turn").sum()),
         decisions=int(batch.to_host(batch.totals)[:, Total.DECISIONS].sum()),
     )
-
-
-def _int32_column(records: np.ndarray, offset: int) -> np.ndarray:
-    return records.view(np.int32)[:, offset // 4]

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from llgym.analysis.arena.ratings import Rating, Strengths
 from llgym.analysis.arena.tally import Tally
 
 __all__ = ["ArenaResult", "Entrant"]
 
+# It rises when a field goes or changes its meaning. New fields come after the old ones.
 FORMAT_VERSION = 1
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -63,6 +65,16 @@ class ArenaResult:
             rates[pair] = self.pairing(*pair).win_rate
         return rates
 
+    @property
+    def ratings(self) -> dict[str, Rating]:
+        """Each entrant's Elo, by name."""
+        return self._ratings_by("name")
+
+    @property
+    def agent_ratings(self) -> dict[str, Rating]:
+        """Each agent's mean Elo over the decks that it played."""
+        return self._ratings_by("agent")
+
     def save_csv(self, path: str | os.PathLike[str]) -> None:
         """Write a row for each entrant against each opponent."""
         rows = [{"version": FORMAT_VERSION} | row for row in self._pairings()]
@@ -73,17 +85,21 @@ class ArenaResult:
             writer.writerows(map(_inert, row.values()) for row in rows)
 
     def save_json(self, path: str | os.PathLike[str]) -> None:
+        ratings = self.ratings
         document = {
             "format": "llgym-arena",
             "version": FORMAT_VERSION,
             "llgym_version": resolve_name("llgym:__version__"),
             "settings": self.settings,
             "entrants": [
-                entrant._asdict() | self.overall(index).figures()
+                entrant._asdict() | self.overall(index).figures() | ratings[entrant.name].figures()
                 for index, entrant in enumerate(self.entrants)
             ],
             "pairings": self._pairings(),
             "first_player": self.first_player.figures(),
+            "agents": [
+                {"agent": name} | rating.figures() for name, rating in self.agent_ratings.items()
+            ],
         }
         Path(path).expanduser().write_text(json.dumps(document, indent=2) + "\n", "utf-8")
 
@@ -101,8 +117,16 @@ class ArenaResult:
             raise ValueError(f"unknown entrant {entrant!r}; choose from {', '.join(self.names)}")
         return self.names.index(entrant)
 
+    def _ratings_by(self, part: str) -> dict[str, Rating]:
+        strengths = Strengths(len(self.entrants), self.openings)
+        names = [getattr(entrant, part) for entrant in self.entrants]
+        return {
+            name: strengths.rating(index for index, other in enumerate(names) if other == name)
+            for name in names
+        }
+
     def _pairings(self) -> list[dict[str, Any]]:
-        names, rows = self.names, []
+        names, ratings, rows = self.names, self.ratings, []
         for one, other in itertools.permutations(range(len(names)), 2):
             opened, followed = self.openings[one, other], self.openings[other, one]
             first_player = opened + followed
@@ -117,6 +141,7 @@ class ArenaResult:
                     "first_player_win_rate": first_player.win_rate,
                     "first_player_low": first_player.interval[0],
                     "first_player_high": first_player.interval[1],
+                    **ratings[names[one]].figures(),
                 }
             )
         return rows

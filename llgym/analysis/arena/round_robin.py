@@ -11,22 +11,26 @@ from typing import Any
 import numpy as np
 
 from llgym.agents import Agent, agent
+from llgym.agents.adapted import is_player
+from llgym.agents.base import name_of
+from llgym.agents.compiled import compiled_policy
 from llgym.agents.search import SearchAgent
-from llgym.analysis.arena.playing import Contender, Field, Share, engine_plays
+from llgym.analysis.arena.playing import Contender, Lineup, Share, compiled_seats
 from llgym.analysis.arena.results import ArenaResult, Entrant
 from llgym.analysis.arena.tally import Tally
 from llgym.backends import Settings, backend_class
 from llgym.backends.cpu.workers import usable_cores
+from llgym.checks import whole_number
 from llgym.cluster import Cluster
 from llgym.decks.choices import FRESH_DECKS, DeckChoice, PoolChoice, deck_ids, pool_for
 from llgym.decks.deck import Deck
-from llgym.envs.options import whole_number
 from llgym.game.seeds import checked_seed
 from llgym.printable import printable
 
 __all__ = ["arena"]
 
-AgentChoice = str | os.PathLike[str] | Agent
+# Whatever `llgym.agent` takes: a name, a path or a player.
+AgentChoice = Any
 
 MAX_GAMES = 10**8
 # Games in a share, which is about a second's work at most. The number of workers has no say in it.
@@ -59,24 +63,24 @@ def arena(
         "max_turns": whole_number("max_turns", max_turns, 1),
         "max_decisions": whole_number("max_decisions", max_decisions, 1),
     }
-    threads = len(usable_cores()) if num_threads is None else num_threads
-    threads = whole_number("num_threads", threads, 1)
+    threads = None if num_threads is None else whole_number("num_threads", num_threads, 1)
     entrants, contenders = _enter(
         [_load_deck(deck) for deck in _listed("decks", decks)],
         [_load_agent(choice, seed, backend) for choice in _listed("agents", agents)],
     )
     pool = pool_for([contender.deck for contender in contenders], card_pool)
-    field = Field(contenders, pool, backend_class(backend), **limits)
+    lineup = Lineup(contenders, pool, backend_class(backend), **limits)
     shares = list(_shares(contenders, games, seed))
     openings: dict[tuple[int, int], Tally] = defaultdict(Tally)
     with ExitStack() as stack:
         if ray is None:
-            field.backend(Settings(), 1)  # Compiles the engine once, before the threads ask for it.
-            executor = ThreadPoolExecutor(threads)
+            lineup.backend(Settings(), 1)  # Compiles the engine before the threads ask for it.
+            shareable = all(contender.agent._stateless for contender in contenders)
+            executor = ThreadPoolExecutor(threads or (len(usable_cores()) if shareable else 1))
             stack.callback(executor.shutdown, cancel_futures=True)
-            tallies = executor.map(field.play, shares)
+            tallies = executor.map(lineup.play, shares)
         else:
-            tallies = stack.enter_context(Cluster(ray)).map(Field.play, field, shares)
+            tallies = stack.enter_context(Cluster(ray)).map(Lineup.play, lineup, shares)
         total = sum(len(share.seeds) for share in shares)
         # With disable=None, the bar is quiet unless stderr is a terminal.
         bar = stack.enter_context(tqdm(total=total, unit=" games", disable=None, leave=False))
@@ -87,7 +91,8 @@ def arena(
 
 
 def _listed(name: str, given: Any) -> list[Any]:
-    listed = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    several = isinstance(given, Iterable) and not isinstance(given, str) and not is_player(given)
+    listed = list(given) if several else [given]
     if not listed:
         raise ValueError(f"{name} is empty; the arena needs at least one")
     return listed
@@ -102,9 +107,8 @@ def _load_deck(choice: DeckChoice) -> tuple[str, Deck | None]:
 
 
 def _load_agent(choice: AgentChoice, seed: int, backend: str | None) -> tuple[str, Agent]:
-    if isinstance(choice, Agent):
-        return type(choice).__name__.removesuffix("Agent").lower() or "agent", choice
-    return printable(os.fspath(choice)), agent(choice, seed, backend=backend)
+    player = agent(choice, seed, backend=backend)
+    return printable(name_of(player) if is_player(choice) else os.fspath(choice)), player
 
 
 def _enter(
@@ -134,7 +138,12 @@ def _shares(contenders: tuple[Contender, ...], games: int, seed: int) -> Iterato
             yield Share(first, second, seeds[offset : offset + size])
 
 
+def _searches(player: Agent) -> bool:
+    policy = compiled_policy(player)
+    return bool(policy.rollouts) if policy else isinstance(player, SearchAgent)
+
+
 def _share_size(*agents: Agent) -> int:
-    if any(isinstance(player, SearchAgent) for player in agents):
+    if any(map(_searches, agents)):
         return _SEARCH_SHARE
-    return _ENGINE_SHARE if engine_plays(*agents) else _AGENT_SHARE
+    return _ENGINE_SHARE if compiled_seats(*agents) else _AGENT_SHARE

@@ -8,7 +8,7 @@ from typing import Any
 
 __all__ = ["Tally"]
 
-_Z = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -34,17 +34,21 @@ class Tally:
         return self.wins + self.losses + self.draws + self.truncations
 
     @property
-    def win_rate(self) -> float:
+    def points(self) -> float:
         """A draw or a truncation counts half, so that the two sides' rates add up to 1."""
-        return (self.wins + (self.draws + self.truncations) / 2) / self.games
+        return self.wins + (self.draws + self.truncations) / 2
+
+    @property
+    def win_rate(self) -> float:
+        return self.points / self.games
 
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for `win_rate`."""
         rate, games = self.win_rate, self.games
-        centre = games * rate + _Z**2 / 2
-        spread = _Z * math.sqrt(games * rate * (1 - rate) + _Z**2 / 4)
-        low, high = ((centre + side * spread) / (games + _Z**2) for side in (-1, 1))
+        centre = games * rate + Z_95**2 / 2
+        spread = Z_95 * math.sqrt(games * rate * (1 - rate) + Z_95**2 / 4)
+        low, high = ((centre + side * spread) / (games + Z_95**2) for side in (-1, 1))
         # Rounding must not leave a rate of 0 or 1 outside its own interval.
         return max(0.0, min(low, rate)), min(1.0, max(high, rate))
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from llgym.analysis.arena.ratings import Rating
 from llgym.analysis.arena.results import ArenaResult
 from llgym.analysis.arena.tally import Tally
 
@@ -10,12 +11,14 @@ __all__ = ["arena_text"]
 
 def arena_text(result: ArenaResult) -> str:
     numbers = range(len(result.entrants))
-    table = [["", *(f"vs {number + 1}" for number in numbers), "overall", "turns"]]
+    table = [["", *(f"vs {number + 1}" for number in numbers), "overall", "turns", "Elo"]]
+    ratings = [_elo(rating) for rating in result.ratings.values()]
     for row, label in enumerate(labels(result)):
         cells = ["-" if row == other else _rate(result.pairing(row, other)) for other in numbers]
         overall = result.overall(row)
-        table.append([label, *cells, _rate(overall), f"{overall.mean_turns:.1f}"])
-    return "\n".join([*heading(result), "", *_aligned(table), "", *notes(result)])
+        table.append([label, *cells, _rate(overall), f"{overall.mean_turns:.1f}", ratings[row]])
+    footer = [*_by_agent(result), *notes(result)]
+    return "\n".join([*heading(result), "", *_aligned(table), "", *footer])
 
 
 def labels(result: ArenaResult) -> list[str]:
@@ -39,6 +42,19 @@ def notes(result: ArenaResult) -> list[str]:
         f"Mean length: {first.mean_turns:.1f} turns, {first.mean_decisions:.0f} decisions",
         f"Draws: {first.draws:,}. Truncated: {first.truncations:,}. Each counts as half a win.",
     ]
+
+
+def _by_agent(result: ArenaResult) -> list[str]:
+    """Each agent's rating, where that is not already one row's."""
+    ratings = result.agent_ratings
+    if not 1 < len(ratings) < len(result.entrants):
+        return []
+    rows = [[name, _elo(rating)] for name, rating in ratings.items()]
+    return [*_aligned([["Over all decks", "Elo"], *rows]), ""]
+
+
+def _elo(rating: Rating) -> str:
+    return f"{rating.elo:+z.0f} ±{rating.high - rating.elo:.0f}"
 
 
 def _rate(tally: Tally) -> str:

@@ -9,12 +9,13 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from llgym.checks import whole_number
 from llgym.core.records import code_names
 from llgym.engine.batch import Autoreset, Command, Opponent, Total
 from llgym.engine.state.record import GAME_BYTES, Episode, GameState
 from llgym.envs import spaces
 from llgym.envs.infos import Info, Step, decision_info, step_result
-from llgym.envs.options import RENDER_MODES, parse_options, whole_number
+from llgym.envs.options import RENDER_MODES, parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
 from llgym.game.seeds import checked_seed

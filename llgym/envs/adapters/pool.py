@@ -9,11 +9,12 @@ import numpy as np
 
 from llgym.backends.base import checked_actions
 from llgym.backends.cpu.workers import Job, worker
+from llgym.checks import whole_number
 from llgym.engine.batch import Autoreset, Command, Illegal
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.envs.adapters.gym_vector import batch_attributes
 from llgym.envs.infos import Step, step_result
-from llgym.envs.options import parse_options, whole_number
+from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
 

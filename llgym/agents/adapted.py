@@ -1,0 +1,62 @@
+"""Makes an `Agent` of a player that is not one: a batched callable, or an object with `act`."""
+
+from typing import Any
+
+import numpy as np
+
+from llgym.agents.base import Agent, name_of
+from llgym.backends.base import checked_actions
+from llgym.engine.batch import Command
+from llgym.engine.observation.layout import LAYOUTS
+from llgym.game.game import Game
+
+
+def is_player(given: Any) -> bool:
+    """A class is callable, but it is its instances that play."""
+    return not isinstance(given, type) and (callable(given) or hasattr(given, "act"))
+
+
+def observed_form(player: Any, obs_mode: str, obs_dtype: str) -> dict[str, str]:
+    """How a callable observes: as its own attributes say, or else as given."""
+    form = {
+        "obs_mode": getattr(player, "obs_mode", obs_mode),
+        "obs_dtype": np.dtype(getattr(player, "obs_dtype", obs_dtype)).name,
+    }
+    for name, valid in (("obs_mode", list(LAYOUTS)), ("obs_dtype", ["float32", "uint8"])):
+        if form[name] not in valid:
+            raise ValueError(
+                f"{name_of(player)} has the unknown {name} {form[name]!r}; "
+                f"choose from {', '.join(valid)}"
+            )
+    return form
+
+
+class AdaptedAgent(Agent):
+    """A callable is given observations and masks, `act_batch` records, and `act` each `Game`."""
+
+    _stateless = False
+
+    def __init__(self, player: Any, backend: str | None = None) -> None:
+        super().__init__(backend=backend)
+        self.__wrapped__ = player
+
+    def probabilities(self, game: Game) -> dict[int, float] | None:
+        return getattr(self.__wrapped__, "probabilities", super().probabilities)(game)
+
+    def win_chance(self, game: Game) -> float | None:
+        return getattr(self.__wrapped__, "win_chance", super().win_chance)(game)
+
+    def _keys(self, records: np.ndarray) -> np.ndarray:
+        return np.zeros(len(records), np.int64)
+
+    def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        player, count = self.__wrapped__, len(records)
+        if callable(player):
+            batch = self._loaded(records, **observed_form(player, "standard", "float32"))
+            batch.run(Command.OBSERVE, 0, count)
+            chosen = player(batch.observations[:count].copy(), batch.masks[:count].copy())
+        elif hasattr(player, "act_batch"):
+            chosen = player.act_batch(records)
+        else:
+            return self._ask_for_each(player, records)
+        return checked_actions(np.asarray(chosen), count)

@@ -1,0 +1,36 @@
+"""Reads batches of games' records: uint8 arrays with a row for each game."""
+
+from typing import Any
+
+import numpy as np
+
+from llgym.engine.state.record import Episode, GameState
+from llgym.game.game import Game
+
+
+def record_of(game: Game) -> np.ndarray:
+    """A game that awaits a decision, as a batch of one."""
+    if game.done:
+        raise ValueError("the game is over")
+    return np.frombuffer(bytes(game), np.uint8)[None]
+
+
+def column(records: np.ndarray, name: str) -> np.ndarray:
+    """A view of one integer field of each record."""
+    return _view(records, 0, getattr(GameState, name))
+
+
+def episode_column(records: np.ndarray, name: str) -> np.ndarray:
+    """The same for a field of each record's episode."""
+    return _view(records, GameState.episode.offset, getattr(Episode, name))  # type: ignore[attr-defined]
+
+
+def legal_masks(records: np.ndarray) -> np.ndarray:
+    legal: Any = GameState.legal
+    bits = records[:, legal.offset : legal.offset + legal.size]
+    return np.unpackbits(bits, axis=1, bitorder="little").view(bool)
+
+
+def _view(records: np.ndarray, start: int, field: Any) -> np.ndarray:
+    start += field.offset
+    return records[:, start : start + field.size].view(f"i{field.size}")[:, 0]

@@ -1,0 +1,104 @@
+"""Agents by name: the built-in ones, those registered by a call, and entry points."""
+
+import os
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from typing import Any, NamedTuple
+
+from llgym.agents.adapted import AdaptedAgent, is_player
+from llgym.agents.base import Agent
+from llgym.agents.builtin import HeuristicAgent, RandomAgent
+from llgym.agents.learned import CHAMPION_1, NetworkAgent, load_network
+from llgym.agents.search import ROLLOUTS, SearchAgent
+
+ENTRY_POINT_GROUP = "llgym.agents"
+OTHER_PLAYERS = "the path of a checkpoint, an agent or a callable (obs, mask) -> actions"
+
+
+class AgentOptions(NamedTuple):
+    """What `llgym.agent` was asked for. An agent uses those that mean something to it."""
+
+    seed: int
+    backend: str | None
+    greedy: bool
+    rollouts: int | None  # None leaves the budget to the agent
+
+
+AgentFactory = Callable[[AgentOptions], Any]
+
+
+class _Unasked(int):
+    """A default that can be told from the same number given by the caller."""
+
+
+_DEFAULT_ROLLOUTS = _Unasked(ROLLOUTS)
+
+
+def _search(options: AgentOptions) -> Agent:
+    rollouts = ROLLOUTS if options.rollouts is None else options.rollouts
+    return SearchAgent(options.seed, options.backend, rollouts)
+
+
+def _from_checkpoint(path: str | os.PathLike[str], options: AgentOptions) -> Agent:
+    return NetworkAgent(*load_network(path), options.seed, options.backend, options.greedy)
+
+
+_registered: dict[str, AgentFactory] = {
+    "random": lambda options: RandomAgent(options.seed, options.backend),
+    "heuristic": lambda options: HeuristicAgent(options.seed, options.backend),
+    "search": _search,
+    "champion": lambda options: _from_checkpoint(CHAMPION_1, options),
+    "champion-1": lambda options: _from_checkpoint(CHAMPION_1, options),
+}
+
+
+def register_agent(name: str, factory: AgentFactory) -> None:
+    """Offer a new name. `factory(options)` returns a player of any kind that `agent` takes."""
+    if _registered.setdefault(name, factory) != factory:
+        raise ValueError(f"an agent is already registered as {name!r}")
+
+
+def agent_names() -> list[str]:
+    return list(dict.fromkeys([*_registered, *sorted(entry_points(group=ENTRY_POINT_GROUP).names)]))
+
+
+def names_an_agent(given: Any) -> bool:
+    """Whether this is an agent's name, or the path of a file that may be a checkpoint."""
+    if not isinstance(given, str | os.PathLike):
+        return False
+    return _factory(given) is not None or os.path.exists(os.path.expanduser(given))
+
+
+def agent(
+    name_or_path: Any,
+    seed: int = 0,
+    *,
+    greedy: bool = False,
+    rollouts: int = _DEFAULT_ROLLOUTS,
+    backend: str | None = None,
+) -> Agent:
+    """The agent of a name from `agent_names()`, of a checkpoint, or of a player of your own.
+
+    A network samples its actions, or with `greedy` takes the likeliest. `rollouts` is what a search
+    spends on a move. A player is an `Agent`, an object with `act(game)`, or a callable
+    `(obs, mask) -> actions`.
+    """
+    player = name_or_path
+    if names_an_agent(name_or_path):
+        asked = None if rollouts is _DEFAULT_ROLLOUTS else rollouts
+        options, factory = AgentOptions(seed, backend, greedy, asked), _factory(name_or_path)
+        player = factory(options) if factory else _from_checkpoint(name_or_path, options)
+    if not is_player(player):
+        shown = os.fspath(player) if isinstance(player, os.PathLike) else player
+        raise ValueError(
+            f"unknown agent {shown!r}; choose from {', '.join(agent_names())}, {OTHER_PLAYERS}"
+        )
+    return player if isinstance(player, Agent) else AdaptedAgent(player, backend)
+
+
+def _factory(name: str | os.PathLike[str]) -> AgentFactory | None:
+    if not isinstance(name, str):
+        return None
+    if name in _registered:
+        return _registered[name]
+    return next((found.load() for found in entry_points(group=ENTRY_POINT_GROUP, name=name)), None)
