@@ -15,8 +15,8 @@ from llgym.released_paths import MOVED
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *("core", "cards", "decks", "engine", "backends", "game", "text", "render", "replays"),
-    *("agents", "envs", "conformance", "analysis", "train", "cli"),
+    *("core", "cards", "decks", "engine", "backends", "scene", "text", "game", "render"),
+    *("replays", "agents", "envs", "conformance", "analysis", "train", "cli"),
 ]
 ENGINE_LAYERS = [["state"], ["rules", "abilities"], ["observation"], ["policies"]]
 

@@ -3,6 +3,8 @@
 import ctypes
 import functools
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -104,6 +106,8 @@ class Backend(ABC):
     """
 
     on_host: ClassVar[bool] = True
+    # Entered around each `play`, with its arguments. A copy of the backend has none.
+    watcher: Callable[[int, int, int | None], AbstractContextManager[None]] | None = None
 
     games: Any
     actions: Any
@@ -161,6 +165,13 @@ class Backend(ABC):
     @abstractmethod
     def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
         """Carry out a `Command` on games `start` to `stop`, and raise their faults."""
+
+    def play(self, command: int, start: int = 0, stop: int | None = None) -> None:
+        """`run` an env's STEP, REPLY or RESET, so that a recorder or a picture can follow it."""
+        if self.watcher is None:
+            return self.run(command, start, stop)
+        with self.watcher(command, start, stop):
+            self.run(command, start, stop)
 
     def zeros(self, shape: tuple[int, ...], dtype: Any) -> Any:
         size = int(np.prod(shape)) * np.dtype(dtype).itemsize

@@ -17,9 +17,10 @@ from llgym.engine.state.card_sets import slots_of
 from llgym.engine.state.packed import action_index
 from llgym.engine.state.record import Prompt, Step
 from llgym.game.table import board_of
+from llgym.game.telling import Narrator, closing_lines, table_lines
 from llgym.printable import printable, quoted
-from llgym.text.board import card_text, closing_lines, table_lines
-from llgym.text.narration import Narrator, seat_names
+from llgym.text.board import card_text
+from llgym.text.narration import seat_names
 
 YOU = 0
 _FIRST_PLAYERS = {"random": None, "you": YOU, "opponent": 1 - YOU}

@@ -6,8 +6,9 @@ from llgym import Replay
 from llgym.cli.card import matching
 from llgym.cli.prompting import listed_number, read_command
 from llgym.printable import quoted
-from llgym.replays.format import Decision
+from llgym.replays.frames import Decision
 from llgym.text.board import card_text, moment, side_lines
+from llgym.text.words import Words
 
 _COMMANDS = """\
   Enter   the next frame
@@ -91,23 +92,24 @@ def _step_through(replay: Replay) -> None:
 
 def _frame_text(replay: Replay, at: int) -> str:
     frame = replay.frames[at]
-    board = frame.board
+    board, words = frame.board, Words(lookup=replay.cards.__getitem__)
     lines = ["", *(line.told(replay.names) for line in frame.account), ""]
-    lines.append(f"{moment(board)}; first player: {replay.names[board.first_player]}")
+    first = replay.names[board.first_player]
+    lines.append(words.say("replay", "first_player", moment=moment(board, words), name=first))
     for player in (1, 0):
         side, name = board.sides[player], replay.names[player]
-        lines += ["", *side_lines(side, name, replay.cards.__getitem__, brief=True)]
+        lines += ["", *side_lines(side, name, words, brief=True)]
     if frame.decision:
-        lines += ["", *_decision_lines(frame.decision, replay.names)]
+        lines += ["", *_decision_lines(frame.decision, replay.names, words)]
     elif at == len(replay.frames) - 1:
         lines += ["", replay.result]
     return "\n".join(lines)
 
 
-def _decision_lines(decision: Decision, names: tuple[str, str]) -> list[str]:
-    lines = [f"{names[decision.player]}: {decision.prompt}"]
+def _decision_lines(decision: Decision, names: tuple[str, str], words: Words) -> list[str]:
+    lines = [words.say("replay", "asked", name=names[decision.player], prompt=decision.prompt)]
     for option in decision.options:
-        mark = "chosen" if option.id == decision.chosen else ""
+        mark = words.say_if(option.id == decision.chosen, "replay", "chosen")
         chance = "" if option.probability is None else f"{option.probability:6.1%} "
         lines.append(f"  {mark:7}{chance}{option.text}")
     return lines

@@ -3,6 +3,7 @@
 These are the plain Python versions; `llgym.backends.jit.lowered_primitives` has the compiled ones.
 """
 
+import contextlib
 import ctypes
 import operator
 from collections.abc import Callable, Iterator
@@ -131,13 +132,13 @@ def scale_bytes(
 
 @codes
 class Note:
-    """What the engine tells a listener, each with a player, a set of slots and a number."""
+    """What the engine tells a listener, with a player, a set of slots and one or two numbers."""
 
     TURN = 0  # the first player; the turn
     PLAYED = 1  # the area
     ABILITY = 2  # begins, by id
     DECLINED = 3  # the ability's id
-    MOVED = 4  # from one Zone to a Zone or Place: origin * 32 + destination
+    MOVED = 4  # the Zone that they left; the Zone or Place that they went to
     REVEALED = 5
     REFRESHED = 6
     YELLED = 7
@@ -146,18 +147,29 @@ class Note:
     WAITED = 10
     READIED = 11
     REPOSITIONED = 12  # the new area
-    GAINED = 13  # amount * 64 + Stat
-    ENERGY = 14  # amount * 64 + EnergyJob
+    GAINED = 13  # the amount; the Stat
+    ENERGY = 14  # the amount; the EnergyJob
     DECIDING = 15  # the action that is about to be taken
     ENDED = 16  # the episode, before any autoreset
+    STEPPING = 17  # the Step of the turn that is about to be taken
+    ONLY_ANSWER = 18  # the action that is about to be taken without asking
 
 
-listener: ContextVar[Callable[[int, int, int, int], None] | None] = ContextVar(
-    "listener", default=None
-)
+Listener = Callable[[int, int, int, int, int], None]
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
-def note(what: int, player: int, cards: int, number: int) -> None:
+@contextlib.contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Within this block, the uncompiled engine hands the listener each note as it is made."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def note(what: int, player: int, cards: int, number: int, detail: int = 0) -> None:
     """Tell the listener, if any. Compiled code leaves this out."""
-    if tell := listener.get():
-        tell(what, player, cards, number)
+    if tell := _listener.get():
+        tell(what, player, cards, number, detail)

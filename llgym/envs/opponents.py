@@ -69,7 +69,7 @@ class Replier:
             if not len(rows):
                 return
             backend.put_actions(self._choose(rows), rows)
-            backend.run(Command.REPLY, start, stop)
+            backend.play(Command.REPLY, start, stop)
             if not backend.on_host:
                 backend.raise_faults()
 

@@ -1,7 +1,6 @@
 """What every interface is built on: a backend's games, with their opponent and their seeds."""
 
 from collections.abc import Sequence
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -22,8 +21,6 @@ from llgym.game.seeds import engine_seed
 Seeds = int | Sequence[int | None] | None
 
 CONTINUE = -1  # in place of a seed: go on to the stream's next game
-TEXT_RENDERER = "llgym.text.board:board_text"
-PICTURE_RENDERER = "llgym.render.picture:board_picture"
 # What the info of an episode's last step holds beside its return, by column of `outcomes`.
 OUTCOME_COLUMNS = {
     "episode_length": Outcome.LENGTH,
@@ -64,13 +61,13 @@ class Runner:
     def reset(self, seed: Seeds, selected: Any = None) -> None:
         self.backend.seeds[...] = self.backend.from_host(self.seeds(seed))
         self.backend.selected[...] = True if selected is None else selected
-        self.backend.run(Command.RESET)
+        self.backend.play(Command.RESET)
         self.seeded = self.ready = True
         self.reply()
 
     def step(self) -> None:
         """Play the actions that have been put in, and the opponent's replies."""
-        self.backend.run(Command.STEP)
+        self.backend.play(Command.STEP)
         if self.replier is not None:
             self.reply()
 
@@ -126,7 +123,9 @@ class Runner:
         if viewer is None:
             viewer = int(self.backend.players[index])
         if self.render_mode == "rgb_array":
+            from llgym.render.picture import board_picture  # only pictures need Pillow
+
             last_step = tap_of(self.backend).last_step(index, bytes(game))
-            return resolve_name(PICTURE_RENDERER)(game, viewer, last_step)
-        frame = resolve_name(TEXT_RENDERER)(game, viewer)
+            return board_picture(game, viewer, last_step)
+        frame = game.render(viewer)
         return print(frame) if self.render_mode == "human" else frame

@@ -3,7 +3,8 @@
 Compiled steps leave no trace, so a followed game's inputs are kept and run again in Python.
 """
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from llgym.backends import Backend
 from llgym.backends.python import PythonBackend
-from llgym.core.primitives import Note, listener
+from llgym.core.primitives import Note, listening
 from llgym.engine.batch import Awaiting, Command
 from llgym.engine.episodes import step_game
 from llgym.engine.state.record import GameState
@@ -37,25 +38,24 @@ class Call(NamedTuple):
 
 def tap_of(backend: Backend) -> "Tap":
     """The backend's tap, which is put on at the first call. Copies of the backend have none."""
-    if not isinstance(backend.run, Tap):
-        backend.run = Tap(backend)  # type: ignore[method-assign]
-    return backend.run  # type: ignore[return-value]
+    if not isinstance(backend.watcher, Tap):
+        backend.watcher = Tap(backend)
+    return backend.watcher
 
 
 class Tap:
-    """Stands in for one backend's `run`, so that backends that nobody follows pay nothing."""
+    """One backend's `watcher`. It keeps each followed game's last step, and tells listeners."""
 
     def __init__(self, backend: Backend) -> None:
-        self._backend, self._run = backend, backend.run
+        self._backend = backend
         self._last_steps: dict[int, list[Call]] = {}
         self.listeners: list[tuple[int, Callable[[Call], None]]] = []
 
     def follow(self, index: int) -> None:
         self._last_steps.setdefault(index, [])
 
-    def __call__(self, command: int, start: int = 0, stop: int | None = None) -> None:
-        if command > Command.RESET:
-            return self._run(command, start, stop)
+    @contextlib.contextmanager
+    def __call__(self, command: int, start: int, stop: int | None) -> Iterator[None]:
         backend = self._backend
         games = range(start, backend.num_games if stop is None else stop)
         calls = {
@@ -71,7 +71,7 @@ class Tap:
             and (command != Command.RESET or backend.selected[index])
             and (command != Command.REPLY or backend.awaiting[index] == Awaiting.OPPONENT)
         }
-        self._run(command, start, stop)
+        yield
         for index, call in calls.items():
             earlier = self._last_steps[index] if command == Command.REPLY else []
             self._last_steps[index] = [*earlier, call]
@@ -91,17 +91,14 @@ class Tap:
         def game() -> Game:
             return Game.from_bytes(twin.games[0].tobytes(), "python")
 
-        def hear(what: int, player: int, slots: int, number: int) -> None:
+        def hear(what: int, player: int, slots: int, number: int, detail: int) -> None:
             if what in (Note.DECIDING, Note.ENDED):
                 moves.append((game(), number if what == Note.DECIDING else None))
 
-        token = listener.set(hear)
-        try:
+        with listening(hear):
             step_game(twin.batch, 0, call.command)
             if twin.awaiting[0] == Awaiting.DEAL:
                 step_game(twin.batch, 0, Command.STEP)  # a step after the end deals the next game
-        finally:
-            listener.reset(token)
         return moves, game()
 
     def last_step(self, index: int, record: bytes) -> list[Move]:

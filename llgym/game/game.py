@@ -1,8 +1,7 @@
 """One game, played a decision at a time: for tests, search and people."""
 
 import operator
-import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -17,7 +16,7 @@ from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.rules.decisions import is_legal
 from llgym.engine.rules.invariants import cards_are_in_place
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, NOBODY, GameState, Status
-from llgym.game.actions import Action, describe_action, describe_prompt, legal_ids
+from llgym.game.actions import Action, describe_action, legal_ids
 from llgym.game.one_record import run_on
 from llgym.game.positions import (
     position_from_record,
@@ -25,7 +24,9 @@ from llgym.game.positions import (
     record_version,
 )
 from llgym.game.positions.writer import PHASES
+from llgym.game.prompts import describe_prompt
 from llgym.game.seeds import engine_seed
+from llgym.game.telling import board_text
 
 
 class Game:
@@ -88,6 +89,8 @@ class Game:
         self._record = bytearray(memoryview(record))
         self._backend = backend
         self.state = GameState.from_buffer(self._record)  # internal; it shows hidden cards too
+        # Called after each step, with the game as it was and the action. A copy has none.
+        self._listeners: list[Callable[[Game, int], None]] = []
 
     @property
     def to_move(self) -> int:
@@ -134,7 +137,10 @@ class Game:
         if not 0 <= chosen < ACTION_COUNT or not is_legal(self.state, chosen):
             legal = legal_ids(self.state)
             raise ValueError(f"action {action!r} is not legal now; the legal ids are {legal}")
+        told = [(listener, self.copy()) for listener in self._listeners]
         run_on(self._record, self._backend, Command.ACT, {"actions": chosen})
+        for listener, before in told:
+            listener(before, chosen)
 
     def observe(
         self, player: int, obs_mode: str = "standard", obs_dtype: str = "float32"
@@ -170,7 +176,6 @@ class Game:
 
     def render(self, viewer: int | None = None) -> str:
         """The board as `viewer` sees it; by default, the player to move."""
-        board_text = pkgutil.resolve_name("llgym.text.board:board_text")
         return board_text(self, self.to_move if viewer is None else _player(viewer))
 
     def __str__(self) -> str:

@@ -10,12 +10,16 @@ from llgym.core.codes import AREAS
 from llgym.engine.rules.turn import LIVES_TO_WIN, SET_LIMIT
 from llgym.engine.state.record import Prompt
 from llgym.game.actions import describe_action
+from llgym.game.events import yell_icons
 from llgym.game.following import Move
 from llgym.game.game import Game
-from llgym.game.table import Face, Side, board_of
+from llgym.game.table import board_of
+from llgym.game.telling import Narrator, closing_lines
 from llgym.render.canvas import FAINT, GOLD, HEARTS, INK, WHITE, Box, Canvas, text_width, wrapped
-from llgym.text.board import cards_text, closing_lines, headline
-from llgym.text.narration import Narrator, seat_names, yell_icons
+from llgym.scene.table import Face, Side
+from llgym.text.board import headline
+from llgym.text.narration import seat_names
+from llgym.text.words import ENGLISH
 
 WIDTH, HEIGHT = 1280, 832  # video codecs want multiples of 16
 _PAPER, _RULE, _LIVE, _WAITING = "#fbf8fc", "#c4bacd", "#fff6d9", "#dfdce3"
@@ -104,12 +108,12 @@ def _live_zone(canvas: Canvas, top: int, side: Side, accent: str) -> None:
             canvas.box(box, None, _RULE)
     if side.yell:
         canvas.text(_LIVES_LEFT, top + 192, f"Yell of {len(side.yell)}", 13, FAINT)
-        icons = _sorted(yell_icons(map(card, side.yell)))
+        icons = _sorted(yell_icons(side.yell))
         _icons(canvas, (_LIVES_LEFT + 66, top + 176, 394, 32), icons)
 
 
 def _hand(canvas: Canvas, hand: list[Face]) -> None:
-    canvas.text(16, _HAND_TOP - 15, f"Your hand: {cards_text(len(hand))}", 13, FAINT)
+    canvas.text(16, _HAND_TOP - 15, f"Your hand: {ENGLISH.card_count(len(hand))}", 13, FAINT)
     copies = Counter(face.card for face in hand)
     faces = sorted({face.card: face for face in hand}.values(), key=lambda face: face.cost or 99)
     rows = 1 if len(faces) <= _HAND_COLUMNS else 2

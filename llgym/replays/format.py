@@ -5,20 +5,22 @@ import os
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from llgym.cards.card import Card
 from llgym.game.game import Game
-from llgym.game.table import Board, Seat, board_of
+from llgym.game.table import board_of
 from llgym.printable import printable, quoted
-from llgym.text.narration import Line
+from llgym.replays.frames import Frame
+from llgym.replays.unpacking import LARGEST_JSON, unpacked
+from llgym.scene.table import Seat
+from llgym.text.words import ENGLISH, Words
 
-FORMAT, VERSION = "llgym replay", 1
-LARGEST_JSON = 64 << 20
+FORMAT, VERSION = "llgym replay", 2
 Ending = Literal["played", "forfeited", "stopped", "unfinished"]
 
 
@@ -26,34 +28,9 @@ class ReplayError(ValueError):
     """A file is not a replay that this release can read."""
 
 
-class Option(Struct, omit_defaults=True):
-    id: int
-    text: str
-    card: str | None = None
-    probability: Annotated[float, Meta(ge=0, le=1)] | None = None
-
-
-class Decision(Struct):
-    player: Seat
-    prompt: str
-    options: list[Option]
-    chosen: int
-
-    def __post_init__(self) -> None:
-        if all(option.id != self.chosen for option in self.options):
-            raise ValueError("the chosen action is not among the options")
-
-    @property
-    def taken(self) -> Option:
-        return next(option for option in self.options if option.id == self.chosen)
-
-
-class Frame(Struct, omit_defaults=True):
-    """The table at a decision, a heart check or the end, with what led there."""
-
-    board: Board
-    account: list[Line] = []
-    decision: Decision | None = None
+class _Header(Struct):
+    format: Any = None
+    version: Any = None
 
 
 class Start(Struct):
@@ -79,8 +56,8 @@ class Replay(Struct, kw_only=True):
     frames: Annotated[list[Frame], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
-        sides = (side for frame in self.frames for side in frame.board.sides)
-        if missing := {number for side in sides for number in side.numbers()} - self.cards.keys():
+        shown = {number for frame in self.frames for number in frame.numbers()}
+        if missing := shown - self.cards.keys():
             raise ValueError(f"it shows the card {quoted(min(missing))} but does not describe it")
         if self.start and self.start.frame >= len(self.frames):
             raise ValueError("it starts after its last frame")
@@ -90,45 +67,59 @@ class Replay(Struct, kw_only=True):
 
     @property
     def title(self) -> str:
-        players = zip(self.names, self.decks, strict=True)
-        return " against ".join(f"{name} ({deck})" if deck else name for name, deck in players)
+        first, second = (
+            ENGLISH.say("replay", "with_deck", name=name, deck=deck) if deck else name
+            for name, deck in zip(self.names, self.decks, strict=True)
+        )
+        return ENGLISH.say("replay", "title", first=first, second=second)
 
     @property
     def result(self) -> str:
-        if self.ending == "unfinished":
-            return "The game was not finished."
-        if self.ending == "stopped":
-            return "The game was stopped at a limit."
+        if self.ending in ("unfinished", "stopped"):
+            return ENGLISH.say("end", self.ending)
         if self.winner is None:
-            return "The game is a draw."
-        how = " by forfeit" if self.ending == "forfeited" else ""
-        return f"{self.names[self.winner]} won{how}."
+            return ENGLISH.say("end", "draw")
+        return ENGLISH.say("end", self.ending, winner=self.names[self.winner])
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_bytes(gzip.compress(msgspec.json.encode(self), mtime=0))
+        words = Words(lookup=self.cards.__getitem__)
+        stored = replace(self, frames=[frame.without_words(words) for frame in self.frames])
+        Path(path).write_bytes(gzip.compress(msgspec.json.encode(stored), mtime=0))
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write one page that needs no other file and no network."""
-        Path(path).write_text(resolve_name("llgym.replays.page:replay_page")(self), "utf-8")
+        from llgym.replays.page import replay_page  # which loads Pillow
+
+        Path(path).write_text(replay_page(self), "utf-8")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
         try:
-            with gzip.open(path) as file:
-                text = file.read(LARGEST_JSON + 1)
-            if len(text) > LARGEST_JSON:
-                raise ValueError(f"it unpacks to more than {LARGEST_JSON >> 20} MB")
-            document = msgspec.json.decode(text, type=dict)
-            if document.get("format") != FORMAT:
+            text = unpacked(path)
+            header = msgspec.json.decode(text, type=_Header)
+            if header.format != FORMAT:
                 raise ValueError("it is some other file")
-            if (version := document.get("version")) != VERSION:
+            if header.version not in range(1, VERSION + 1):
                 raise ValueError(
-                    f"its version is {quoted(version)}, and this release reads version {VERSION}"
+                    f"its version is {quoted(header.version)}, "
+                    f"and this release reads versions 1 to {VERSION}"
                 )
-            return msgspec.convert(_made_printable(document), cls, str_keys=True)
+            # Decoded by its types, a wrong file is refused at its first wrong value.
+            document = msgspec.to_builtins(msgspec.json.decode(text, type=cls), str_keys=True)
+            replay = msgspec.convert(_made_printable(document), cls, str_keys=True)
+            replay._add_words()
+            return replay
         except (ValueError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error) as error:
-            message = printable(f"{path}: not a readable llgym replay: {error}")
+            message = printable(f"{path}: not a readable llgym replay: {str(error)[:300]}")
             raise ReplayError(message) from None
+
+    def _add_words(self) -> None:
+        # A name is stored once and written out at each mention.
+        names = (self.cards[number].name for frame in self.frames for number in frame.mentions())
+        if sum(map(len, names)) > LARGEST_JSON:
+            raise ValueError(f"its words come to more than {LARGEST_JSON >> 20} MB")
+        for frame in self.frames:
+            frame.add_words(Words(lookup=self.cards.__getitem__))
 
     def divergence(self, backend: str | None = None) -> str | None:
         """Play the game again with today's rules and cards, and say where it first differs."""
@@ -179,6 +170,6 @@ def _changed(what: str, then: Any, now: Any) -> Iterator[str]:
 def _made_printable(value: Any) -> Any:
     if isinstance(value, dict):
         return {_made_printable(key): _made_printable(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_made_printable(item) for item in value]
     return printable(value) if isinstance(value, str) and not value.isprintable() else value

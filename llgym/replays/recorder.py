@@ -1,21 +1,28 @@
 """Records the games of a `Game` or of any environment as replays."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 
 import llgym
 from llgym.cards.catalogue import card
 from llgym.checks import whole_number
 from llgym.engine.state.record import ACTION_COUNT, Status
+from llgym.game.actions import legal_ids, meaning_of
+from llgym.game.events import take_aloud
 from llgym.game.following import Call, tap_of
 from llgym.game.game import Game
 from llgym.game.positions.writer import keys_say_everything
-from llgym.game.table import Seat, board_of
+from llgym.game.prompts import question_of
+from llgym.game.table import board_of
 from llgym.printable import printable
-from llgym.replays.format import Decision, Ending, Frame, Option, Replay, Start
-from llgym.text.narration import Narrator
+from llgym.replays.format import Ending, Replay, Start
+from llgym.replays.frames import Decision, Frame, Option
+from llgym.scene.events import Event, HeartsChecked
+from llgym.scene.table import seat
+from llgym.text.words import ENGLISH
 
 
 class Recorder:
@@ -68,20 +75,14 @@ class Recorder:
         self._detach = lambda: None
 
     def _follow_game(self, game: Game) -> None:
-        if "step" in vars(game):
-            raise ValueError("this game is already being recorded")
-        take_step = game.step
-
-        def step(action: SupportsIndex) -> None:
-            before = game.copy()
-            take_step(action)
+        def hear(before: Game, action: int) -> None:
             probabilities, self._probabilities = self._probabilities, None
-            self._draft_at(before).decide(action.__index__(), probabilities)
+            self._draft_at(before).decide(action, probabilities)
             if game.done:
                 self._finish(game)
 
-        game.step = step  # type: ignore[method-assign]
-        self._detach = lambda: delattr(game, "step")
+        game._listeners.append(hear)
+        self._detach = lambda: game._listeners.remove(hear)
         self._draft_at(game.copy())
 
     def _follow_env(self, env: Any, index: int) -> None:
@@ -126,31 +127,35 @@ class _Draft:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.frames: list[Frame] = []
-        self._narrator = Narrator(None)
-        self._account = self._narrator.take()
+        self._events: list[Event] = []  # since the last frame
         self._start: Start | None = None
 
     def decide(self, chosen: int, probabilities: np.ndarray | None) -> None:
-        game = self.game
+        g, after = self.game.state, self.game.copy()
         self._start = self._start_so_far()
-        options = [Option(action.id, action.text, action.card) for action in game.legal_actions()]
+        options = [Option(**asdict(meaning_of(g, action))) for action in legal_ids(g)]
         if probabilities is not None:
             for option in options:
                 option.probability = round(float(probabilities[option.id]), 4)
-        decision = Decision(_seat(game.to_move), game.prompt, options, chosen)
-        frames = [Frame(board_of(game.state, None), self._account, decision)]
+        decision = Decision(
+            player=seat(g.to_move), question=question_of(g), options=options, chosen=chosen
+        )
+        frames, events = [_frame(self.game, self._events, decision)], list[Event]()
 
-        def add_heart_check(checked: Game) -> None:
-            frames.append(Frame(board_of(checked.state, None), self._narrator.take()))
+        def hear(event: Event) -> None:
+            events.append(event)
+            if isinstance(event, HeartsChecked):
+                frames.append(_frame(after, events))
+                events.clear()
 
-        after = self._narrator.tell(game, chosen, add_heart_check)
+        take_aloud(after.state, chosen, hear)
         # All at once, so that a Ctrl-C above leaves a sound replay.
-        self.frames, self.game, self._account = self.frames + frames, after, self._narrator.take()
+        self.frames, self.game, self._events = self.frames + frames, after, events
 
     def replay(self, last: Game, names: tuple[str, str], decks: tuple[str, str]) -> Replay:
         """`last` differs from `game` where an env ended the episode itself."""
-        frames = [*self.frames, Frame(board_of(self.game.state, None), self._account)]
-        numbers = {n for frame in frames for side in frame.board.sides for n in side.numbers()}
+        frames = [*self.frames, _frame(self.game, self._events)]
+        numbers = {number for frame in frames for number in frame.numbers()}
         ending: Ending = "stopped" if last.state.status == Status.TRUNCATED else "unfinished"
         if last.state.status == Status.OVER:
             ending = "played" if self.game.done else "forfeited"
@@ -159,7 +164,7 @@ class _Draft:
             names=names,
             decks=decks,
             ending=ending,
-            winner=None if last.winner is None else _seat(last.winner),
+            winner=None if last.winner is None else seat(last.winner),
             start=self._start_so_far(),
             cards={number: card(number) for number in sorted(numbers)},
             frames=frames,
@@ -171,8 +176,10 @@ class _Draft:
         return self._start
 
 
-def _seat(player: int) -> Seat:
-    return 1 if player else 0
+def _frame(game: Game, events: list[Event], decision: Decision | None = None) -> Frame:
+    frame = Frame(board_of(game.state, None), decision=decision, events=list(events))
+    frame.add_words(ENGLISH)
+    return frame
 
 
 def _pair(name: str, texts: Sequence[str]) -> tuple[str, str]:

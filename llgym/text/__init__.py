@@ -1,1 +1,1 @@
-"""The game in words."""
+"""The values of `llgym.scene` in words. Each language is one table in `languages/`."""

@@ -8,7 +8,7 @@ import pytest
 
 import llgym
 from llgym.backends import backend_class
-from llgym.core.primitives import Note, listener
+from llgym.core.primitives import Note, listening
 from llgym.engine.batch import Command
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
 from llgym.game.one_record import run_on
@@ -103,9 +103,8 @@ def test_plays_and_activations_do_what_they_say():
     for game in sampled_games(10):
         for action in game.legal_actions() if "main phase" in game.prompt else []:
             after, notes = llgym.Game.from_bytes(bytes(game), "python"), []
-            token = listener.set(lambda *note, notes=notes: notes.append(note))
-            after.step(action)
-            listener.reset(token)
+            with listening(lambda *note, notes=notes: notes.append(note)):
+                after.step(action)
             ids = after.state.players[game.to_move].ids
             begun = [note for note in notes if note[0] in (Note.PLAYED, Note.ABILITY)]
             if action.kind == "pass":
@@ -113,7 +112,7 @@ def test_plays_and_activations_do_what_they_say():
             elif not begun:
                 assert action.card in after.prompt
             else:
-                what, player, slots, number = begun[0]
+                what, player, slots, number, _ = begun[0]
                 assert player == game.to_move
                 assert ids[slots.bit_length() - 1] == llgym.card(action.card).id
                 if what == Note.PLAYED:

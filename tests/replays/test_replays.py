@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import gzip
 import json
+import tracemalloc
 from pathlib import Path
 
 import gymnasium as gym
@@ -15,11 +16,12 @@ import llgym
 from llgym import Recorder, Replay, ReplayError
 from llgym.cards.catalogue import Catalogue, catalogue, use_catalogue
 from llgym.game.table import board_of
-from llgym.replays import format as replay_file
+from llgym.replays import unpacking
 from tests.support.sampled_games import sampled_games
 
-# Every later release must open this file. Never record it again.
+# Every later release must open these files. Never record them again.
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version_1.llreplay"
+VERSION_2 = VERSION_1.with_name("version_2.llreplay")
 
 
 def played(game, **labels):
@@ -29,8 +31,8 @@ def played(game, **labels):
     return recorder.replay()
 
 
-def edited(tmp_path, edit):
-    document = json.loads(gzip.decompress(VERSION_1.read_bytes()))
+def edited(tmp_path, edit, source=VERSION_1):
+    document = json.loads(gzip.decompress(source.read_bytes()))
     edit(document)
     path = tmp_path / "edited.llreplay"
     path.write_bytes(gzip.compress(json.dumps(document).encode()))
@@ -61,6 +63,51 @@ def test_the_first_version_still_opens(tmp_path):
     assert llgym.Game.from_position(replay.start.position).phase == "mulligan"
     replay.save(tmp_path / "again")
     assert Replay.load(tmp_path / "again") == replay
+
+
+def test_the_second_version_still_opens_and_gets_its_words():
+    replay = Replay.load(VERSION_2)
+    assert all(len(frame.account) == len(frame.events) for frame in replay.frames)
+    lines = [line.told(replay.names) for frame in replay.frames for line in frame.account]
+    assert lines[4:8] == [
+        "-- Turn 1 --",
+        "Ann drew Sing! Shine! Smile!.",
+        "Ann paid 2 energy.",
+        "Ann played Chisato Arashi in the left area.",
+    ]
+    decision = replay.frames[0].decision
+    assert (decision.prompt, decision.options[0].text) == (
+        "Pick up to 6 cards to redraw.",
+        "pick nothing",
+    )
+
+
+def test_a_file_holds_no_words_but_those_that_its_owner_has_changed(tmp_path):
+    def stored():
+        replay.save(tmp_path / "game")
+        assert Replay.load(tmp_path / "game") == replay
+        text = gzip.decompress((tmp_path / "game").read_bytes())
+        return [text.count(key) for key in (b'"account"', b'"prompt"', b'"text"')]
+
+    replay = Replay.load(VERSION_2)
+    assert stored() == [0, 0, 0]
+    decision = replay.frames[0].decision
+    decision.prompt, decision.taken.text = "Well?", "a blunder"
+    assert stored() == [0, 1, 1]
+    next(frame for frame in replay.frames if frame.account).account.pop()
+    assert stored()[0] == 1
+
+
+def test_recorders_listen_side_by_side_and_replace_no_method():
+    game, env = llgym.Game(), gym.make("LoveLive-v0")
+    first, second, third = Recorder(game), Recorder(game), Recorder(env)
+    game.step(0)
+    first.close()
+    game.step(0)
+    env.reset(seed=0), env.step(0)
+    assert [len(recorder.replay().frames) for recorder in (first, second)] == [2, 3]
+    assert decisions(third.replay(), 0)
+    assert "step" not in vars(game) and "run" not in vars(env.unwrapped._games.backend)
 
 
 def test_a_recording_from_inside_an_ability_holds_no_raw_record():
@@ -212,7 +259,7 @@ def test_a_late_divergence_names_its_frame_and_the_action_before():
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda d: d.update(version=2), 'version is "2"'),
+        (lambda d: d.update(version=3), 'version is "3"'),
         (lambda d: d.pop("format"), "some other file"),
         (lambda d: d.update(frames=[]), "frames"),
         (lambda d: d.update(cards={}), "does not describe it"),
@@ -230,6 +277,63 @@ def test_a_wrong_replay_is_refused_with_its_cause(tmp_path, edit, cause):
         Replay.load(edited(tmp_path, edit))
 
 
+def first_event(document):
+    return next(frame for frame in document["frames"] if "events" in frame)["events"][0]
+
+
+def with_long_names(document):
+    for card in document["cards"].values():
+        card["name"] = "x" * 20_000
+    first_event(document)["cards"] = [next(iter(document["cards"]))] * 60
+    document["frames"][0]["events"] = [first_event(document)] * 60
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda d: first_event(d).update(event="encore"), "encore"),
+        (lambda d: first_event(d).update(cards=["nobody"]), "does not describe it"),
+        (lambda d: d["frames"][0]["decision"]["options"][1].update(over="x"), "does not describe"),
+        (lambda d: d["frames"][0]["decision"]["question"].update(kind="why"), 'question "why"'),
+        (with_long_names, "words come to more than 64 MB"),
+    ],
+)
+def test_wrong_events_and_questions_are_refused_with_their_cause(tmp_path, edit, cause):
+    with pytest.raises(ReplayError, match=cause):
+        Replay.load(edited(tmp_path, edit, VERSION_2))
+
+
+@pytest.mark.parametrize(
+    ("item", "copies", "cause"),
+    [
+        (b"[],", 3_000_000, "more than 1,500,000 lists and objects"),
+        (b"0,", 7_000_000, "more than 6,000,000 values"),
+        (b"[],", 1_400_000, r"frames\[0\]"),
+    ],
+)
+def test_a_small_file_of_many_values_is_refused_before_they_are_built(
+    tmp_path, item, copies, cause
+):
+    text = b'{"format":"llgym replay","version":1,"frames":[' + item * copies + b"[]]}"
+    (tmp_path / "bad").write_bytes(gzip.compress(text, 1))
+    tracemalloc.start()
+    try:
+        with pytest.raises(ReplayError, match=cause):
+            Replay.load(tmp_path / "bad")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 3 * len(text)
+
+
+@pytest.mark.parametrize("path", [VERSION_1, VERSION_2])
+def test_a_real_game_would_reach_the_limit_on_size_before_those_on_values(path):
+    text = unpacking.unpacked(path)
+    games = unpacking.LARGEST_JSON / len(text)
+    assert games * text.count(b",") < unpacking.MOST_VALUES
+    assert games * (text.count(b"[") + text.count(b"{")) < unpacking.MOST_CONTAINERS
+
+
 def test_broken_and_oversized_files_are_refused(tmp_path, monkeypatch):
     whole = VERSION_1.read_bytes()
     packed = [b"[]", b"\xff", b'{"a":' * 100_000]
@@ -243,6 +347,6 @@ def test_broken_and_oversized_files_are_refused(tmp_path, monkeypatch):
         (tmp_path / "bad").write_bytes(content)
         with pytest.raises(ReplayError, match="bad: not a readable llgym replay"):
             Replay.load(tmp_path / "bad")
-    monkeypatch.setattr(replay_file, "LARGEST_JSON", 1000)
+    monkeypatch.setattr(unpacking, "LARGEST_JSON", 1000)
     with pytest.raises(ReplayError, match="unpacks to more than"):
         Replay.load(VERSION_1)

@@ -42,7 +42,6 @@ lists of numbers, apart from `deck` and `stage`. `t.offered` lists the cards tha
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
-from unittest import mock
 
 import llgym
 from llgym.cards.card import COLOURS
@@ -58,14 +57,13 @@ from llgym.core.codes import (
     Stat,
     Zone,
 )
-from llgym.core.primitives import Note, each, listener
+from llgym.core.primitives import Note, each, listening
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.abilities.queries import active_energy, all_energy
 from llgym.engine.observation.board import asking_card
 from llgym.engine.rules import advance as flow
-from llgym.engine.rules.decisions import ask, legal_count
+from llgym.engine.rules.decisions import ask
 from llgym.engine.rules.invariants import cards_are_in_place
-from llgym.engine.rules.turn import take_step
 from llgym.engine.state import stats as values
 from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import NO_CARD, Prompt, Step
@@ -263,8 +261,8 @@ def _player_keys(filler: int = 20, **keys: Any) -> dict[str, Any]:
     return {"energy": ENERGY_CARDS - under} | keys | {"stage": stage, "deck": deck}
 
 
-class _Arrived(Exception):
-    """Stops the engine between two steps."""
+class _Stopped(Exception):
+    """Stops the engine where a game would go on by itself."""
 
 
 class Table:
@@ -426,44 +424,48 @@ class Table:
         return g.prompt == Prompt.MAIN or g.step in (Step.SET_DOWN, Step.REDRAW)
 
     def _advance(self, action: int, leaving: bool = False) -> None:
-        g, db = self.game.state, tables()
+        g = self.game.state
         last_turn = g.turn + 2
-
-        def step_or_stop(*_: Any) -> None:
-            nonlocal leaving
-            assert g.turn <= last_turn, "the stop was never reached"
-            step, player = self._goal or (Step.TURN_END, 0)
-            arrived = g.step == step and (g.actor == player or step >= Step.VERDICT)
-            if arrived and not leaving:
-                self._goal = None
-                if step > Step.SET:
-                    raise _Arrived
-            leaving = False
-            take_step(g, db)
-            if g.step == Step.SET_DOWN and not g.prompt:  # an empty hand
-                ask(g, g.actor, Prompt.CARDS, Purpose.SET, 1 << Answer.PASS)
-
-        def hear(what: int, player: int, slots: int, number: int) -> None:
-            cards = (self.me, self.them)[player].numbers(slots)
-            self._log.append(Noted(what, player, cards, number, g.turn))
-
-        token = listener.set(hear)
-        with (
-            mock.patch.object(flow, "take_step", step_or_stop),
-            mock.patch.object(flow, "legal_count", lambda g: legal_count(g) + self._at_phase()),
-        ):
-            try:
-                flow.advance(g, db, action)
-                while self._goal and not g.status and self._at_phase():
-                    flow.advance(g, db, self._passing_action())
-            except _Arrived:
-                refresh_values(g, db)
-            finally:
-                listener.reset(token)
+        self._run(action, last_turn, leaving)
+        while self._goal and not g.status and self._at_phase():
+            self._run(self._passing_action(), last_turn)
         assert not g.fault and all(cards_are_in_place(p) for p in g.players)
         assert g.step <= Step.SET or g.step >= Step.MULLIGAN or not any(self._to_set), (
             "too many set"
         )
+
+    def _run(self, action: int, last_turn: int, leaving: bool = False) -> None:
+        """On to a question, a phase or the goal. `leaving` passes the stop that the table is at."""
+        g, db = self.game.state, tables()
+        steps: list[int] = []
+
+        def before_step(step: int) -> None:
+            assert g.turn <= last_turn, "the stop was never reached"
+            if step == Step.SET_DOWN and steps[-1:] == [Step.SET]:  # an empty hand
+                ask(g, g.actor, Prompt.CARDS, Purpose.SET, 1 << Answer.PASS)
+                raise _Stopped
+            goal, player = self._goal or (Step.TURN_END, 0)
+            arrived = step == goal and (g.actor == player or goal >= Step.VERDICT)
+            if arrived and (steps or not leaving):
+                self._goal = None
+                if goal > Step.SET:
+                    raise _Stopped
+            steps.append(step)
+
+        def hear(what: int, player: int, slots: int, number: int, detail: int) -> None:
+            if what == Note.STEPPING:
+                before_step(number)
+            elif what != Note.ONLY_ANSWER:
+                cards = (self.me, self.them)[player].numbers(slots)
+                self._log.append(Noted(what, player, cards, number, g.turn))
+            elif self._at_phase():
+                raise _Stopped
+
+        try:
+            with listening(hear):
+                flow.advance(g, db, action)
+        except _Stopped:
+            refresh_values(g, db)
 
 
 def _answer(action: llgym.Action) -> str | int | None:

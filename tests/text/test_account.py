@@ -9,7 +9,8 @@ from llgym.analysis.odds import live_chance
 from llgym.core.codes import Zone
 from llgym.core.primitives import each
 from llgym.game.actions import card_in
-from llgym.text.narration import Narrator, seat_names
+from llgym.game.telling import Narrator
+from llgym.text.narration import seat_names
 from tests.support.example_cards import COST_2, COST_4
 from tests.support.play import FILLER, Table, plain
 from tests.support.sampled_games import sampled_games

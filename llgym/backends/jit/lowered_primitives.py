@@ -79,6 +79,7 @@ def _inline(builder: Any) -> None:
 
 
 @primitive(primitives.note, types.none, 4)
+@primitive(primitives.note, types.none, 5)
 def _note(builder: Any, *arguments: Any) -> None:
     pass
 

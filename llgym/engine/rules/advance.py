@@ -2,7 +2,7 @@
 
 from llgym.core.card_tables import Tables
 from llgym.core.codes import Answer, Purpose
-from llgym.core.primitives import out_of_line, rule
+from llgym.core.primitives import Note, note, out_of_line, rule
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.abilities.interpreter import begin_ability, run_ability
 from llgym.engine.abilities.trigger_order import (
@@ -49,6 +49,7 @@ def advance(g: GameState, db: Tables, action: int) -> None:
             if legal_count(g) > 1:
                 break
             action = nth_legal(g, 0)
+            note(Note.ONLY_ANSWER, g.to_move, 0, action)
         elif steps > ENDLESS:  # 12.1.1.3
             g.status = Status.OVER
             g.winner = NOBODY
@@ -61,6 +62,7 @@ def advance(g: GameState, db: Tables, action: int) -> None:
         elif g.trigger_count > g.dormant_count and has(CHECKED_STEPS, g.step):
             next_trigger(g, db)
         else:
+            note(Note.STEPPING, g.actor, 0, g.step)
             take_step(g, db)
     refresh_values(g, db)
     if g.status:

@@ -40,7 +40,7 @@ def move_energy(g: GameState, db: Tables, player: int, job: int, wanted: int, me
     if not amount:
         return
     g.stale |= Change.ENERGY
-    note(Note.ENERGY, player, 0, amount * 64 + job)
+    note(Note.ENERGY, player, 0, amount, job)
     if has(JOBS_FROM_ZONE, job):
         g.energy_job = job
         g.energy_player = player

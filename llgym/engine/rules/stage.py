@@ -98,7 +98,7 @@ def enter_stage(
     note(Note.PLAYED, player, 1 << slot, area)
     refresh_if_empty(g, player)
     if replaced:
-        note(Note.MOVED, player, replaced, Zone.STAGE * 32 + Zone.WAITING)
+        note(Note.MOVED, player, replaced, Zone.STAGE, Zone.WAITING)
         # 9.6.2.3.3: a baton touch is paid before the new member is there to see it.
         absent = p.listeners & 1 << slot if batons else 0
         p.listeners ^= absent
@@ -209,7 +209,7 @@ def give(g: GameState, player: int, slots: int, stat: int, amount: int) -> int:
     lives = slots & p.cards[Zone.LIVE]
     if not amount:
         return members | lives
-    note(Note.GAINED, player, members | lives, amount * 64 + stat)
+    note(Note.GAINED, player, members | lives, amount, stat)
     listed = lives if stat < STORED_STATS else members | lives
     for slot in each(members & ~listed):
         member = p.members[area_of(p, slot)]

@@ -100,7 +100,7 @@ def take_step(g: GameState, db: Tables) -> None:
         slots = slots_of(g.result)
         shift_cards(p, slots, Zone.HAND, Zone.SET)
         note_pile_change(g, p, slots, Change.PILES)
-        note(Note.MOVED, player, slots, Zone.HAND * 32 + Zone.SET)
+        note(Note.MOVED, player, slots, Zone.HAND, Zone.SET)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         hand_over(g, Step.SET, Step.REVEAL)
     elif has(PERFORMANCE_STEPS, step):
@@ -124,7 +124,7 @@ def redraw(g: GameState, db: Tables, player: int, slots: int) -> None:
         p = g.players[player]
         p.cards[Zone.HAND] ^= slots
         note_pile_change(g, p, slots, Change.PILES)
-        note(Note.MOVED, player, slots, Zone.HAND * 32 + Zone.DECK)
+        note(Note.MOVED, player, slots, Zone.HAND, Zone.DECK)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         shuffle_under(g, p, slots)
         shuffle_deck(g, p, p.deck_size)

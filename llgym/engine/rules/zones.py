@@ -123,7 +123,7 @@ def take_from_deck(g: GameState, db: Tables, player: int, wanted: int, destinati
     if zone != Zone.HAND:
         p.seen |= taken
         p.rival_knows |= taken & p.cards[zone]
-    note(Note.MOVED, player, taken, Zone.DECK * 32 + zone)
+    note(Note.MOVED, player, taken, Zone.DECK, zone)
     refresh_if_empty(g, player)
     note_pile_change(g, p, taken, Change.PILES)
     if zone == Zone.WAITING and taken:
@@ -201,7 +201,7 @@ def move_cards(g: GameState, db: Tables, player: int, slots: int, zone: int) -> 
     origins = lift(g, player, slots)
     p.cards[zone] |= slots
     g.stale |= Change.BOARD * has(BOARD_ZONES | 1 << Zone.LIVE, zone)
-    note(Note.MOVED, player, slots, lowest(origins) * 32 + zone)
+    note(Note.MOVED, player, slots, lowest(origins), zone)
     refresh_if_empty(g, player)
     if zone == Zone.SUCCESS:
         g.needs_check = 1
@@ -237,7 +237,7 @@ def move_to_deck(
     if slots & p.cards[Zone.HAND] and not destination & Place.OPENLY:
         p.rival_knows &= ~(p.cards[Zone.HAND] | p.cards[Zone.SET])
     origins = lift(g, player, slots)
-    note(Note.MOVED, player, slots, lowest(origins) * 32 + place)
+    note(Note.MOVED, player, slots, lowest(origins), place)
     if place == Place.SHUFFLED_BOTTOM:
         shuffle_under(g, p, slots)
         return

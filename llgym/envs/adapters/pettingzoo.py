@@ -71,7 +71,7 @@ class LoveLiveAECEnv(AECEnv):
             self._was_dead_step(action)
             return
         backend.actions[0] = checked_action(action)
-        backend.run(Command.STEP)
+        backend.play(Command.STEP)
         if not backend.on_host:
             backend.raise_faults()
         self._cumulative_rewards[actor] = 0.0

@@ -146,7 +146,7 @@ class Pool:
     def _work(self, command: int, runs: list[tuple[int, int]]) -> None:
         try:
             for start, stop in runs:
-                self._games.backend.run(command, start, stop)
+                self._games.backend.play(command, start, stop)
         except BaseException as error:
             self._error = error
 

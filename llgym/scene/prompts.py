@@ -1,0 +1,57 @@
+"""What a player is asked, what each answer means, and how a game ended.
+
+Replays store these fields and the names in them, so none is ever renamed.
+"""
+
+from msgspec import Struct
+
+from llgym.scene.table import Count, Numbers, Seat
+
+
+class Question(Struct, omit_defaults=True):
+    """`kind` is the name of a `Prompt`, or "lower_price"; `purpose` is that of a `Purpose`."""
+
+    kind: str
+    card: str | None = None  # whose ability or play asks
+    opponents: bool = False  # that card is the other player's
+    script: str = ""  # the ability that asks
+    purpose: str = "other"
+    count: Count = 0  # the cards or energy still to pick
+    up_to: bool = False
+    ordered: bool = False
+    declinable: bool = False
+    picked: Numbers = []
+    over: str | None = None  # the member that a baton touch would replace
+
+    def numbers(self) -> list[str]:
+        return list(filter(None, [self.card, self.over, *self.picked]))
+
+
+class Meaning(Struct, omit_defaults=True, frozen=True):
+    """What an action id stands for at one decision. The fields of `Action` mean the same here.
+
+    `kind` is finer than an action's: it tells the ways to pass apart, for one.
+    """
+
+    id: int
+    kind: str
+    card: str | None = None
+    area: str | None = None
+    opponents: bool = False
+    value: str | int | None = None
+    zone: str | None = None  # where the card is
+    purpose: str = "other"  # of a pick
+    over: str | None = None  # the member that a play replaces
+    script: str = ""  # the ability, or the part of one, that an option stands for
+
+    def numbers(self) -> list[str]:
+        return list(filter(None, [self.card, self.over]))
+
+
+class End(Struct):
+    winner: Seat | None
+    stopped: bool  # at a limit
+
+
+# Where a game stands for a viewer. None: the other player is deciding.
+Standing = Question | End | None

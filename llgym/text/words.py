@@ -1,0 +1,72 @@
+"""Looks up and fills in the words of one language. All that differs by language is in its table."""
+
+import functools
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from llgym.cards.card import Card
+from llgym.cards.catalogue import card
+from llgym.printable import quoted
+
+LANGUAGES = Path(__file__).parent / "languages"
+
+
+@functools.cache
+def _table(language: str) -> dict[str, Any]:
+    return tomllib.loads((LANGUAGES / f"{language}.toml").read_text("utf-8"))
+
+
+class Words:
+    """A language, and the way to find a card by its number: a replay brings its own cards."""
+
+    def __init__(self, language: str = "en", lookup: Callable[[str], Card] = card) -> None:
+        self.language, self.lookup = language, lookup
+
+    def say(self, section: str, key: str, /, **values: object) -> str:
+        """An entry with its blanks filled in. One with two forms goes by the value `count`."""
+        entry = _table(self.language)[section].get(key)
+        if entry is None:
+            raise ValueError(f"there are no words for the {section} {quoted(key)}")
+        if isinstance(entry, dict):
+            entry = entry["one" if values.get("count") == 1 else "other"]
+        return entry.format_map(values)
+
+    def say_if(self, wanted: object, section: str, key: str, /, **values: object) -> str:
+        return self.say(section, key, **values) if wanted else ""
+
+    def term(self, section: str, name: str) -> str:
+        """The word for a name, or the name itself where the table has none."""
+        return _table(self.language)[section].get(name, name)
+
+    def listed(self, texts: Iterable[str], separator: str = "comma") -> str:
+        return self.say("list", separator).join(filter(None, texts))
+
+    def grouped(self, texts: Iterable[str]) -> list[str]:
+        copies = Counter(texts).items()
+        return [self.say("list", "copies", text=text, count=count) for text, count in copies]
+
+    def name(self, number: str) -> str:
+        entry = self.lookup(number)
+        return self.say("card", "name", name=entry.name, name_ja=entry.name_ja or entry.name)
+
+    def names(self, numbers: Iterable[str]) -> str:
+        return self.listed(self.grouped(map(self.name, numbers)))
+
+    def card(self, number: str) -> str:
+        return self.say("card", "in_full", name=self.name(number), number=number)
+
+    def card_count(self, count: int) -> str:
+        return self.say("card", "count", count=count)
+
+    def icons(self, icons: Mapping[str, int]) -> str:
+        counted = (
+            self.say("list", "icons", count=count, icon=self.term("icon", name))
+            for name, count in icons.items()
+        )
+        return self.listed(counted) or self.say("list", "no_icons")
+
+
+ENGLISH = Words()
