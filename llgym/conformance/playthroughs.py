@@ -1,13 +1,18 @@
 """Whole games as text, committed so that a change in the rules or the cards shows as a diff.
 
-A line is one decision: a digest of what both players can observe, who decides, and the action.
+Each decision lists the fields of the mover's observation that have changed since their last one,
+a block a line, and then the action. `field[row]=values` gives what is there now. Where many rows
+changed at once, `field#digest` stands for them. The masks and the other player's observation are
+digests too.
 """
 
-import hashlib
+import zlib
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from llgym.backends import Backend, Settings
 from llgym.backends.python import PythonBackend
@@ -15,10 +20,13 @@ from llgym.conformance.cases import POOL, deck_ids
 from llgym.conformance.lockstep import ConformanceError
 from llgym.decks.choices import pool_ids
 from llgym.engine.batch import Command
+from llgym.engine.observation.layout import LAYOUTS
 from llgym.game.game import Game
+from llgym.game.views import observation_views
 
-FORMAT = "llgym playthrough 1"
+FORMAT = "llgym playthrough 2"
 FOLDER = Path(__file__).parent / "recorded"
+MOST_ROWS_SPELT_OUT = 3
 RANDOM_EVERY = 5  # the heuristic plays the rest, and would leave many abilities unused
 
 
@@ -50,7 +58,7 @@ def check_playthrough(backend: type[Backend], playthrough: Playthrough) -> None:
     for number, (wanted, got) in enumerate(zip_longest(recorded, _lines(backend, playthrough)), 1):
         if wanted != got:
             raise ConformanceError(
-                f"{playthrough.path}:{number} reads {wanted!r}, and the backend gave {got!r}. "
+                f"{playthrough.path}:{number} {_difference(wanted or '', got or '')}. "
                 "If the game was meant to change, run `python -m llgym.conformance`."
             )
 
@@ -65,6 +73,16 @@ def record_all() -> Iterator[Path]:
             yield playthrough.path
 
 
+def _difference(wanted: str, got: str) -> str:
+    """Of two lines about one block, only the fields that differ."""
+    block, colon, _ = wanted.partition(": ")
+    if block.startswith("  ") and colon and got.startswith(block + colon):
+        old, new = wanted.split(), got.split()
+        wanted = " ".join([old[0], *(word for word in old if word not in new)])
+        got = " ".join([new[0], *(word for word in new if word not in old)])
+    return f"reads {wanted!r}, and the backend gave {got!r}"
+
+
 def _lines(backend: type[Backend], playthrough: Playthrough) -> Iterator[str]:
     deck, opponent_deck, seed, obs_mode = playthrough
     yield f"# {FORMAT}: {deck} against {opponent_deck}, seed {seed}, {obs_mode} observations"
@@ -74,6 +92,7 @@ def _lines(backend: type[Backend], playthrough: Playthrough) -> Iterator[str]:
     batch.selected[...] = True
     batch.run(Command.RESET)
     heading, decisions = "", 0
+    last_seen = np.zeros((2, LAYOUTS[obs_mode].size), np.uint8)
     while not (game := Game.from_bytes(batch.to_host(batch.games)[0], "python")).done:
         if heading != (heading := f"turn {game.turn}, {game.phase}"):
             yield f"# {heading}"
@@ -81,17 +100,51 @@ def _lines(backend: type[Backend], playthrough: Playthrough) -> Iterator[str]:
         batch.run(Command.SUGGEST if decisions % RANDOM_EVERY else Command.SAMPLE)
         chosen = batch.to_host(batch.choices).item()
         action = next((each for each in game.legal_actions() if each.id == chosen), "not legal")
-        yield f"{_digest(batch)} player {game.to_move}: {action} [{chosen}]"
+        yield from _seen(batch, game.to_move, last_seen, obs_mode)
+        yield f"player {game.to_move}: {action} [{chosen}]"
         batch.actions[...] = chosen
         batch.run(Command.ACT)
-    yield f"{_digest(batch)} winner: {game.winner}"
+    yield from _seen(batch, 0, last_seen, obs_mode)
+    yield f"winner: {game.winner}"
 
 
-def _digest(batch: Backend) -> str:
-    digest = hashlib.sha256()
+def _seen(batch: Backend, mover: int, last_seen: np.ndarray, obs_mode: str) -> Iterator[str]:
+    observations, masks = [], []
     for player in range(2):
         batch.players[...] = player
         batch.run(Command.OBSERVE)
-        digest.update(batch.to_host(batch.observations).tobytes())
-        digest.update(batch.to_host(batch.masks).tobytes())
-    return digest.hexdigest()[:8]
+        observations.append(batch.to_host(batch.observations)[0].copy())
+        masks.append(batch.to_host(batch.masks)[0].copy())
+    now, then = observations[mover], last_seen[mover]
+    views, old_views = observation_views(now, obs_mode), observation_views(then, obs_mode)
+    blocks = LAYOUTS[obs_mode].blocks
+    for block in blocks:
+        changes = [
+            change
+            for name, view in views[block.name].items()
+            for change in _changes(name, view, old_views[block.name][name], block.rows)
+        ]
+        if changes:
+            yield f"  {block.name}: {' '.join(changes)}"
+    if now[sum(block.rows * block.width for block in blocks) :].any():
+        yield "  the values after the last block are not all 0"
+    yield f"  masks#{_digest(np.stack(masks))} other_player#{_digest(observations[1 - mover])}"
+    then[...] = now
+
+
+def _changes(name: str, now: np.ndarray, then: np.ndarray, rows: int) -> list[str]:
+    if np.array_equal(now, then):
+        return []
+    # The values of a long field, such as one for each slot, count as its rows.
+    rows = now.size if rows == 1 and now.size > 8 else rows
+    now, then = now.reshape(rows, -1), then.reshape(rows, -1)
+    changed = np.flatnonzero((now != then).any(axis=1))
+    if len(changed) > MOST_ROWS_SPELT_OUT:
+        return [f"{name}#{_digest(now)}"]
+    labels = [f"{name}[{row}]" for row in changed] if rows > 1 else [name]
+    values = (",".join(map(str, row)) for row in now[changed].tolist())
+    return [f"{label}={value}" for label, value in zip(labels, values, strict=True)]
+
+
+def _digest(values: np.ndarray) -> str:
+    return f"{zlib.crc32(values.tobytes()):08x}"

@@ -121,9 +121,22 @@ def test_the_suite_names_a_backends_first_mistake(backend, message):
         check_case(backend, case_named("solitaire"))
 
 
-def test_a_playthrough_names_the_line_that_differs():
-    with pytest.raises(ConformanceError, match=r"muse-aqours-1\.txt:3 reads"):
-        check_playthrough(WrongObservation, PLAYTHROUGHS[0])
+class WrongTurn(PythonBackend):
+    def run(self, command, start=0, stop=None):
+        super().run(command, start, stop)
+        self.observations[:, 0] = 9
+
+
+@pytest.mark.parametrize(
+    ("backend", "message"),
+    [
+        (WrongTurn, r"-1\.txt:3 reads 'decision: turn=1', and the backend gave 'decision: turn=9'"),
+        (WrongObservation, "the values after the last block are not all 0"),
+    ],
+)
+def test_a_playthrough_names_the_line_and_the_field_that_differ(backend, message):
+    with pytest.raises(ConformanceError, match=message):
+        check_playthrough(backend, PLAYTHROUGHS[0])
 
 
 def test_every_recorded_playthrough_is_checked():

@@ -129,6 +129,16 @@ def test_8_4_2_totals_are_compared_and_not_single_lives():
     assert (t.success, t.them.success) == ([SCORE_2], [])
 
 
+def test_8_4_2_1_a_yelled_score_icon_counts_in_that_turn_only():
+    one_blade = {"card": COST_4, "gained": {"wild": 40}}
+    t = Table(hand=[SCORE_2, SCORE_3], stage=[one_blade], deck=[FILLER, SCORE_1])
+    t.perform(SCORE_2)
+    assert (t.yelled, t.total_score) == ([SCORE_1], 2 + 1)
+    t.go_to("main")
+    t.perform(SCORE_3, until="yell")
+    assert t.total_score == 3, "the last turn's score icon still counts"
+
+
 def test_8_4_4_live_success_comes_after_both_performances_and_for_the_loser_too():
     them = {"hand": [SCORE_3], "stage": [STAR]}
     t = Table(hand=[SCORE_1, COST_2], stage=[STAR, cards.CYCLES_ON_SUCCESS], them=them)

@@ -1,0 +1,101 @@
+"""Every field of every mode holds what the reference encoder says that it should."""
+
+import functools
+
+import numpy as np
+import pytest
+
+import llgym
+from llgym.engine.observation.layout import LAYOUTS
+from tests.engine import reference_encoder
+from tests.support.example_cards import COST_2, COST_4, COST_9, COST_13, SCORE_1, SCORE_2, SCORE_3
+from tests.support.play import Table
+from tests.support.sampled_games import sampled_games
+
+MODES = ("standard", "compressed", "attention", "imax")
+# An opponent's row tells nothing of their hand's prices, or of what they know that you know.
+ALWAYS_ZERO = {"cards.spare", *(f"opponent_cards.{name}" for name in ("price", "exposed", "spare"))}
+ALWAYS_ZERO |= {"opponent_seen.mark", "opponent_recent.mark"}
+
+
+def rare_states():
+    """A game in which both players have what random play seldom reaches, in different amounts."""
+    gained = {"wild": 2, "blades": -9, "cost": 1, "score": 2, "kept_score": 3, "stays_waiting": 1}
+    side = {
+        "stage": [
+            {"card": COST_4, "gained": gained, "under": [COST_2, COST_9], "energy_under": 1},
+            {"card": COST_13, "waiting": True, "moved": True, "gained": {"no_live_start": 1}},
+            {"card": COST_9, "baton_touch": True, "gained": {"shielded": 2, "no_live_success": 1}},
+        ],
+        "hand": [COST_13, SCORE_3],
+        "deck": [COST_2, SCORE_1],
+        "known_deck": [1],
+        "exposed_deck": [0],
+        "exposed": [SCORE_3],
+        "live_zone": [SCORE_2],
+        "success": [SCORE_1, SCORE_3],
+        "yell": [COST_4, SCORE_2],
+        "yell_colour": "blue",
+        "energy": 10,
+        "active_energy": 3,
+        "frozen_energy": 4,
+        "frozen_active_energy": 1,
+        "effects": {"total_score": 2, "yell_size": -1, "set_limit": -1, "cannot_live": 1},
+        "card_effects": [
+            {"cards": [COST_13], "discount": 3},
+            {"cards": [SCORE_2], "any": -1},
+            {"cards": [SCORE_1], "score": 2},
+        ],
+    }
+    return Table(them=side | {"stage": side["stage"][::-1], "energy": 9}, **side).game
+
+
+@functools.cache
+def references():
+    finished = Table(success=[SCORE_1] * 3).game
+    games = [*sampled_games(4), rare_states(), finished]
+    return [(game, at, reference_encoder.encode(game, at)) for game in games for at in (0, 1)]
+
+
+def expected_values(block, field, rows):
+    values = np.zeros((block.rows, field.size), int)
+    for at, row in enumerate(rows):
+        values[at] = row.get(field.name, 0)
+    return values
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_every_field_is_as_the_reference_encoder_has_it(mode):
+    blocks = LAYOUTS[mode].blocks
+    observed = np.stack([game.observe(viewer, mode, "uint8") for game, viewer, _ in references()])
+    views, wrong, never_set = llgym.observation_views(observed, mode), [], set()
+    for block in blocks:
+        for field in block.fields:
+            name = f"{block.name}.{field.name}"
+            wanted = np.stack(
+                [expected_values(block, field, r[2][block.name]) for r in references()]
+            )
+            found = views[block.name][field.name].reshape(wanted.shape)
+            for case, row, _ in np.argwhere(found != wanted)[:1]:
+                game, viewer, _ = references()[case]
+                wrong.append(
+                    f"{name}, row {row}, is {found[case, row]} and should be {wanted[case, row]}, "
+                    f"for player {viewer} of {game!r}: {game.prompt}"
+                )
+            if not wanted.any():
+                never_set.add(name)
+    assert not wrong, "\n".join(wrong)
+    assert never_set <= ALWAYS_ZERO, "no sampled game tests these fields"
+    assert not observed[:, sum(block.rows * block.width for block in blocks) :].any()
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_float_is_the_count_over_the_fields_unit(mode):
+    game = rare_states()
+    counts, floats = (
+        llgym.observation_views(game.observe(0, mode, dtype), mode)
+        for dtype in ("uint8", "float32")
+    )
+    for block in LAYOUTS[mode].blocks:
+        for name, _, unit, _ in block.fields:
+            assert (floats[block.name][name] == counts[block.name][name] / unit).all(), name
