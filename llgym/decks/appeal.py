@@ -2,7 +2,8 @@
 
 An appeal is the logarithm of the odds of a card against others of its cost. Each is a weighted sum
 of terms that come from a card's printed values and its compiled scripts, so they hold for any card.
-`tools/fit_appeal.py` fits the weights to the lists of the field that are not held out.
+The weights make decks resemble the lists of the field that are not held out: after changing one,
+compare them with `benchmarks/constructed.py`.
 """
 
 from collections.abc import Sequence
@@ -17,29 +18,30 @@ from llgym.decks.wishes import Scripts
 
 Terms = dict[str, np.ndarray]
 WEIGHTS = {
-    "points": 1.85,
-    "wishes": -0.2,
-    "cost": 0.31,
-    "hearts": 0.1,
-    "blades": 0.13,
-    "blade heart": 0.61,
-    "finds cards": 0.77,
-    "recovers cards": 0.68,
-    "leaves or waits": 0.51,
-    "gains blades or energy": 0.41,
-    "hinders": 0.68,
-    "needs": -0.14,
-    "colours needed": -0.16,
-    "adds score": 0.52,
-    "member wished for": 0.27,
-    "live wished for": 0.86,
-    "member's wish met": 0.07,
+    "points": 2.2,
+    "wishes": -0.27,
+    "hearts": 0.45,
+    "blades": 0.45,
+    "blade heart": 0.9,
+    "finds cards": 0.75,
+    "recovers cards": 1.0,
+    "leaves or waits": 0.3,
+    "gains blades or energy": 0.4,
+    "hinders": 0.65,
+    "score": 0.2,
+    "needs": -0.2,
+    "colours needed": -0.15,
+    "adds score": 0.5,
+    "member wished for": 0.33,
+    "live wished for": 0.85,
+    "member's wish met": 0.1,
     "live's wish met": 0.3,
-    "hearts for a live": 0.61,
-    "blade heart for a live": 0.69,
-    "live for these hearts": 1.56,
-    "colours of another member": -0.02,
-    "needs beyond another live's": -0.29,
+    "hearts for a live": 2.5,
+    "all the colours of a live": 2.5,
+    "blade heart for a live": 0.4,
+    "live for these hearts": 1.5,
+    "colours of another member": -0.9,
+    "needs beyond another live's": -0.65,
 }
 MOST_ASKED = 5.0  # a long script counts for no more than one that asks for 1 card in 150
 
@@ -74,7 +76,6 @@ class Appeal:
         return {
             "points": np.array([card.points > 0 for card in cards]),
             "wishes": self.asked,
-            "cost": np.array([card.cost or 0 for card in cards]),
             "hearts": member * self.hearts,
             "blades": np.array([card.blades or 0 for card in cards]),
             "blade heart": member & np.array([bool(card.yell) for card in cards]),
@@ -83,6 +84,7 @@ class Appeal:
             "leaves or waits": member & doing(Does.RETIRES | Does.WAITS),
             "gains blades or energy": member & doing(Does.BLADES | Does.ENERGY),
             "hinders": member & doing(Does.HINDERS),
+            "score": np.array([card.score or 0 for card in cards]),
             "needs": live * self.hearts,
             "colours needed": live * (self.colours > 0).sum(axis=1),
             "adds score": live & doing(Does.SCORE),
@@ -91,6 +93,8 @@ class Appeal:
     def beside(self) -> Terms:
         live, member, shares = self.live, ~self.live, self.shares
         useful = self.fussiness[:, None] * np.sqrt(shares)
+        supplied = useful @ shares.T * member
+        overlap = sum(np.minimum.outer(colour, colour) for colour in shares.T)
         # A stage built for a live has mostly that live's colours, and a few of every other.
         stage = (0.75 * shares[live, None] + 0.04) * np.maximum(self.hearts[live], 6)[:, None]
         lacking = np.zeros_like(self.granted)
@@ -100,9 +104,10 @@ class Appeal:
             "live wished for": self.granted * live,
             "member's wish met": self.granted.T * member,
             "live's wish met": self.granted.T * live,
-            "hearts for a live": useful @ shares.T * member,
+            "hearts for a live": supplied,
+            "all the colours of a live": self.fussiness[:, None] * overlap * member,
             "blade heart for a live": useful @ self.yells.T * member,
-            "live for these hearts": (useful @ shares.T * member).T,
+            "live for these hearts": supplied.T,
             "colours of another member": shares @ shares.T * np.outer(member, member),
             "needs beyond another live's": self.fussiness[:, None] * lacking,
         }

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -27,40 +28,42 @@ LADDERS = (
     (2, 2, 2, 4, 4, 4, 4, 9, 9, 11, 13, 17),
     (2, 2, 2, 2, 4, 4, 4, 4, 9, 11, 11, 15),
     (2, 2, 2, 2, 4, 4, 4, 9, 9, 15, 15, 17),
-    (2, 2, 2, 2, 4, 4, 4, 9, 9, 13, 15, 15),
+    (2, 2, 2, 2, 2, 4, 4, 9, 9, 13, 15, 15),
     (2, 2, 2, 2, 2, 4, 4, 7, 9, 13, 13, 15),
     (2, 2, 2, 2, 2, 4, 4, 4, 9, 11, 15, 15),
     (2, 2, 2, 2, 2, 4, 4, 4, 4, 11, 13, 17),
     (2, 2, 2, 2, 2, 4, 7, 7, 13, 13, 15, 15),
-    (2, 2, 2, 2, 2, 2, 4, 4, 9, 13, 15, 15),
+    (2, 2, 2, 2, 2, 2, 2, 4, 9, 11, 13, 15),
     (2, 2, 2, 2, 2, 2, 4, 4, 4, 11, 11, 15),
     (2, 2, 2, 2, 2, 2, 4, 7, 7, 13, 13, 15),
-    (2, 2, 2, 2, 2, 2, 4, 7, 11, 13, 13, 17),
+    (2, 2, 2, 2, 2, 2, 2, 7, 7, 13, 13, 17),
     (2, 2, 2, 2, 2, 2, 2, 4, 4, 11, 11, 13),
 )
 SPREADS = (
     *[(HARD, MEDIUM, EASY)] * 3,
-    *[(HARD, HARD, EASY)] * 2,
+    (HARD, HARD, EASY),
     (HARD, HARD, MEDIUM),
     (HARD, MEDIUM, MEDIUM),
     (HARD, EASY, EASY),
+    (MEDIUM, MEDIUM, EASY),
 )
-COPIES = (1, 2, 2, 3, 3, *[4] * 11)
+COPIES = (1, 2, 2, 2, 3, 3, *[4] * 10)
 # From decks that mix every series to those that keep to one.
 LOYALTIES = (0, 0.5, 1, 1.5, 2, 2, 2.5, 2.5, 3, 3, 3.5, 4, 4, 5, 6, 8)
 
 
-class Pool(NamedTuple):
+class RatedPool(NamedTuple):
     """A card pool in order of place, with appeals in whole parts of APPEAL_UNIT."""
 
-    cards: list[Card]
     ids: np.ndarray
+    groups: np.ndarray  # a column of booleans for each group
+    steps: np.ndarray  # the number of each card's band; no live's is next to a member's
     alone: np.ndarray
     beside: np.ndarray  # what four of the row's card add to the appeal of the column's
     bands: dict[str, dict[int, range]]  # the places of each band, by kind and lower bound
 
 
-def rated_pool(pool: tuple[Ids, Ids]) -> Pool:
+def rated_pool(pool: tuple[Ids, Ids]) -> RatedPool:
     return _rated_pool(pool, catalogue())
 
 
@@ -74,13 +77,17 @@ def _level(card: Card) -> int:
 
 
 @functools.lru_cache(maxsize=4)
-def _rated_pool(pool: tuple[Ids, Ids], known: Catalogue) -> Pool:
+def _rated_pool(pool: tuple[Ids, Ids], known: Catalogue) -> RatedPool:
     members, lives = (sorted(map(known.by_id.__getitem__, ids), key=_level) for ids in pool)
     cards = lives + members
     alone, beside = (np.rint(APPEAL_UNIT * logs) for logs in Appeal(cards).weighted())
-    return Pool(
-        cards,
+    groups = list(dict.fromkeys(group for card in cards for group in card.groups))
+    steps = [-bisect(BANDS["live"], _level(card)) for card in lives]
+    steps += [bisect(BANDS["member"], _level(card)) for card in members]
+    return RatedPool(
         np.array([card.id for card in cards], np.int16),
+        np.array([[group in card.groups for group in groups] for card in cards], bool),
+        np.array(steps, np.int8),
         alone.astype(np.int16),
         beside.clip(-128, 127).astype(np.int8),
         {"live": _bands(lives, 0), "member": _bands(members, len(lives))},
@@ -115,18 +122,16 @@ def _plans(bands: dict[str, dict[int, range]]) -> Iterator[tuple[int, int, int]]
 
 @functools.lru_cache(maxsize=4)
 def _deck_tables(pool: tuple[Ids, Ids], known: Catalogue) -> np.ndarray:
-    cards, ids, alone, beside, bands = _rated_pool(pool, known)
+    ids, groups, _, alone, beside, bands = _rated_pool(pool, known)
     memory = np.zeros(ctypes.sizeof(DeckTables) + beside.size, np.uint8)
     memory[ctypes.sizeof(DeckTables) :] = beside.ravel().astype(np.int16) + 128
     tables = DeckTables.from_buffer(memory.data)
     plans = np.array(list(_plans(bands)), np.int16)
-    tables.card_count, tables.plan_count = len(cards), len(plans) // RUNGS
+    tables.card_count, tables.plan_count = len(ids), len(plans) // RUNGS
     np.frombuffer(tables.plans, np.int16)[: plans.size] = plans.ravel()
-    groups = list(dict.fromkeys(group for card in cards for group in card.groups))
-    for place, card in enumerate(cards):
-        tables.groups[place] = sum({1 << groups.index(group) for group in card.groups})
-        tables.places[card.id] = place
-    tables.ids[: len(cards)], tables.appeals[: len(cards)] = ids.tolist(), alone.tolist()
+    np.asarray(tables.places)[ids] = np.arange(len(ids))
+    tables.groups[: len(ids)] = (groups @ (1 << np.arange(groups.shape[1]))).tolist()
+    tables.ids[: len(ids)], tables.appeals[: len(ids)] = ids.tolist(), alone.tolist()
     gumbel = -np.log(-np.log((np.arange(WHIMS) + 0.5) / WHIMS))
     tables.whims[:] = [round(APPEAL_UNIT * whim) for whim in gumbel]
     tables.loyalties[:] = [round(APPEAL_UNIT * loyalty) for loyalty in LOYALTIES]
