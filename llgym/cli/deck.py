@@ -5,7 +5,7 @@ from collections import Counter
 
 from llgym import Card, Deck, card
 from llgym.core.codes import DECK_SIZE
-from llgym.decks.deck import shipped_files
+from llgym.decks.deck import FORMS, shipped_files
 from llgym.decks.legality import MAX_POINTS
 
 _EXAMPLES = """\
@@ -25,20 +25,28 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     parser.add_argument(
         "file",
         metavar="FILE",
-        help="a text list, CSV, TSV, YAML, Deck Log JSON or saved page, or a built-in deck: "
+        help="a text list, CSV, TSV, YAML, JSON or saved Deck Log page; FILE#2 or FILE#NAME for "
+        "one deck of several; - for standard input; or a deck that ships: "
         + ", ".join(shipped_files()),
     )
     parser.add_argument(
         "--enforce-points", action="store_true", help=f"refuse a deck over {MAX_POINTS} points"
     )
-    parser.add_argument("--save", metavar="PATH", help="write the deck as an llgym text list")
+    parser.add_argument("--save", metavar="PATH", help="write the deck to a file")
+    parser.add_argument(
+        "--form",
+        choices=FORMS,
+        default="text",
+        help="what --save writes: an llgym text list (default), or the JSON of loveca-simulator "
+        "or of loveca-card-list",
+    )
     return parser
 
 
 def run(args: argparse.Namespace) -> None:
     deck = Deck.load(args.file, args.enforce_points)
     if args.save is not None:
-        deck.save(args.save)
+        deck.save(args.save, args.form)
     cards = {card(number): copies for number, copies in deck.cards.items()}
     verdict = "legal" if deck.points <= MAX_POINTS else "legal but for the point limit"
     print(f"{deck.name}: {verdict}, {deck.points} of {MAX_POINTS} points")

@@ -1,21 +1,24 @@
 """A legal main deck."""
 
+import contextlib
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from llgym.cards.catalogue import card
+from llgym.decks.formats.json import write_card_list, write_decklist
 from llgym.decks.formats.text import write_list
-from llgym.decks.legality import DeckError, Entry, legal_cards, points
+from llgym.decks.legality import DeckError, Entry, Listed, legal_cards, points
 from llgym.paths import DATA
-from llgym.printable import printable
+from llgym.printable import printable, quoted
 
 __all__ = ["Deck", "DeckError"]
 
 _BUILT_IN = DATA / "decks"
 FIELD = DATA / "field"
+FORMS = {"text": write_list, "decklist": write_decklist, "card-list": write_card_list}
 _MAX_NAME_LENGTH = 100
 
 
@@ -52,18 +55,17 @@ class Deck:
 
     @classmethod
     def load(cls, name_or_path: str | os.PathLike[str], enforce_points: bool = False) -> "Deck":
-        """A deck that ships, or a deck file. `enforce_points` applies the 9-point limit."""
-        # The readers' libraries would slow down `import llgym`.
-        from llgym.decks.files import read_deck_file
+        """A deck that ships, a deck file, or "-" for standard input.
 
-        path = shipped_file(name_or_path) or Path(os.path.expanduser(name_or_path))
-        try:
-            if not os.path.exists(path):
-                raise DeckError(f"no such file or built-in deck ({', '.join(shipped_files())})")
-            name, entries = read_deck_file(path)
-            return cls(legal_cards(entries, enforce_points), name.strip() or path.stem)
-        except DeckError as error:
-            raise DeckError(error.problems, os.fspath(name_or_path)) from None
+        Of a file of several decks, "file#2" or "file#name" chooses one. `enforce_points` applies
+        the 9-point limit.
+        """
+        with _naming(name_or_path):
+            listed = _listed(name_or_path)
+            if len(listed) > 1:
+                hint = f"add one's number or name, as in {name_or_path}#1"
+                raise DeckError(f"holds several decks ({_menu(listed)}); {hint}")
+            return cls(legal_cards(listed[0].entries, enforce_points), listed[0].name)
 
     @staticmethod
     def built_in() -> list[str]:
@@ -91,9 +93,60 @@ class Deck:
             problems = [f"the abilities of {entry} have no script" for entry in unscripted]
             raise DeckError(problems, self.name)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the deck as a text list that `load` reads back."""
-        Path(os.path.expanduser(path)).write_text(write_list(self.name, self.cards), "utf-8")
+    def save(self, path: str | os.PathLike[str], form: str = "text") -> None:
+        """Write the deck as a text list, or in another of `FORMS`. `load` reads them all back."""
+        if form not in FORMS:
+            raise ValueError(f"unknown form {form!r}; choose from {', '.join(FORMS)}")
+        Path(os.path.expanduser(path)).write_text(FORMS[form](self.name, self.cards), "utf-8")
 
     def __repr__(self) -> str:
         return f"<Deck {self.name!r} of {len(self._copies)} different cards>"
+
+
+def load_all(name_or_path: str | os.PathLike[str]) -> list[Deck]:
+    """Like `Deck.load`, but a file of several decks gives them all."""
+    with _naming(name_or_path):
+        listed = _listed(name_or_path)
+    decks = []
+    for number, (name, entries) in enumerate(listed, 1):
+        with _naming(f"{name_or_path}#{number}" if len(listed) > 1 else name_or_path):
+            decks.append(Deck(legal_cards(entries), name))
+    return decks
+
+
+@contextlib.contextmanager
+def _naming(source: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except DeckError as error:
+        raise DeckError(error.problems, os.fspath(source)) from None
+
+
+def _listed(name_or_path: str | os.PathLike[str]) -> list[Listed]:
+    """The decks that a name stands for, each with a name."""
+    # The readers' libraries would slow down `import llgym`.
+    from llgym.decks.files import read_decks
+
+    given = os.path.expanduser(shipped_file(name_or_path) or name_or_path)
+    # A "#" may be part of the file's name or of the deck's, so the longest path that exists wins.
+    ends = [len(given), *(end for end in reversed(range(len(given))) if given[end] == "#")]
+    end = next((end for end in ends if os.path.exists(given[:end]) or given[:end] == "-"), None)
+    if end is None:
+        raise DeckError(f"no such file or built-in deck ({', '.join(shipped_files())})")
+    path, wanted = Path(given[:end]) if os.path.exists(given[:end]) else None, given[end + 1 :]
+    found, stem = read_decks(path), path.stem if path else "stdin"
+    listed = [
+        Listed(name.strip() or (f"{stem}#{number}" if len(found) > 1 else stem), entries)
+        for number, (name, entries) in enumerate(found, 1)
+    ]
+    if not wanted:
+        return listed
+    chosen = [deck for number, deck in enumerate(listed, 1) if wanted == str(number)]
+    chosen = chosen or [deck for deck in listed if deck.name == wanted]
+    if len(chosen) != 1:
+        raise DeckError(f"{len(chosen) or 'no'} decks are called {quoted(wanted)}: {_menu(listed)}")
+    return chosen
+
+
+def _menu(listed: list[Listed]) -> str:
+    return ", ".join(f"#{number} {quoted(deck.name)}" for number, deck in enumerate(listed, 1))

@@ -1,9 +1,10 @@
 """The lists that players published, and which of them are kept from training."""
 
+import os
 import tomllib
 from typing import NamedTuple
 
-from llgym.decks.deck import FIELD, Deck, shipped_files
+from llgym.decks.deck import FIELD, Deck, load_all, shipped_files
 
 
 class Split(NamedTuple):
@@ -13,8 +14,10 @@ class Split(NamedTuple):
     held_out: dict[str, list[Deck]]
 
 
-def field() -> list[Deck]:
-    """The players' lists that ship with the package, in order of name."""
+def field(path: str | os.PathLike[str] | None = None) -> list[Deck]:
+    """The players' lists that ship with the package, in order of name; or all a file's decks."""
+    if path is not None:
+        return load_all(path)
     decks = [deck for part in split_field() for lists in part.values() for deck in lists]
     return sorted(decks, key=lambda deck: deck.name)
 

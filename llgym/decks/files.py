@@ -1,15 +1,18 @@
 """Opening a deck file and choosing the reader for its form."""
 
+import functools
 import re
-from collections.abc import Iterable
+import sys
 from pathlib import Path
+from typing import TextIO
 
 import charset_normalizer
 
-from llgym.decks.formats.deck_log import read_json, read_page
+from llgym.decks.formats.deck_log import read_page
+from llgym.decks.formats.json import read_json
 from llgym.decks.formats.text import read_list
 from llgym.decks.formats.yaml import read_yaml
-from llgym.decks.legality import DeckError, Entry
+from llgym.decks.legality import DeckError, Listed
 
 MAX_BYTES = 5_000_000
 # In order of preference: accented UTF-8 is often valid Shift JIS too.
@@ -18,11 +21,14 @@ _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _JSON_CARD = re.compile(r'^[^#\n]*"card_number":', re.MULTILINE)
 
 
-def read_deck_file(path: Path) -> tuple[str, Iterable[Entry]]:
-    """The deck's name, if the file gives one, and its entries."""
+def read_decks(path: Path | None) -> list[Listed]:
+    """The decks of a file, or of standard input. There is at least one."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        if path is None:
+            data = _piped(sys.stdin)
+        else:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise DeckError(error.strerror or str(error)) from None
     if len(data) > MAX_BYTES:
@@ -35,9 +41,15 @@ def read_deck_file(path: Path) -> tuple[str, Iterable[Entry]]:
 
     # The content decides, since people paste any form into a .txt file.
     if re.match(r"\s*<(?:!|\?|html|head|body|div|meta)", text, re.IGNORECASE):
-        return read_page(text)
+        return [read_page(text)]
     if re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{])', text) or _JSON_CARD.search(text):
         return read_json(text)
     if re.search(r"""^ *["']?main_deck["']? *:""", text, re.MULTILINE):
-        return read_yaml(text)
-    return read_list(text)
+        return [read_yaml(text)]
+    return [read_list(text)]
+
+
+@functools.lru_cache(maxsize=1)
+def _piped(stream: TextIO) -> bytes:
+    """Kept, because a command may load its deck more than once."""
+    return stream.buffer.read(MAX_BYTES + 1)

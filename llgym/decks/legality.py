@@ -16,6 +16,7 @@ ENERGY_DECK_SIZE = 12
 MAX_COPIES = 4
 MAX_POINTS = 9
 MAX_ENTRIES = 200
+MAX_HINTS = 5  # finding the nearest number is slow
 
 
 class DeckError(ValueError):
@@ -42,6 +43,13 @@ class Entry(NamedTuple):
     problem: str = ""
 
 
+class Listed(NamedTuple):
+    """A deck as a file has it, which may not be legal. The name is empty if the file gives none."""
+
+    name: str
+    entries: Iterable[Entry]
+
+
 @functools.cache
 def energy_numbers() -> dict[str, str]:
     """The number of every energy card, by its key."""
@@ -58,14 +66,15 @@ def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[
     if len(listed) > MAX_ENTRIES:
         raise DeckError(f"more than {MAX_ENTRIES} entries, too many for one deck")
 
-    problems = []
+    problems: list[str] = []
     cards: Counter[str] = Counter()
     energy = 0
     for place, number, copies, problem in listed:
         if problem:
             pass
         elif not (known := catalogue().find(number)) and number_key(number) not in energy_numbers():
-            problem = f"unknown card number {quoted(number)}{_nearest(number)}"
+            hint = _nearest(number) if len(problems) < MAX_HINTS else ""
+            problem = f"unknown card number {quoted(number)}{hint}"
         elif (count := _whole_number(copies)) is None:
             problem = f"{number} needs a count from 0 to 99, not {quoted(copies)}"
         elif known:

@@ -1,10 +1,12 @@
 """Deck files in the forms that players have."""
 
+import io
 import json
 import time
 
 import pytest
 
+import llgym
 from llgym import Deck, DeckError, card
 from llgym.cards.catalogue import catalogue, number_key
 from llgym.decks.legality import energy_numbers
@@ -119,6 +121,60 @@ def test_accented_utf8_is_not_taken_for_shift_jis(load):
     assert load(JSON.replace("無敵", "Zoë Bägî-çü").replace("＋", "")).name == "Zoë Bägî-çü"
 
 
+def items(number, count):
+    return [{number: n, count: c} for n, c in DECK.cards.items()]
+
+
+ONE_BY_ONE = [f"{n}-P" for n, c in DECK.cards.items() for _ in range(c)]
+JSON_SHAPES = {
+    "plain map": DECK.cards,
+    "recipes": [{"name": "", "deck": DECK.cards}, {"name": "not begun", "deck": {}}],
+    "decklist": {"name": None, "main_deck": items("card_code", "quantity"), "energy_deck": []},
+    "card list": {"version": 3, "decks": [{"cards": items("baseCardId", "count")}]},
+    "card list 1": {"version": 1, "deck": items("baseCardId", "count")},
+    "one by one": [{"main": ONE_BY_ONE, "energy": ["LL-E-001-SD"] * 12}],
+}
+
+
+@pytest.mark.parametrize("shape", JSON_SHAPES)
+def test_json_shapes(load, shape):
+    deck = load(json.dumps(JSON_SHAPES[shape]))
+    assert (deck, deck.name) == (DECK, "my deck")
+
+
+@pytest.mark.parametrize("text", [JSON, PAGE], ids=["json", "page"])
+def test_a_title_loses_its_entities(load, text):
+    assert load(text.replace("無敵", "μ&#039;s &amp; co")).name == "μ's & co"
+
+
+def test_a_file_of_several_decks_is_a_field_or_one_is_chosen(tmp_path):
+    muse, path = Deck.load("muse"), tmp_path / "my #decks.json"
+    path.write_text(json.dumps([{"name": "No. #1", "deck": DECK.cards}, {"deck": muse.cards}]))
+    assert llgym.field(path) == [DECK, muse]
+    assert [Deck.load(f"{path}#{which}") for which in ("No. #1", 1, 2)] == [DECK, DECK, muse]
+    assert llgym.arena(path, games=2, backend="python").names == ["No. #1", "my #decks#2"]
+    with pytest.raises(DeckError, match=r'#1 "No. #1", #2 .* as in .*json#1'):
+        Deck.load(path)
+    with pytest.raises(DeckError, match='no decks are called "3": #1'):
+        Deck.load(f"{path}#3")
+    path.write_text(json.dumps([{"deck": muse.cards}, {"deck": {"PL!-sd1-001": 4}}]))
+    assert Deck.load(f"{path}#1") == muse
+    with pytest.raises(DeckError, match="json#2: 2 problems"):
+        llgym.field(path)
+
+
+def test_standard_input_can_be_loaded_again(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(LIST.encode("utf-16"))))
+    assert Deck.load("-") == Deck.load("-") == DECK
+
+
+@pytest.mark.parametrize(("form", "key"), [("decklist", "main_deck"), ("card-list", "decks")])
+def test_other_tools_forms_are_read_back(tmp_path, form, key):
+    Deck(CARDS, "無敵").save(tmp_path / "out", form)
+    assert key in json.loads((tmp_path / "out").read_bytes())
+    assert (deck := Deck.load(tmp_path / "out"), deck.name) == (DECK, "無敵")
+
+
 REFUSALS = [
     (LIST + "PL!-sd1-O01 x 1", AFTER_LIST + r': unknown.*"PL!-sd1-O01".*\(PL!-sd1-001\)'),
     (LIST + "PL-sd1-001", AFTER_LIST + ": unknown"),
@@ -141,7 +197,9 @@ REFUSALS = [
     (JSON[:-9], "not valid JSON"),
     ("// mine\n" + JSON, "not valid JSON"),
     ('{"list": 4}', "must be a list"),
-    ('{"cards": []}', "not Deck Log JSON"),
+    ('{"cards": []}', "no cards found"),
+    ('{"colours": ["pink"]}', "no deck in this JSON"),
+    ("[[1]]", "a JSON object for each deck"),
     (PAGE + '<span class="card-detail" title="PL!-bp3-001 : a">', "on the page: .* needs a count"),
     ("<html><body>Loading</body></html>", "no Deck Log cards"),
     ("", "no cards found"),
@@ -163,6 +221,9 @@ ABSURD = {
     "aliases": ALIAS_BOMB + "main_deck: *a40",
     "too many values": "main_deck:\n" + "- a\n" * 1_000_000,
     "too many for one deck": "PL!-zz9-999\n" * 1000,
+    "200 decks": "[" + "{}," * 1000 + "{}]",
+    "no Deck Log cards": "<html>" + "<a " * 1_000_000,
+    "201 problems": "".join(f"PL!-zz{n}-999\n" for n in range(199)),
     "2000 lines": "a\n" * 1_000_000,
     "1000 columns": "1" * 4_000_000,
 }
@@ -189,6 +250,8 @@ def test_real_players_files():
     folder = SHARED / "decks"
     decks = {path.name: Deck.load(path) for path in (folder / "players").iterdir()}
     assert decks["decklog_bandeck.html"] == decks["bandeck.txt"]
+    saved = {deck for path in (folder / "json").iterdir() for deck in llgym.field(path)}
+    assert saved == {Deck.load("mira_cra_10"), Deck.load("aqours_bp5")}
     with pytest.raises(DeckError, match="50 member cards"):
         Deck.load(folder / "illegal" / "fifty_members.txt")
 

@@ -23,7 +23,7 @@ from llgym.backends.cpu.workers import usable_cores
 from llgym.checks import whole_number
 from llgym.cluster import Cluster
 from llgym.decks.choices import FRESH_DECKS, DeckChoice, PoolChoice, deck_ids, pool_for
-from llgym.decks.deck import Deck
+from llgym.decks.deck import Deck, load_all
 from llgym.game.seeds import checked_seed
 from llgym.printable import printable
 
@@ -65,7 +65,7 @@ def arena(
     }
     threads = None if num_threads is None else whole_number("num_threads", num_threads, 1)
     entrants, contenders = _enter(
-        [_load_deck(deck) for deck in _listed("decks", decks)],
+        [deck for choice in _listed("decks", decks) for deck in _load_decks(choice)],
         [_load_agent(choice, seed, backend) for choice in _listed("agents", agents)],
     )
     pool = pool_for([contender.deck for contender in contenders], card_pool)
@@ -98,12 +98,12 @@ def _listed(name: str, given: Any) -> list[Any]:
     return listed
 
 
-def _load_deck(choice: DeckChoice) -> tuple[str, Deck | None]:
-    """A name, and the deck unless it is drawn afresh for each game."""
+def _load_decks(choice: DeckChoice) -> list[tuple[str, Deck | None]]:
+    """For each deck of a choice: a name, and the deck unless it is drawn afresh for each game."""
     if isinstance(choice, str) and choice in FRESH_DECKS:
-        return choice, None
-    deck = choice if isinstance(choice, Deck) else Deck.load(choice)
-    return str(choice) if choice in Deck.built_in() else deck.name or "deck", deck
+        return [(choice, None)]
+    decks = [choice] if isinstance(choice, Deck) else load_all(choice)
+    return [(deck.name or "deck", deck) for deck in decks]
 
 
 def _load_agent(choice: AgentChoice, seed: int, backend: str | None) -> tuple[str, Agent]:

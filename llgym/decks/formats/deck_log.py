@@ -1,47 +1,33 @@
-"""Decks from Deck Log, the publisher's deck builder: its JSON and its saved pages."""
+"""Decks in the saved pages of Deck Log, the publisher's deck builder."""
 
-import json
+import html
 import re
 from html.parser import HTMLParser
+from itertools import islice
 
-from llgym.decks.legality import DeckError, Entry
+from llgym.decks.legality import DeckError, Entry, Listed
 
-
-def read_json(text: str) -> tuple[str, list[Entry]]:
-    try:
-        document = json.loads(text)
-    except RecursionError:
-        raise DeckError("nested too deeply to be a deck") from None
-    except ValueError as error:
-        raise DeckError(f"not valid JSON: {error}") from None
-    if not isinstance(document, dict) or "list" not in document:
-        raise DeckError('not Deck Log JSON, which keeps the main deck in "list"')
-    entries = []
-    for section in ("list", "sub_list"):
-        items = document.get(section) or []
-        if not isinstance(items, list):
-            raise DeckError(f'"{section}" must be a list of cards')
-        entries += [_json_entry(f"{section} entry {n}", item) for n, item in enumerate(items, 1)]
-    title = document.get("title")
-    return title if isinstance(title, str) else "", entries
+MAX_ELEMENTS = 5000
+# A comment or a script, to skip; or a start tag and the text after it. Lengths are bounded, since
+# html.parser takes hundreds of bytes of memory for each byte of an endless tag.
+_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|(<[a-z][^<>]{0,1000}+>[^<]{0,1000})",
+    re.DOTALL | re.IGNORECASE,
+)
+_OF_INTEREST = re.compile(r"^<h2|card-detail|\bnum\b", re.IGNORECASE)
 
 
-def _json_entry(place: str, item: object) -> Entry:
-    match item:
-        case {"card_number": str(number), "num": int() | float() | str() as copies}:
-            return Entry(place, number, copies)
-    return Entry(place, problem='expected "card_number" and "num"')
-
-
-def read_page(text: str) -> tuple[str, list[Entry]]:
+def read_page(text: str) -> Listed:
     page = _Page()
-    try:
-        page.feed(text)
-    except AssertionError as error:  # how html.parser reports a broken declaration
-        raise DeckError(f"not valid HTML: {error}") from None
+    elements = filter(_OF_INTEREST.search, (match[2] or "" for match in _MARKUP.finditer(text)))
+    for element in islice(elements, MAX_ELEMENTS):
+        page.reset()
+        page.feed(element)
+        page.close()
     if not page.entries:
         raise DeckError("no Deck Log cards on this page; save it as a complete page once they show")
-    return page.name, page.entries
+    # Deck Log stores titles with their entities, and a page may escape them again.
+    return Listed(html.unescape(page.name), page.entries)
 
 
 class _Page(HTMLParser):

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from llgym.cards.catalogue import card, catalogue, number_key
-from llgym.decks.legality import DeckError, Entry
+from llgym.decks.legality import DeckError, Entry, Listed
 from llgym.printable import quoted
 
 DECK_FORMAT = 1
@@ -56,8 +56,7 @@ def write_list(name: str, cards: dict[str, int]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def read_list(text: str) -> tuple[str, Iterator[Entry]]:
-    """The name, if the list gives one, and the entries."""
+def read_list(text: str) -> Listed:
     version = _FORMAT_LINE.search(text)
     if version and version[1] != str(DECK_FORMAT):
         raise DeckError(
@@ -65,7 +64,7 @@ def read_list(text: str) -> tuple[str, Iterator[Entry]]:
             f"{DECK_FORMAT}; upgrade llgym"
         )
     name = _NAME_LINE.search(text)
-    return name[1] if name else "", _entries(text)
+    return Listed(name[1] if name else "", _entries(text))
 
 
 def _plain(text: str) -> str:

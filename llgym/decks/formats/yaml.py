@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import yaml
 
-from llgym.decks.legality import DeckError, Entry
+from llgym.decks.legality import DeckError, Entry, Listed
 
 MAX_DEPTH = 20
 MAX_EVENTS = 10_000
 
 
-def read_yaml(text: str) -> tuple[str, list[Entry]]:
+def read_yaml(text: str) -> Listed:
     try:
         _refuse_unbounded(text)
         # Nodes, unlike loaded values, keep their lines and repeated keys.
@@ -24,7 +24,7 @@ def read_yaml(text: str) -> tuple[str, list[Entry]]:
         raise DeckError("expected YAML with a main_deck")
     sections = [node for key, node in document.value if key.value in ("main_deck", "energy_deck")]
     entries = [entry for section in sections for entry in _entries(section)]
-    return _scalars(document).get("player_name", ""), entries
+    return Listed(_scalars(document).get("player_name", ""), entries)
 
 
 def _refuse_unbounded(text: str) -> None:

@@ -1,0 +1,102 @@
+"""Decks in the JSON that Deck Log and fan-made deck tools save."""
+
+import html
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import chain, islice
+from typing import Any
+
+from llgym.decks.legality import ENERGY_DECK_SIZE, MAX_ENTRIES, DeckError, Entry, Listed
+
+MAX_DECKS = 200
+# Where each tool keeps the main deck, and then any energy deck.
+_SECTIONS = (
+    ("list", "sub_list"),
+    ("main_deck", "energy_deck"),
+    ("main", "energy"),
+    ("deck",),
+    ("cards",),
+)
+_NUMBER_KEYS = ("card_number", "card_code", "baseCardId")
+_COUNT_KEYS = ("num", "quantity", "count")
+
+
+def read_json(text: str) -> list[Listed]:
+    try:
+        document = json.loads(text)
+    except RecursionError:
+        raise DeckError("nested too deeply to be a deck") from None
+    except ValueError as error:
+        raise DeckError(f"not valid JSON: {error}") from None
+    if isinstance(document, dict):
+        document = document["decks"] if isinstance(document.get("decks"), list) else [document]
+    if not isinstance(document, list) or not all(isinstance(deck, dict) for deck in document):
+        raise DeckError("expected a JSON object for each deck")
+    if len(document) > MAX_DECKS:
+        raise DeckError(f"more than {MAX_DECKS} decks")
+    # Tools save the decks that a player has made and not yet filled.
+    decks = [_deck(deck) for deck in document]
+    return [deck for deck in decks if deck.entries] or [Listed("", [])]
+
+
+def _deck(deck: dict[str, Any]) -> Listed:
+    name = deck.get("title") or deck.get("name")
+    name = html.unescape(name[:1000]) if isinstance(name, str) else ""
+    for sections in _SECTIONS:
+        if sections[0] in deck:
+            parts = (_entries(key, deck.get(key)) for key in sections)
+            return Listed(name, _first(chain(*parts)))
+    if not any("-" in key for key in deck):  # as every card number has
+        raise DeckError('no deck in this JSON: expected {number: copies}, or a "list" of cards')
+    return Listed(name, _first(Entry("", *item) for item in deck.items() if item[0] != "name"))
+
+
+def _first(entries: Iterable[Entry]) -> list[Entry]:
+    """Enough to tell that there are too many."""
+    return list(islice(entries, MAX_ENTRIES + 1))
+
+
+def _entries(section: str, cards: object) -> Iterator[Entry]:
+    if isinstance(cards, dict):
+        yield from (Entry(section, number, copies) for number, copies in cards.items())
+    elif isinstance(cards, list):
+        yield from (_entry(f"{section} entry {n}", item) for n, item in enumerate(cards, 1))
+    elif cards:
+        raise DeckError(f'"{section}" must be a list of cards')
+
+
+def _entry(place: str, item: object) -> Entry:
+    if isinstance(item, str):
+        return Entry(place, item)
+    fields = item if isinstance(item, dict) else {}
+    match [[fields[key] for key in keys if key in fields] for keys in (_NUMBER_KEYS, _COUNT_KEYS)]:
+        case [[str(number), *_], [int() | float() | str() as copies, *_]]:
+            return Entry(place, number, copies)
+    return Entry(place, problem='expected a number and a count, such as "card_number" and "num"')
+
+
+def write_decklist(name: str, cards: dict[str, int]) -> str:
+    """The `decklist.v0` of loveca-simulator, which wants an energy deck too."""
+    main, energy = (
+        [{"card_code": n, "quantity": c, "preferred_printing_id": None} for n, c in part.items()]
+        for part in (cards, {"LL-E-001": ENERGY_DECK_SIZE})
+    )
+    return _dumped(version="decklist.v0", name=name, main_deck=main, energy_deck=energy)
+
+
+def write_card_list(name: str, cards: dict[str, int]) -> str:
+    """An export of loveca-card-list. Version 2 has no collection that an import would replace."""
+    entries = [{"baseCardId": number, "count": copies} for number, copies in cards.items()]
+    return _dumped(
+        format="loveca-card-list-state",
+        version=2,
+        exportedAt=datetime.now(UTC).isoformat(timespec="seconds"),
+        activeDeckId="llgym",
+        decks=[{"id": "llgym", "name": name or "deck", "cards": entries}],
+        candidates=[],
+    )
+
+
+def _dumped(**document: object) -> str:
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
