@@ -18,6 +18,7 @@ MAX_BYTES = 5_000_000
 # In order of preference: accented UTF-8 is often valid Shift JIS too.
 ENCODINGS = ["utf_8", "utf_16", "cp932"]
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_JSON_START = re.compile(r'(?:\s*+/[/*].*+)*+\s*(?:\{\s*["}]|\[\s*[\[{])')  # after any comments
 _JSON_CARD = re.compile(r'^[^#\n]*"card_number":', re.MULTILINE)
 
 
@@ -42,7 +43,7 @@ def read_decks(path: Path | None) -> list[Listed]:
     # The content decides, since people paste any form into a .txt file.
     if re.match(r"\s*<(?:!|\?|html|head|body|div|meta)", text, re.IGNORECASE):
         return [read_page(text)]
-    if re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{])', text) or _JSON_CARD.search(text):
+    if _JSON_START.match(text) or _JSON_CARD.search(text):
         return read_json(text)
     if re.search(r"""^ *["']?main_deck["']? *:""", text, re.MULTILINE):
         return [read_yaml(text)]

@@ -196,6 +196,7 @@ REFUSALS = [
     (JSON.replace('"num": 12', '"n": 12'), "sub_list entry 1: expected"),
     (JSON[:-9], "not valid JSON"),
     ("// mine\n" + JSON, "not valid JSON"),
+    ("/* mine */\n" + json.dumps(DECK.cards), "not valid JSON: .* line 1"),
     ('{"list": 4}', "must be a list"),
     ('{"cards": []}', "no cards found"),
     ('{"colours": ["pink"]}', "no deck in this JSON"),

@@ -7,7 +7,7 @@ from itertools import islice
 
 from llgym.decks.legality import DeckError, Entry, Listed
 
-MAX_ELEMENTS = 5000
+MAX_ELEMENTS = 1000
 # A comment or a script, to skip; or a start tag and the text after it. Lengths are bounded, since
 # html.parser takes hundreds of bytes of memory for each byte of an endless tag.
 _MARKUP = re.compile(
