@@ -17,7 +17,9 @@ from llgym.text.prompts import answer_text, question_text
 from llgym.text.words import Words
 
 
-class Option(Meaning, frozen=False):
+class Option(Meaning, frozen=False):  # type: ignore[misc]
+    """An answer that was on offer. Version 1 has only its id, its card and its words."""
+
     kind: str = ""
     text: str = ""
     probability: Annotated[float, Meta(ge=0, le=1)] | None = None
@@ -61,8 +63,9 @@ class Frame(Struct, omit_defaults=True):
         for event in self.events:
             yield from event.cards
         if self.decision and self.decision.question:
-            for asked in (self.decision.question, *self.decision.options):
-                yield from asked.numbers()
+            yield from self.decision.question.numbers()
+            for option in self.decision.options:
+                yield from option.numbers()
 
     def add_words(self, words: Words) -> None:
         self.account = self.account or [line_of(event, words) for event in self.events]
