@@ -84,7 +84,8 @@ def test_a_worker_makes_the_env_without_importing_llgym_first(ray):
 
 
 def test_the_arena_equals_the_local_one(ray, nodes):
-    options = {"agents": ["heuristic", "random"], "games": 20, "seed": 4}
+    agents = ["heuristic", "random", lambda observations, masks: masks.argmax(axis=1)]
+    options = {"agents": agents, "games": 4, "seed": 4, "max_turns": 8}
     assert llgym.arena(DECKS, ray=nodes.address, **options) == llgym.arena(DECKS, **options)
     assert ray.is_initialized()
 

@@ -129,6 +129,18 @@ def test_intervals_cover_a_mirror_matchs_even_odds_95_times_in_100():
     assert 178 <= sum(low < 0.5 < high for low, high in intervals) < 200
 
 
+def test_each_entrant_can_have_a_pilot_of_its_own():
+    def pilot(deck, agent):
+        given.append((getattr(deck, "cards", deck), type(agent)))
+        return agent if deck == "random" else "heuristic"
+
+    given = []
+    piloted = llgym.arena(["muse", "random"], "random", games=10, pilot=pilot)
+    assert given == [(Deck.load("muse").cards, RandomAgent), ("random", RandomAgent)]
+    assert piloted.pairing("muse", "random").wins == 10
+    assert llgym.arena(["muse", "random"], "random", games=10).pairing(0, 1).wins < 10
+
+
 def test_search_plays_in_the_arena():
     agents = [llgym.agent("search", rollouts=16), RandomAgent()]
     assert llgym.arena("muse", agents, games=2).pairing("search", "random").wins == 2

@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
@@ -31,6 +31,8 @@ __all__ = ["arena"]
 
 # Whatever `llgym.agent` takes: a name, a path or a player.
 AgentChoice = Any
+# From an entrant's deck, or the name of its kind of fresh deck, and its agent, to who plays for it.
+Pilot = Callable[[Deck | str, Agent], AgentChoice]
 
 MAX_GAMES = 10**8
 # Games in a share, which is about a second's work at most. The number of workers has no say in it.
@@ -49,11 +51,13 @@ def arena(
     num_threads: int | None = None,
     ray: str | None = None,
     card_pool: PoolChoice = None,
+    pilot: Pilot | None = None,
 ) -> ArenaResult:
     """Enter each deck with each agent, and play `games` games between every two entrants.
 
     The two take turns to go first. A lone entrant plays a copy of itself. `ray` is the address of
-    a running Ray cluster; neither it nor `num_threads` changes the result.
+    a running Ray cluster; neither it nor `num_threads` changes the result. `pilot(deck, agent)` is
+    called once for each entrant, in order, and returns the player that stands in for its agent.
     """
     from tqdm import tqdm
 
@@ -64,9 +68,14 @@ def arena(
         "max_decisions": whole_number("max_decisions", max_decisions, 1),
     }
     threads = None if num_threads is None else whole_number("num_threads", num_threads, 1)
+
+    def piloted(deck: Deck | str, player: Agent) -> Agent:
+        return agent(pilot(deck, player), seed, backend=backend) if pilot else player
+
     entrants, contenders = _enter(
         [deck for choice in _listed("decks", decks) for deck in _load_decks(choice)],
         [_load_agent(choice, seed, backend) for choice in _listed("agents", agents)],
+        piloted,
     )
     pool = pool_for([contender.deck for contender in contenders], card_pool)
     lineup = Lineup(contenders, pool, backend_class(backend), **limits)
@@ -112,7 +121,7 @@ def _load_agent(choice: AgentChoice, seed: int, backend: str | None) -> tuple[st
 
 
 def _enter(
-    decks: list[tuple[str, Deck | None]], agents: list[tuple[str, Agent]]
+    decks: list[tuple[str, Deck | None]], agents: list[tuple[str, Agent]], pilot: Pilot
 ) -> tuple[tuple[Entrant, ...], tuple[Contender, ...]]:
     entries = list(itertools.product(decks, agents))
     entrants: dict[str, Entrant] = {}
@@ -124,7 +133,9 @@ def _enter(
         numbered = itertools.chain([name], (f"{name} #{copy}" for copy in itertools.count(2)))
         name = next(free for free in numbered if free not in entrants)
         entrants[name] = Entrant(name, deck_name, agent_name, deck.cards if deck else None)
-        contenders.append(Contender(deck_ids("decks", deck or deck_name), player))
+        contenders.append(
+            Contender(deck_ids("decks", deck or deck_name), pilot(deck or deck_name, player))
+        )
     return tuple(entrants.values()), tuple(contenders)
 
 
