@@ -26,6 +26,11 @@ def option_texts(pc: int) -> list[str]:
     return compiled_cards(catalogue()).options.get(str(pc), [])
 
 
+def register_names(ability_id: int) -> dict[str, int]:
+    """The register of each thing that an ability remembers."""
+    return compiled_cards(catalogue()).registers[ability_id]
+
+
 def add_cards(path: str | os.PathLike[str]) -> list[Card]:
     """Add the cards of a file to this process. Environments made before do not deal them."""
     cards = read_cards(Path(path))

@@ -1,8 +1,10 @@
 import copy
 import dataclasses
+import functools
 import json
 import random
 
+import numpy as np
 import pytest
 
 import llgym
@@ -34,6 +36,24 @@ def test_missing_keys_have_their_defaults():
         "energy": 5,
         "active_energy": 5,
     }
+
+
+def test_nulls_tuples_and_numpy_numbers_read_as_their_plain_twins():
+    given = position({"turn": None}, hand=(COST_2,), energy=np.int8(5), effects={"set_limit": True})
+    assert bytes(llgym.Game.from_position(given)) == bytes(
+        llgym.Game.from_position(position(effects={"set_limit": 1}))
+    )
+
+
+def test_held_cards_go_to_the_waiting_room_when_no_step_is_in_progress():
+    game = llgym.Game.from_position(position(held=[COST_4], waiting_room=[COST_5]))
+    assert set(game.position()["players"][0]["waiting_room"]) == {COST_4, COST_5}
+
+
+def test_a_finished_game_reopens_finished():
+    game = llgym.Game.from_position(position(success=[SCORE_1] * 3))
+    assert (reopened(game).done, reopened(game).winner) == (True, 0)
+    assert reopened(game).position() == game.position()
 
 
 def test_every_decision_reopens_and_plays_on_identically():
@@ -151,10 +171,10 @@ def test_a_stored_position_can_be_edited():
     ("edit", "cause"),
     [
         (lambda stored: stored.update(turn=40), "edited"),
-        (lambda stored: stored["in_progress"].update(script="0"), "PL!-sd1-005 .* rewritten"),
-        (lambda stored: stored["in_progress"].update(step=999), "step: expected"),
-        (lambda stored: stored["in_progress"].update(record="eJwA"), "damaged"),
-        (lambda stored: stored["in_progress"].update(abilities=[]), "damaged"),
+        (lambda stored: stored["in_progress"]["decision"]["legal"].append(70), "edited or damaged"),
+        (lambda stored: stored["in_progress"].update(step="lunch"), "step: expected one of"),
+        (lambda stored: stored["in_progress"].pop("actor"), '"actor" is missing'),
+        (lambda stored: stored["in_progress"].pop("check"), "edited or damaged"),
         (lambda stored: stored.update(in_progress="text"), "expected an object"),
     ],
 )
@@ -174,7 +194,7 @@ def test_a_position_inside_an_ability_is_refused_once_it_no_longer_fits(edit, ca
     [
         ([], "position: expected an object"),
         ({}, "expected a list of two players"),
-        (position({"version": 2}), "position.version: expected 1"),
+        (position({"version": 3, "new": 1}), "position.version: expected 1 to 2"),
         (position({"trun": 3}), 'unknown key "trun"; the keys are turn, phase'),
         (position({"phase": "draw"}), "expected one of mulligan, main, live_set"),
         (position({"to_move": 2}), "to_move: expected a whole number from 0 to 1"),
@@ -193,6 +213,13 @@ def test_a_position_inside_an_ability_is_refused_once_it_no_longer_fits(edit, ca
         (position(stage=[{"card": COST_2, "energy_under": 8}, None, None]), "from 0 to 4"),
         (position(known_deck=[5]), "from 0 to 4"),
         (position(exposed=[COST_9]), "no such copy"),
+        (position(hand=[7]), r'hand\[0\]: expected a card number, got "7"'),
+        (position(refreshed="yes"), "refreshed: expected true or false"),
+        (position(effects={"luck": 1}), "a key of .*effects: expected one of total_score"),
+        (position(effects={"set_limit": 100}), "effects.set_limit: expected a whole number"),
+        (position(card_effects=[{"cards": [COST_2], "ability": {}}]), '"of" is missing'),
+        (position(energy_readied_by=["Beatles"]), r"by\[0\]: expected one of .*Aqours"),
+        (functools.reduce(lambda inner, _: [inner], range(5000), []), "nested too deeply"),
     ],
 )
 def test_a_bad_position_is_refused_with_the_place_and_the_cause(bad, message):

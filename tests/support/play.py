@@ -69,7 +69,7 @@ from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import NO_CARD, Prompt, Step
 from llgym.game.actions import card_in
 from llgym.game.one_record import tables
-from llgym.game.positions.reader import read_position
+from llgym.game.positions import read_position
 
 __all__ = ["FILLER", "STAR", "Note", "Side", "Table", "plain"]
 

@@ -38,6 +38,7 @@ class Assembler(PrintedTables):
     def __init__(self, catalogue: Catalogue) -> None:
         super().__init__(catalogue)
         self.texts: list[str] = [""]  # by ability id
+        self.registers: list[dict[str, int]] = [{}]  # likewise
         self.options: dict[int, tuple[str, ...]] = {}  # by the address after an ASK
         self.filters: dict[Any, tuple[int, Any]] = {}
         self.needs: dict[Any, int] = {}
@@ -119,6 +120,7 @@ class Assembler(PrintedTables):
         check_room(len(self.texts) + 1, MAX_ABILITIES, "abilities")
         ability = self.tables.abilities[len(self.texts)]
         self.texts.append(text)
+        self.registers.append(body.registers)
         if card:
             check_holder(script, [*body.declared["holder"], *guard.declared["holder"]], card.kind)
         ability.card = card.id if card else 0

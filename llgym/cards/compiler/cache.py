@@ -21,6 +21,7 @@ class Compiled(NamedTuple):
     tables: np.ndarray
     texts: list[str]
     options: dict[str, list[str]]
+    registers: list[dict[str, int]]
 
 
 @functools.lru_cache(maxsize=4)
@@ -46,7 +47,7 @@ def _compile(cards: Catalogue) -> Compiled:
     assembler = Assembler(cards)
     assembler.assemble()
     options = {str(pc): list(texts) for pc, texts in assembler.options.items()}
-    return Compiled(assembler.memory, assembler.texts, options)
+    return Compiled(assembler.memory, assembler.texts, options, assembler.registers)
 
 
 def _store(compiled: Compiled, path: Path) -> None:

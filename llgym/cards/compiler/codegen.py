@@ -40,6 +40,7 @@ class Code:
     declared: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
     options: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by the place after an ASK
     recalled: set[str] = field(default_factory=set)
+    registers: dict[str, int] = field(default_factory=dict)  # stored positions go by these names
     set_registers: int = 0
     reads: int = 0
     writes: int = 0
@@ -64,7 +65,7 @@ class _Generator:
         self.query, self.number, self.needed = query, number, needed
         self.code = Code()
         self.first, self.limit = (QUERY_REGISTERS, REGISTERS) if query else (2, QUERY_REGISTERS)
-        self.registers = {"subject": SUBJECT_REGISTER}
+        self.registers = self.code.registers = {"subject": SUBJECT_REGISTER}
         self.temporaries = 0
         self.you = Who.YOU
         self.mirror: Node | None = None

@@ -1,8 +1,11 @@
 """Games as plain JSON. docs/games.md describes the keys."""
 
+import json
 import zlib
 from collections.abc import Mapping
 from typing import Any
+
+import msgspec
 
 from llgym.backends import backend_class
 from llgym.cards.linker import card_tables
@@ -10,12 +13,16 @@ from llgym.engine.batch import Command
 from llgym.engine.state.chance import mix
 from llgym.engine.state.record import GameState
 from llgym.game.one_record import run_on
-from llgym.game.positions.in_progress import pack, unpack
-from llgym.game.positions.nodes import Node
-from llgym.game.positions.reader import read_position, root_of
+from llgym.game.positions import version_1
+from llgym.game.positions.checking import converted, plain, refuse
+from llgym.game.positions.in_progress import WHERE, InProgress, read_progress, write_progress
+from llgym.game.positions.reader import read_keys
+from llgym.game.positions.schema import Position
+from llgym.game.positions.vocabulary import VERSION
 from llgym.game.positions.writer import keys_say_everything, write_position
 from llgym.game.seeds import engine_seed
 from llgym.game.views import GAME_DTYPE
+from llgym.printable import quoted
 
 IN_PROGRESS = "in_progress"
 _LAYOUT_DIGEST = zlib.crc32(repr(GAME_DTYPE).encode())
@@ -30,7 +37,8 @@ def position_from_record(record: bytes | bytearray) -> dict[str, Any]:
     g = GameState.from_buffer_copy(record)
     position = write_position(g)
     if not keys_say_everything(g):
-        position[IN_PROGRESS] = pack(record)
+        position[IN_PROGRESS] = msgspec.to_builtins(write_progress(g))
+        position[IN_PROGRESS]["check"] = _check_of(plain(position))
     return position
 
 
@@ -38,25 +46,41 @@ def record_from_position(
     position: Mapping[str, Any], seed: int = 0, backend: str | None = None
 ) -> bytes:
     """The game at the position's first decision. A bad position raises a `ValueError`."""
-    root = root_of(position)
-    if IN_PROGRESS in root.entries():
-        record = _resumed(root, engine_seed(seed))
-    else:
-        record = read_position(position, engine_seed(seed))
+    record = read_position(position, engine_seed(seed))
     run_on(record, backend_class(backend), Command.INDEX)
     return bytes(record)
 
 
-def _resumed(root: Node, seed: int) -> bytearray:
+def read_position(position: Any, seed: int) -> bytearray:
+    """A record that has yet to be run to its first decision."""
     try:
-        record = unpack(root.at(IN_PROGRESS))
-        g = GameState.from_buffer(record)
-        if write_position(g) | {IN_PROGRESS: root.value[IN_PROGRESS]} != root.value:
-            root.refuse("its other keys were edited, or its cards now have other values")
+        given = plain(position)
+    except RecursionError:
+        refuse("position", "it is nested too deeply")
+    if isinstance(given, dict) and given.get("version", VERSION) not in range(1, VERSION + 1):
+        problem = f"expected 1 to {VERSION}, the versions that this release reads"
+        refuse("position.version", f"{problem}, got {quoted(given['version'])}")
+    keys = converted(given, Position, "position")
+    record = read_keys(keys)
+    g = GameState.from_buffer(record)
+    try:
+        if keys.in_progress is not None and keys.version == 1:
+            read_progress(g, version_1.migrated(keys.in_progress, g))
+        elif keys.in_progress is not None:
+            stored = converted(keys.in_progress, InProgress, WHERE)
+            if stored.check != _check_of(given):
+                refuse("position", "it was edited or damaged")
+            read_progress(g, stored)
     except ValueError as error:
         raise ValueError(
             f"{error}, so it cannot resume in the middle of a step. "
             f'Remove "{IN_PROGRESS}" to start from the other keys at the beginning of the phase.'
         ) from None
-    g.key ^= mix(seed)
+    g.key ^= mix(seed)  # seed 0 changes nothing
     return record
+
+
+def _check_of(position: dict[str, Any]) -> str:
+    """The checksum of a `plain` position, whatever the order of its keys."""
+    unchecked = position | {IN_PROGRESS: position[IN_PROGRESS] | {"check": ""}}
+    return f"{zlib.crc32(json.dumps(unchecked, sort_keys=True, default=repr).encode()):08x}"

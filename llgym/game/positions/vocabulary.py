@@ -9,7 +9,7 @@ from llgym.core.codes import Fact, Flag, PlayerStat, Result, Stat, Zone
 from llgym.engine.state.record import Step
 from llgym.game.one_record import tables
 
-VERSION = 1
+VERSION = 2
 
 PHASE_STEPS = {
     "mulligan": Step.MULLIGAN,
@@ -18,6 +18,7 @@ PHASE_STEPS = {
     "performance": Step.REVEAL,
     "verdict": Step.SUCCESS,
 }
+PICKING_STEPS = (Step.SET_DOWN, Step.REDRAW)
 # Copies of one card are counted in this order, after those on the stage and under its members.
 # The deck comes last, so that the slots of the cards that a player sees say nothing of its order.
 ZONES = {

@@ -12,7 +12,7 @@ from llgym.engine.observation.board import phase_of
 from llgym.engine.observation.layout import Phase
 from llgym.engine.state.card_sets import has, owner_of, slots_of
 from llgym.engine.state.packed import ref_owner, ref_slot
-from llgym.engine.state.record import NO_CARD, Energy, GameState, Member, Prompt, Step, TriggerFlag
+from llgym.engine.state.record import NO_CARD, Energy, GameState, Member, Prompt, TriggerFlag
 from llgym.engine.state.stats import base_hearts
 from llgym.engine.state.visibility import UNDER_NOBODY, visible_group
 from llgym.game.actions import card_in
@@ -21,12 +21,11 @@ from llgym.game.positions import vocabulary as words
 from llgym.game.positions.references import write_ability, write_needs
 
 PHASES = code_names(Phase)
-_PICKING_STEPS = (Step.SET_DOWN, Step.REDRAW)
 
 
 def keys_say_everything(g: GameState) -> bool:
     """True between abilities in a main phase, and in the mulligan and the live set."""
-    return not g.status and (g.prompt == Prompt.MAIN or g.step in _PICKING_STEPS)
+    return not g.status and (g.prompt == Prompt.MAIN or g.step in words.PICKING_STEPS)
 
 
 def write_position(g: GameState) -> dict[str, Any]:
@@ -39,7 +38,7 @@ def write_position(g: GameState) -> dict[str, Any]:
         "to_move": g.to_move,
         "players": [side.keys() for side in sides],
     }
-    if g.step in _PICKING_STEPS and g.choice.picked:
+    if g.step in words.PICKING_STEPS and g.choice.picked:
         position["picked"] = sides[g.actor].numbers(slots_of(g.choice.picked))
     return position | {"shuffles": f"{g.key:016x}:{g.draws}"}
 
