@@ -162,6 +162,11 @@ class Backend(ABC):
     def check_available(cls) -> None:
         """Raise an error that says what is missing, if this backend cannot run here."""
 
+    @classmethod
+    def network_code(cls) -> int:
+        """The address of the network as machine code, for a backend that calls it there."""
+        return 0
+
     @abstractmethod
     def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
         """Carry out a `Command` on games `start` to `stop`, and raise their faults."""
@@ -246,8 +251,9 @@ class Backend(ABC):
 
     def _seat_table(self, seats: tuple[CompiledPolicy, ...]) -> np.ndarray:
         addresses = (0 if data is None else self.address(data) for data in self.seat_data)
+        code = self.network_code() if any(seat.code == Policy.NETWORK for seat in seats) else 0
         records = (
-            Seat(seat.code, address, seat.temperature, seat.rollouts, seat.seed)
+            Seat(seat.code, address, seat.temperature, seat.rollouts, seat.seed, code)
             for seat, address in zip(seats, addresses, strict=True)
         )
         return np.frombuffer(b"".join(map(bytes, records)), np.int64).copy()

@@ -8,6 +8,7 @@ from llgym.core.records import auto, code_count, codes
 
 SLOTS = 60
 DECK_SIZE = {"member": 48, "live": 12}
+MAX_COPIES = 4
 MAX_CARD_ID = 4095
 ALL_SLOTS = (1 << SLOTS) - 1
 COLOUR_COUNT = 7

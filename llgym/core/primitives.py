@@ -45,6 +45,11 @@ def lowest(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def highest(bits: int) -> int:
+    """The position of the highest set bit. There must be one."""
+    return bits.bit_length() - 1
+
+
 def each(bits: int) -> Iterator[int]:
     """The positions of the set bits, lowest first."""
     while bits:

@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from llgym.cards.card import FIRST_USER_ID, Card
 from llgym.cards.catalogue import Catalogue, card, catalogue, playable_cards
 from llgym.core.card_tables import Ids
-from llgym.core.codes import DECK_SIZE
+from llgym.core.codes import DECK_SIZE, MAX_COPIES
 from llgym.core.deck_tables import CONSTRUCTED
 from llgym.decks.deck import Deck, shipped_file
-from llgym.decks.legality import MAX_COPIES
 
 DeckChoice = str | os.PathLike[str] | Deck
 PoolChoice = str | Iterable[str | Card] | None

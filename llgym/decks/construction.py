@@ -12,10 +12,9 @@ import numpy as np
 from llgym.cards.card import Card
 from llgym.cards.catalogue import Catalogue, catalogue
 from llgym.core.card_tables import Ids
-from llgym.core.codes import DECK_SIZE
+from llgym.core.codes import DECK_SIZE, MAX_COPIES
 from llgym.core.deck_tables import APPEAL_UNIT, RUNG_SIZE, RUNGS, WHIMS, DeckTables
 from llgym.decks.appeal import Appeal
-from llgym.decks.legality import MAX_COPIES
 
 # The lowest cost of each band of members, and the fewest hearts needed in each band of lives.
 BANDS = {"member": (0, 4, 7, 9, 11, 13, 15, 17), "live": (0, 6, 11)}

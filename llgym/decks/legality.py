@@ -8,12 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from llgym.cards.catalogue import card, catalogue, nearest_key, number_key
-from llgym.core.codes import DECK_SIZE
+from llgym.core.codes import DECK_SIZE, MAX_COPIES
 from llgym.paths import DATA
 from llgym.printable import printable, quoted
 
 ENERGY_DECK_SIZE = 12
-MAX_COPIES = 4
 MAX_POINTS = 9
 MAX_ENTRIES = 200
 MAX_HINTS = 5  # finding the nearest number is slow

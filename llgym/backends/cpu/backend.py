@@ -26,6 +26,12 @@ class NumbaBackend(Backend):
         self._address = ctypes.addressof(self.batch)
         self._threaded = settings.num_threads > 1 and num_games > 1
 
+    @classmethod
+    def network_code(cls) -> int:
+        from llgym.backends.cpu.compiled_network import network_address
+
+        return network_address()
+
     def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
         if stop is None:
             stop = self.num_games

@@ -1,4 +1,4 @@
-"""Registers the engine with Numba, and compiles its CPU entry point once per source version."""
+"""Registers the engine with Numba, and compiles its CPU entry points once per source version."""
 
 import functools
 import sys
@@ -11,6 +11,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import overload
 
 from llgym.backends.cpu import single_link
+from llgym.backends.jit import lowered_link  # noqa: F401
 from llgym.backends.jit.lowered_primitives import batch_at
 from llgym.backends.jit.sources import own_source, source_digest
 from llgym.core.primitives import RULE_FUNCTIONS
@@ -21,11 +22,10 @@ JIT_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @functools.cache
-def _register_rules() -> None:
-    """Let code compiled for the CPU call the engine's functions."""
+def _register(function: Any) -> None:
+    """Let code compiled for the CPU call one of the engine's functions."""
     options: Any = JIT_OPTIONS | single_link.options(entry_point=False)
-    for function in RULE_FUNCTIONS:
-        overload(function, target="cpu", jit_options=options, strict=False)(own_source(function))
+    overload(function, target="cpu", jit_options=options, strict=False)(own_source(function))
 
 
 def _entry(address: int, command: int, start: int, stop: int) -> int:
@@ -36,25 +36,29 @@ def _entry(address: int, command: int, start: int, stop: int) -> int:
 def entry_point() -> Callable[[int, int, int, int], int]:
     """The compiled `run_checked`, which takes the address of a `Batch` and releases the GIL."""
     with global_compiler_lock:
-        return _compile()
+        return compiled_unit(_entry, "engine", __name__).entry_point
 
 
 @functools.cache
-def _compile() -> Callable[[int, int, int, int], int]:
-    _register_rules()
-    _entry.__qualname__ = f"engine_{source_digest(__name__)}"
+def compiled_unit(entry: Any, name: str, module: str, for_c: bool = False) -> Any:
+    """Numba's result for a function of integers, from the cache while `module` is unchanged."""
+    for function in RULE_FUNCTIONS:
+        _register(function)
+    entry.__qualname__ = f"{name}_{source_digest(module)}"
     options: Any = JIT_OPTIONS | single_link.options(entry_point=True)
-    dispatcher = numba.njit(nogil=True, **options)(_entry)
+    dispatcher = numba.njit(nogil=True, **options | {"no_cfunc_wrapper": not for_c})(entry)
     try:
-        dispatcher._cache = _EngineCache(_entry)
+        dispatcher._cache = _EngineCache(entry)
     except RuntimeError:
         print(
-            f"llgym: {cache_folder()} is not writable, so the engine compiles at every start. "
+            f"llgym: {cache_folder()} is not writable, so the {name} compiles at every start. "
             "Set LLGYM_CACHE_DIR to a folder that is.",
             file=sys.stderr,
         )
-    with numba.core.event.install_listener("numba:compile", _FirstCompileNotice()):
-        return dispatcher.compile((numba.int64,) * 4)
+    signature = (numba.int64,) * entry.__code__.co_argcount
+    with numba.core.event.install_listener("numba:compile", _FirstCompileNotice(name)):
+        dispatcher.compile(signature)
+    return dispatcher.overloads[signature]
 
 
 class _CacheFolder(caching.InTreeCacheLocator):
@@ -70,13 +74,14 @@ class _EngineCache(caching.FunctionCache):
 
 
 class _FirstCompileNotice(numba.core.event.Listener):
-    told = False
+    def __init__(self, name: str) -> None:
+        self.name, self.told = name, False
 
     def on_start(self, event: Any) -> None:
         if not self.told:
             self.told = True
-            message = "llgym: compiling the engine. This takes up to a minute, and happens once."
-            print(message, file=sys.stderr, flush=True)
+            cost = "This takes up to a minute, and happens once."
+            print(f"llgym: compiling the {self.name}. {cost}", file=sys.stderr, flush=True)
 
     def on_end(self, event: Any) -> None:
         pass

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from llgym.backends.jit import lowered_link  # noqa: F401
 from llgym.backends.jit.lowered_primitives import GPU_EMITTERS
+from llgym.backends.jit.lowering import INT64
 from llgym.core import primitives
+from llgym.engine.policies import link
 
 
 def on_gpu(function: Any) -> Callable[[Any], Any]:
@@ -15,3 +18,9 @@ def on_gpu(function: Any) -> Callable[[Any], Any]:
 @on_gpu(primitives.prefetch)
 def _prefetch(builder: Any, address: Any) -> None:
     pass
+
+
+@on_gpu(link.network_is_linked)
+@on_gpu(link.consult)
+def _no_network(builder: Any, *arguments: Any) -> Any:
+    return INT64(0)

@@ -94,6 +94,11 @@ def _lowest(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, cgutils.true_bit)
 
 
+@primitive(primitives.highest, types.int64, 1)
+def _highest(builder: Any, bits: Any) -> Any:
+    return builder.sub(INT64(63), builder.ctlz(bits, cgutils.true_bit))
+
+
 @primitive(primitives.multiply_63, types.int64, 2)
 def _multiply(builder: Any, left: Any, right: Any) -> Any:
     return builder.and_(builder.mul(left, right), INT64(primitives.LOW_63))

@@ -4,6 +4,8 @@ from llgym.core.card_tables import Tables
 from llgym.core.primitives import LOW_63, rule
 from llgym.core.records import I64, Record, codes, record
 from llgym.engine.policies.heuristic import heuristic_action
+from llgym.engine.policies.link import consult, network_is_linked
+from llgym.engine.policies.search import searched_action
 from llgym.engine.rules.decisions import legal_count, nth_legal
 from llgym.engine.state.chance import mix, roll
 from llgym.engine.state.record import ACTION_BLOCKS, GameState
@@ -16,6 +18,7 @@ class Policy:
     HEURISTIC = 0
     RANDOM = 1  # draws from the game's own stream, whatever the seat's seed
     FIRST_LEGAL = 2  # passes whenever it may
+    NETWORK = 3  # `data` is a `Network`; with `rollouts`, it guides a search
 
 
 @record
@@ -25,6 +28,7 @@ class Seat(Record):
     temperature: I64  # 0 takes the best action
     rollouts: I64
     seed: I64
+    code: I64  # the address of the network's machine code, where that is apart from the engine's
 
 
 @rule
@@ -32,6 +36,11 @@ def seat_action(seat: Seat, g: GameState, db: Tables) -> int:
     """This seat's action for the player to move. The game is left as it is."""
     if seat.policy == Policy.HEURISTIC:
         return heuristic_action(g, db)
+    if seat.policy == Policy.NETWORK and network_is_linked():
+        key = decision_key(seat, g) if seat.temperature | seat.rollouts else 0
+        if seat.rollouts:
+            return searched_action(g, db, seat.code, seat.data, seat.rollouts, key)
+        return consult(seat.code, g, db, seat.data, seat.temperature, key, 0)
     place = 0
     if seat.policy == Policy.RANDOM:
         place = roll(g.key ^ POLICY_STREAM, g.episode.rolls + 1, legal_count(g))

@@ -2,10 +2,9 @@
 
 from ctypes import sizeof
 
-from llgym.core.codes import SLOTS
+from llgym.core.codes import MAX_COPIES, SLOTS
 from llgym.core.deck_tables import ODDS, RUNG_SIZE, RUNGS, WHIMS, DeckTables
 from llgym.core.primitives import address_of, bytes_at, out_of_line, rule
-from llgym.decks.legality import MAX_COPIES
 from llgym.engine.state.chance import random_below
 from llgym.engine.state.record import GameState, Player
 

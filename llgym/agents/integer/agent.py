@@ -1,0 +1,74 @@
+"""The agent of an integer network: the champion, and with search the master."""
+
+import ctypes
+import os
+from dataclasses import replace
+
+import numpy as np
+
+from llgym.agents.compiled import CompiledAgent
+from llgym.agents.integer.packing import packed
+from llgym.agents.integer.weights import Weights, checkpoint_of
+from llgym.agents.records import legal_masks, record_of
+from llgym.backends import CompiledPolicy
+from llgym.cards.catalogue import catalogue
+from llgym.cards.linker import card_tables
+from llgym.core.card_tables import Tables
+from llgym.engine.policies.link import CERTAIN, ONE, Opinion, consult
+from llgym.engine.policies.seats import Policy
+from llgym.engine.state.record import GameState
+from llgym.game.game import Game
+
+MASTER_ROLLOUTS = 400
+
+
+def network_policy(weights: Weights, greedy: bool = False, rollouts: int = 0) -> CompiledPolicy:
+    return CompiledPolicy(Policy.NETWORK, packed(weights), 0 if greedy else ONE, rollouts)
+
+
+class IntegerAgent(CompiledAgent):
+    """Samples from its policy, takes the likeliest action, or spends `rollouts` on a search."""
+
+    def __init__(
+        self,
+        weights: Weights,
+        seed: int = 0,
+        backend: str | None = None,
+        greedy: bool = False,
+        rollouts: int = 0,
+    ) -> None:
+        self.weights, self.greedy, self.rollouts = weights, greedy, rollouts
+        super().__init__(network_policy(weights, greedy, rollouts), seed, backend)
+
+    @property
+    def _policy(self) -> CompiledPolicy:
+        """It has a row for each card, so it is made again when cards have been added."""
+        if self._cards != len(catalogue().by_id):
+            self._policy = replace(self._packed, data=packed(self.weights))
+        return self._packed
+
+    @_policy.setter
+    def _policy(self, policy: CompiledPolicy) -> None:
+        self._packed, self._cards = policy, len(catalogue().by_id)
+
+    def probabilities(self, game: Game) -> dict[int, float]:
+        """The network's own policy, before any search."""
+        legal = np.flatnonzero(legal_masks(record_of(game)))
+        logits = np.ctypeslib.as_array(self._opinion(game).logits)[legal] / ONE
+        weights = np.exp(logits - logits.max())
+        return dict(zip(legal.tolist(), (weights / weights.sum()).tolist(), strict=True))
+
+    def win_chance(self, game: Game) -> float:
+        return self._opinion(game).win_chance / CERTAIN
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the network as a checkpoint, which `llgym.agent` and `opponent=` take."""
+        checkpoint_of(self.weights).save(os.path.expanduser(path))
+
+    def _opinion(self, game: Game) -> Opinion:
+        state, opinion = GameState.from_buffer_copy(record_of(game).data), Opinion()
+        tables, network = Tables.from_buffer(card_tables().data), self._policy.data
+        assert network is not None
+        code = self._backend.network_code()
+        consult(code, state, tables, network.ctypes.data, 0, 0, ctypes.addressof(opinion))
+        return opinion

@@ -1,0 +1,86 @@
+"""Rounds trained weights to the whole numbers that the engine plays with."""
+
+import ctypes
+import functools
+import math
+
+import numpy as np
+
+from llgym.agents.integer.cards import card_features
+from llgym.agents.integer.weights import Weights, card_rows, units
+from llgym.core.card_tables import CARD_IDS
+from llgym.core.vectors import INT16_MAX, interleaved
+from llgym.engine.policies.link import CERTAIN, ONE
+from llgym.engine.policies.network.layout import (
+    INPUTS,
+    MOST_YELLED,
+    NOISES,
+    NUMBERS,
+    OPTION_FIELDS,
+    SIGMOID_SHIFT,
+    SIGMOID_STEPS,
+    SITUATION_FIELDS,
+    SURE,
+    YELL_DECK,
+    Network,
+)
+
+TOKEN_ONE = 64  # 1.0 in a token's row
+MOST_SHIFT = 12  # leaves sums of 32 bits room for hidden values of up to 2,048
+
+
+def packed(trained: Weights) -> np.ndarray:
+    """The bytes of a `Network`, for the cards of this process."""
+    # In 64 bits, no machine's rounding differs by enough to change a whole number.
+    weights = {name: weight.astype(np.float64) for name, weight in trained.items()}
+    ids, features, foreseeable = card_features()
+    memory = np.zeros(ctypes.sizeof(Network), np.uint8)
+    net = Network.from_buffer(memory.data)
+
+    def put(field: str, values: np.ndarray, rows: np.ndarray | None = None) -> None:
+        target = np.ctypeslib.as_array(getattr(net, field))
+        whole = values.round().clip(-INT16_MAX, INT16_MAX)
+        if rows is None:
+            target[:] = whole.ravel()
+        else:
+            target.reshape(-1, values.shape[1])[rows] = whole
+
+    def put_layer(field: str, matrix: np.ndarray, input_ones: np.ndarray) -> int:
+        matrix = matrix * ONE / input_ones[:, None]
+        shift = max(0, min(int(math.log2(INT16_MAX / max(abs(matrix).max(), 1))), MOST_SHIFT))
+        put(field, interleaved(matrix * 2**shift))
+        return shift
+
+    ones = np.append(units(SITUATION_FIELDS), [TOKEN_ONE] * (INPUTS - NUMBERS))
+    net.trunk_shift = put_layer("trunk_weights", weights["trunk"], ones)
+    net.head_shift = put_layer("head_weights", weights["heads"], np.array([ONE]))
+    net.option_shift = put_layer("option_weights", weights["option"], units(OPTION_FIELDS))
+    net.value_bias = round(weights["value_bias"][0] * ONE)
+    put("trunk_biases", weights["trunk_bias"] * ONE)
+    put("head_biases", weights["head_bias"] * ONE)
+    put("value_weights", weights["value"] * ONE)
+    put("kind_rows", weights["kinds"] * ONE)
+    tokens, cards, displaced = card_rows(weights, features, ids)
+    put("token_rows", tokens * TOKEN_ONE, ids)
+    put("token_rows", weights["tags"] * TOKEN_ONE, CARD_IDS + np.arange(len(weights["tags"])))
+    put("card_rows", cards * ONE, ids)
+    put("displaced_rows", displaced * ONE, ids)
+    put("foreseeable", foreseeable.astype(np.int16))
+    put("noises", -np.log(-np.log((np.arange(NOISES) + 0.5) / NOISES)) * ONE)
+    logits = (np.arange(SIGMOID_STEPS) + 0.5 - SIGMOID_STEPS // 2) * 2**SIGMOID_SHIFT / ONE
+    put("sigmoid", CERTAIN / (1 + np.exp(-logits)))
+    put("yell_chances", _yell_chances() * SURE)
+    return memory
+
+
+@functools.cache
+def _yell_chances() -> np.ndarray:
+    """By cards yelled, cards that count, and cards needed: the chance of at least so many."""
+    counting, found = np.ogrid[: YELL_DECK + 1, : MOST_YELLED + 1]
+    exactly = np.broadcast_to(found == 0, (YELL_DECK + 1, MOST_YELLED + 1)).astype(np.float64)
+    chances = []
+    for yelled in range(MOST_YELLED + 1):
+        chances.append(exactly[:, ::-1].cumsum(axis=1)[:, ::-1])
+        hits = exactly * (counting - found).clip(0) / (YELL_DECK - yelled)
+        exactly = exactly - hits + np.roll(hits, 1, axis=1)
+    return np.array(chances)

@@ -1,0 +1,166 @@
+"""The network's layers, in whole numbers, and its choice of an action.
+
+A trunk reads the situation. From it come the win chance, and the biases and output weights of a
+small layer that scores each legal action.
+"""
+
+from llgym.core.card_tables import CARD_IDS, Tables
+from llgym.core.primitives import (
+    address_of,
+    copy_bytes,
+    each,
+    inline,
+    local_bytes,
+    rule,
+    zero_bytes,
+)
+from llgym.core.vectors import BLOCK, INT16_MAX, INT16_MIN, add_lanes, dense_block, dot_block
+from llgym.engine.policies.link import ONE, opinion_at
+from llgym.engine.policies.network.layout import (
+    CARD_GROUPS,
+    INPUTS,
+    LANE_BYTES,
+    NOISES,
+    NUMBERS,
+    OPTION_BYTES,
+    OPTION_INPUTS,
+    SIGMOID_SHIFT,
+    SIGMOID_STEPS,
+    SITUATION_BYTES,
+    TOKEN_GROUPS,
+    TRUNK,
+    WIDTH,
+    Mind,
+    Network,
+    Token,
+    journal_at,
+    mind_at,
+    network_at,
+)
+from llgym.engine.policies.network.options import describe_option
+from llgym.engine.policies.network.situation import describe_situation
+from llgym.engine.rules.decisions import legal_count
+from llgym.engine.state.card_sets import has
+from llgym.engine.state.chance import roll
+from llgym.engine.state.packed import action_id
+from llgym.engine.state.record import ACTION_BLOCKS, GameState
+
+ONE_BITS = ONE.bit_length() - 1
+GROUP_ENDS = sum(1 << getattr(Token, g.name.upper()) + g.size - 1 for g in TOKEN_GROUPS)
+CARD_TOKENS = sum(group.size for group in CARD_GROUPS)
+
+
+@rule
+def think(g: GameState, db: Tables, weights: int, temperature: int, key: int, opinion: int) -> int:
+    """As `llgym.engine.policies.link.consult` describes it."""
+    memory = local_bytes()
+    m, net = mind_at(address_of(memory)), network_at(weights)
+    describe_situation(m, g, db, net)
+    run_trunk(m, net)
+    recording = net.journal != 0 and has_room(net, legal_count(g))
+    best, best_score, chosen, options = 0, 0, 0, 0
+    for block in range(ACTION_BLOCKS):
+        for index in each(g.legal[block]):
+            action = action_id(block, index)
+            describe_option(m, g, db, net, action)
+            score = m.option.logit = option_logit(m, net)
+            if opinion:
+                opinion_at(opinion).logits[action] = score
+            if recording:
+                journal = journal_at(net.journal)
+                place = journal.options[journal.option_count + options]
+                copy_bytes(address_of(place), address_of(m.option), OPTION_BYTES)
+            if temperature:
+                # The highest logit under Gumbel noise is a draw from the softmax.
+                score += temperature * net.noises[roll(key, action, NOISES)] >> ONE_BITS
+            if score > best_score or not options:
+                best, best_score, chosen = action, score, options
+            options += 1
+    if opinion or recording:
+        value = value_logit(m, net)
+        if opinion:
+            step = (value >> SIGMOID_SHIFT) + SIGMOID_STEPS // 2
+            opinion_at(opinion).win_chance = net.sigmoid[max(0, min(step, SIGMOID_STEPS - 1))]
+        if recording:
+            record_decision(m, g, net, value, chosen, options)
+    return best
+
+
+@rule
+def dense(
+    target: int, outputs: int, inputs: int, size: int, weights: int, biases: int, shift: int
+) -> None:
+    """A layer with a ReLU."""
+    inline()
+    for block in range(outputs // BLOCK):
+        at = 2 * BLOCK * block
+        dense_block(target + at, inputs, size, weights + at * size, biases + at, shift, 0)
+
+
+@rule
+def run_trunk(m: Mind, net: Network) -> None:
+    inputs, trunk, heads = address_of(m.inputs), address_of(m.trunk), address_of(m.heads)
+    copy_bytes(inputs, address_of(m.situation.power), 2 * NUMBERS)
+    group = inputs + 2 * NUMBERS
+    zero_bytes(group, 2 * (INPUTS - NUMBERS))
+    for place in range(Token.SIZE):
+        row = m.situation.tokens[place] + CARD_IDS * int(place >= CARD_TOKENS)
+        add_lanes(group, group, address_of(net.token_rows) + row * LANE_BYTES)
+        group += LANE_BYTES * has(GROUP_ENDS, place)
+    weights, biases = address_of(net.trunk_weights), address_of(net.trunk_biases)
+    dense(trunk, TRUNK, inputs, INPUTS, weights, biases, net.trunk_shift)
+    weights, biases = address_of(net.head_weights), address_of(net.head_biases)
+    for block in range(2 * WIDTH // BLOCK):
+        at = 2 * BLOCK * block
+        rows = weights + at * TRUNK
+        dense_block(heads + at, trunk, TRUNK, rows, biases + at, net.head_shift, INT16_MIN)
+
+
+@rule
+def option_logit(m: Mind, net: Network) -> int:
+    option, hidden, heads = m.option, address_of(m.hidden), address_of(m.heads)
+    for lanes in range(2 * WIDTH // LANE_BYTES):
+        at = lanes * LANE_BYTES
+        add_lanes(hidden + at, heads + at, address_of(net.kind_rows) + 2 * WIDTH * option.kind + at)
+        for_card = address_of(net.card_rows) + 2 * WIDTH * option.card
+        add_lanes(hidden + at, hidden + at, for_card + at)
+        for_displaced = address_of(net.displaced_rows) + 2 * WIDTH * option.displaced
+        add_lanes(hidden + at, hidden + at, for_displaced + at)
+    weights = address_of(net.option_weights)
+    dense(hidden, WIDTH, address_of(option), OPTION_INPUTS, weights, hidden, net.option_shift)
+    logit = 0
+    for block in range(WIDTH // BLOCK):
+        logit += dot_block(hidden + 2 * BLOCK * block, heads + 2 * (WIDTH + BLOCK * block))
+    return max(INT16_MIN, min(logit >> ONE_BITS, INT16_MAX))
+
+
+@rule
+def value_logit(m: Mind, net: Network) -> int:
+    at = 4 * WIDTH
+    hidden, biases = address_of(m.heads) + at, address_of(net.head_biases) + at
+    weights = address_of(net.head_weights) + at * TRUNK
+    dense(hidden, BLOCK, address_of(m.trunk), TRUNK, weights, biases, net.head_shift)
+    return (dot_block(hidden, address_of(net.value_weights)) >> ONE_BITS) + net.value_bias
+
+
+@rule
+def has_room(net: Network, options: int) -> bool:
+    """A journal that lacks room once takes nothing more, so only its last game is cut short."""
+    journal = journal_at(net.journal)
+    if journal.option_count + options > journal.option_room:
+        journal.situation_room = journal.situation_count
+    return journal.situation_count < journal.situation_room
+
+
+@rule
+def record_decision(
+    m: Mind, g: GameState, net: Network, value: int, chosen: int, options: int
+) -> None:
+    journal, situation = journal_at(net.journal), m.situation
+    situation.game, situation.player = address_of(g), g.to_move
+    situation.first_option, situation.options = journal.option_count, options
+    situation.chosen, situation.value = chosen, value
+    place = journal.situations[journal.situation_count]
+    copy_bytes(address_of(place), address_of(situation), SITUATION_BYTES)
+    journal.situation_count += 1
+    journal.option_count += options

@@ -1,0 +1,195 @@
+"""What a plan is good for: the lives that it would clear, and how far its stage could grow."""
+
+from llgym.core.card_tables import Tables
+from llgym.core.codes import COLOUR_COUNT, ENERGY_CARDS, HEART_KINDS, Kind, Stat, Zone
+from llgym.core.primitives import (
+    address_of,
+    copy_bytes,
+    count,
+    each,
+    highest,
+    out_of_line,
+    rule,
+    zero_bytes,
+)
+from llgym.core.vectors import add_lanes
+from llgym.engine.policies.network.layout import (
+    LANE_BYTES,
+    MOST_YELLED,
+    PLAN_BYTES,
+    SURE,
+    YELL_DECK,
+    Mind,
+    Network,
+    Outlook,
+    Plan,
+    Power,
+    Tally,
+)
+from llgym.engine.policies.network.preview import preview_card
+from llgym.engine.rules.decisions import one_of_each
+from llgym.engine.state.card_sets import has
+from llgym.engine.state.lookups import entry
+from llgym.engine.state.record import NO_CARD
+from llgym.engine.state.stats import card_value
+
+HIGHEST_COST = 30
+CLOSED = HIGHEST_COST + 1  # as the cost of an area, it is one that no card exceeds
+SURE_BITS = SURE.bit_length() - 1
+
+
+@rule
+def live_power(m: Mind, db: Tables, net: Network, slot: int) -> int:
+    """The address of what a live adds to a plan's power: its score, less its needs."""
+    power = address_of(m.live_powers) + slot * LANE_BYTES
+    if not has(m.studied, slot):
+        study_live(m, db, net, slot)
+        copy_bytes(power, address_of(m.aside.power), LANE_BYTES)
+    return power
+
+
+@rule
+def study_live(m: Mind, db: Tables, net: Network, slot: int) -> None:
+    out_of_line()
+    w, plan = m.world, m.aside
+    p = w.players[w.to_move]
+    m.studied |= 1 << slot
+    zero_bytes(address_of(plan), PLAN_BYTES)
+    card = entry(db, p, slot)
+    performed = p.cards[Zone.LIVE]
+    for kind in range(HEART_KINDS):
+        need = card_value(w, db, w.to_move, slot, kind) if w.modifier_count else card.values[kind]
+        plan.power[Power.COLOURLESS if kind == Stat.WILD else kind] = -need
+    plan.power[Power.SCORE] = card_value(w, db, w.to_move, slot, Stat.SCORE)
+    if card.kinds & (Kind.LIVE_START | Kind.CONSTANT) and not has(performed, slot):
+        p.cards[Zone.LIVE] = performed | 1 << slot
+        preview_card(m, db, net, plan, slot, Kind.LIVE_START | Kind.CONSTANT, 0)
+        p.cards[Zone.LIVE] = performed
+
+
+@rule
+def yell_chance(net: Network, yelled: int, share: int, needed: int) -> int:
+    row = yelled * (YELL_DECK + 1) + min(share, YELL_DECK)
+    return net.yell_chances[row * (MOST_YELLED + 1) + max(0, min(needed, MOST_YELLED))]
+
+
+@rule
+def clear_chance(m: Mind, net: Network, extra: int) -> int:
+    """An estimate that the yell makes up what `m.margins` lacks, with `extra` more of each.
+
+    It takes the worst of three tests: each colour alone, the lacking colours together, all hearts.
+    """
+    out_of_line()
+    margins, shares = m.margins, m.shares
+    yelled = max(0, min(margins[Power.BLADES] + 2 * extra, MOST_YELLED))
+    wild = margins[Power.WILD] + extra
+    total = wild + margins[Power.COLOURLESS] + extra
+    lacking = 0
+    for colour in range(COLOUR_COUNT):
+        total += margins[colour]
+        lacking |= int(margins[colour] < 0) << colour
+    chance, short, share = SURE, -wild, shares[Power.WILD]
+    for colour in each(lacking):
+        helpful = shares[colour] + shares[Power.WILD]
+        chance = chance * yell_chance(net, yelled, helpful, -margins[colour] - wild) >> SURE_BITS
+        short -= margins[colour]
+        share += shares[colour]
+    m.short = max(0, short)
+    m.margin = max(-12, min(total + yelled * shares[Power.HEARTS] // YELL_DECK, 12))
+    chance = min(chance, yell_chance(net, yelled, share, short))
+    return min(chance, yell_chance(net, yelled, shares[Power.HEARTS], -total))
+
+
+@rule
+def worth(m: Mind, chance: int) -> int:
+    """Even a live that scores nothing beats no live at all."""
+    return chance * (2 + max(0, m.margins[Power.SCORE])) >> 4
+
+
+@rule
+def write_outlook(m: Mind, db: Tables, net: Network, plan: Plan, out: list[int]) -> None:
+    out_of_line()
+    zero_bytes(address_of(out), LANE_BYTES)
+    p = m.world.players[m.world.to_move]
+    margins, partial, power = address_of(m.margins), address_of(m.partial), address_of(plan.power)
+    copy_bytes(partial, power, LANE_BYTES)
+    if plan.lives:
+        for slot in each(plan.lives):
+            add_lanes(partial, partial, live_power(m, db, net, slot))
+        copy_bytes(margins, partial, LANE_BYTES)
+        chance = clear_chance(m, net, 0)
+        out[Outlook.SET_CHANCE] = chance
+        out[Outlook.SET_SCORE] = m.margins[Power.SCORE]
+        out[Outlook.SET_WORTH] = worth(m, chance)
+        out[Outlook.SET_MARGIN] = m.margin
+        out[Outlook.SET_SHORT] = min(m.short, 8)
+    lives = (plan.hand | plan.offered) & p.lives
+    out[Outlook.LIVES] = min(count(plan.hand & p.lives) + int(plan.offered & p.lives != 0), 4)
+    best = NO_CARD
+    for slot in each(one_of_each(p, lives)):
+        live = live_power(m, db, net, slot)
+        add_lanes(margins, power, live)
+        later = worth(m, clear_chance(m, net, 1))
+        out[Outlook.NEXT_WORTH] = max(out[Outlook.NEXT_WORTH], later)
+        if m.may_set:
+            add_lanes(margins, partial, live)
+            chance = clear_chance(m, net, 0)
+            out[Outlook.EASIEST] = max(out[Outlook.EASIEST], chance)
+            if worth(m, chance) > out[Outlook.BEST_WORTH]:
+                best = slot
+                out[Outlook.BEST_CHANCE] = chance
+                out[Outlook.BEST_SCORE] = m.margins[Power.SCORE]
+                out[Outlook.BEST_WORTH] = worth(m, chance)
+    if out[Outlook.BEST_CHANCE] > SURE // 2:
+        add_lanes(partial, partial, live_power(m, db, net, best))
+        for slot in each(one_of_each(p, lives ^ 1 << best)):
+            add_lanes(margins, partial, live_power(m, db, net, slot))
+            pair = worth(m, clear_chance(m, net, 0))
+            out[Outlook.PAIR_WORTH] = max(out[Outlook.PAIR_WORTH], pair)
+    write_growth(m, db, plan, out)
+
+
+@rule
+def write_growth(m: Mind, db: Tables, plan: Plan, out: list[int]) -> None:
+    p = m.world.players[m.world.to_move]
+    once = twice = offered = 0  # the costs in the hand, as bits
+    for slot in each(plan.hand & ~p.lives):
+        cost = 1 << entry(db, p, slot).values[Stat.COST]
+        twice |= once & cost
+        once |= cost
+    for slot in each(plan.offered & ~p.lives):
+        offered |= 1 << entry(db, p, slot).values[Stat.COST]
+    once |= offered
+    left, center, right = plan.costs[0], plan.costs[1], plan.costs[2]
+    energy = max(0, min(plan.tally[Tally.ALL_ENERGY] + 1, ENERGY_CARDS))
+    out[Outlook.NEXT_GROWTH] = growth(once, twice, left, center, right, energy)
+    top = max(left, center, right)
+    out[Outlook.NEXT_TOP] = top + highest(steps_up(once, top, energy))
+    out[Outlook.COSTS] = count(once >> min(left, center, right) + 1)
+    energy = min(plan.tally[Tally.ENERGY], 2 * ENERGY_CARDS)
+    if m.may_play and energy > 0:
+        left = CLOSED if has(plan.closed, 0) else left
+        center = CLOSED if has(plan.closed, 1) else center
+        right = CLOSED if has(plan.closed, 2) else right
+        out[Outlook.GROWTH] = growth(once, twice, left, center, right, energy)
+
+
+@rule
+def steps_up(costs: int, cost: int, energy: int) -> int:
+    """The energy that each affordable baton touch over this cost takes, as bits; bit 0 for none."""
+    return (costs >> cost | 1) & (2 << energy) - 1
+
+
+@rule
+def growth(once: int, twice: int, left: int, center: int, right: int, energy: int) -> int:
+    """The most energy that one play in each area can put into the stage."""
+    out_of_line()
+    most = 0
+    for first in each(steps_up(once, left, energy)):
+        used = int(first > 0) << left + first
+        still, spare = once ^ used & ~twice, twice & ~used
+        for second in each(steps_up(still, center, energy - first)):
+            last = still ^ int(second > 0) << center + second & ~spare
+            spent = first + second
+            most = max(most, spent + highest(steps_up(last, right, energy - spent)))
+    return most
