@@ -27,13 +27,14 @@ def deck_ids(option: str, deck: DeckChoice) -> Ids:
         )
     if deck in FRESH_DECKS:
         return FRESH_DECKS[deck]
-    if not isinstance(deck, Deck) and not shipped_file(deck):
-        deck = Deck.load(deck)  # a file may have changed, so it is read every time
-    return _playable_ids(deck, catalogue())
+    if isinstance(deck, Deck) or (isinstance(deck, str) and shipped_file(deck)):
+        return _playable_ids(deck, catalogue())
+    # A file may have changed, so it is read every time.
+    return _playable_ids(Deck.load(deck), catalogue())
 
 
 @functools.lru_cache(maxsize=256)
-def _playable_ids(deck: DeckChoice, cards: Catalogue) -> Ids:
+def _playable_ids(deck: Deck | str, cards: Catalogue) -> Ids:
     loaded = deck if isinstance(deck, Deck) else Deck.load(deck)
     loaded.check_playable()
     return tuple(loaded.card_ids())

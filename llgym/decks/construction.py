@@ -127,7 +127,7 @@ def _deck_tables(pool: tuple[Ids, Ids], known: Catalogue) -> np.ndarray:
     tables = DeckTables.from_buffer(memory.data)
     plans = np.array(list(_plans(bands)), np.int16)
     tables.card_count, tables.plan_count = len(ids), len(plans) // RUNGS
-    np.frombuffer(tables.plans, np.int16)[: plans.size] = plans.ravel()
+    np.asarray(tables.plans).view(np.int16)[: plans.size] = plans.ravel()
     np.asarray(tables.places)[ids] = np.arange(len(ids))
     tables.groups[: len(ids)] = (groups @ (1 << np.arange(groups.shape[1]))).tolist()
     tables.ids[: len(ids)], tables.appeals[: len(ids)] = ids.tolist(), alone.tolist()
