@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from llgym.backends import Backend
+from llgym.backends import Backend, CompiledPolicy
 from llgym.backends.python import PythonBackend
 from llgym.core.primitives import Note, listening
-from llgym.engine.batch import Awaiting, Command
+from llgym.engine.batch import Awaiting, Command, Opponent
 from llgym.engine.episodes import step_game
 from llgym.engine.state.record import GameState
 from llgym.game.game import Game
+from llgym.game.one_record import run_on
 
 # A game, and the action taken in it. None stands for the end of its episode.
 Move = tuple[Game, int | None]
@@ -81,7 +82,13 @@ class Tap:
 
     def retrace(self, call: Call) -> tuple[list[Move], Game]:
         """The moves that a call made, and the game that it left."""
-        twin = PythonBackend(replace(self._backend.settings, audit=False), 1)
+        settings = replace(self._backend.settings, audit=False)
+        seat = settings.seats[call.seating[1]] if settings.opponent == Opponent.SEAT else None
+        # A network or a search would take far too long in Python, so the backend is asked again.
+        asked = seat if seat and seat.data is not None else None
+        if asked:
+            settings = replace(settings, opponent=Opponent.CALLABLE, seats=())
+        twin = PythonBackend(settings, 1)
         twin.games[0] = np.frombuffer(call.record, np.uint8)
         twin.actions[0], twin.seeds[0], twin.selected[0] = call.action, call.seed, True
         twin.awaiting[0] = Awaiting.OPPONENT
@@ -95,11 +102,20 @@ class Tap:
             if what in (Note.DECIDING, Note.ENDED):
                 moves.append((game(), number if what == Note.DECIDING else None))
 
-        with listening(hear):
-            step_game(twin.batch, 0, call.command)
-            if twin.awaiting[0] == Awaiting.DEAL:
-                step_game(twin.batch, 0, Command.STEP)  # a step after the end deals the next game
-        return moves, game()
+        command = call.command
+        while True:
+            with listening(hear):
+                step_game(twin.batch, 0, command)
+            if asked and twin.awaiting[0] == Awaiting.OPPONENT:
+                command, twin.actions[0] = Command.REPLY, self._action_of(asked, twin.games[0])
+            elif twin.awaiting[0] == Awaiting.DEAL:
+                command = Command.STEP  # a step after the end deals the next game
+            else:
+                return moves, game()
+
+    def _action_of(self, seat: CompiledPolicy, record: np.ndarray) -> int:
+        batch = run_on(bytearray(record.data), type(self._backend), Command.SUGGEST, seats=(seat,))
+        return int(batch.choices[0])
 
     def last_step(self, index: int, record: bytes) -> list[Move]:
         """The moves of the step that led to `record`, in its episode. Follows the game from now."""

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from dataclasses import replace
 
 import gymnasium as gym
 import numpy as np
@@ -13,7 +14,8 @@ from llgym.agents import Agent, agent_names, register_agent, registry
 from llgym.agents.builtin import HeuristicAgent
 from llgym.agents.compiled import CompiledAgent, compiled_policy
 from llgym.agents.records import legal_masks
-from llgym.backends.base import FIRST_LEGAL
+from llgym.backends.base import FIRST_LEGAL, HEURISTIC
+from llgym.engine import episodes
 
 
 # Each of these takes the first legal action, as the opponent "solitaire" does.
@@ -92,6 +94,21 @@ def test_compiled_agents_are_never_called(monkeypatch):
     assert against_heuristic(in_engine()) != against_heuristic("heuristic")
     assert replies(llgym.agent("heuristic")) == replies("heuristic")
     assert compiled_policy(Overruling()) is compiled_policy(llgym.agent("search")) is None
+
+
+def test_a_recorder_asks_the_backend_for_the_replies_of_a_policy_with_data(monkeypatch):
+    def recorded(opponent):
+        options = {"max_turns": 1, "autoreset_mode": "same_step", "first_player": "opponent"}
+        envs = gym.make_vec("LoveLiveVec-v0", 1, opponent=opponent, backend="numba", **options)
+        recorder = llgym.Recorder(envs)
+        envs.reset(seed=0)
+        while len(recorder.replays) < 2:
+            envs.step(envs.sample_actions())
+        return [replay.frames for replay in recorder.replays]
+
+    expected = recorded("heuristic")
+    monkeypatch.setattr(episodes, "seat_action", lambda *_: pytest.fail("ran in Python"))
+    assert recorded(CompiledAgent(replace(HEURISTIC, data=np.zeros(8, np.uint8)))) == expected
 
 
 def test_a_callable_observes_as_the_mover_in_the_form_that_it_names():

@@ -131,14 +131,13 @@ def test_intervals_cover_a_mirror_matchs_even_odds_95_times_in_100():
 
 def test_each_entrant_can_have_a_pilot_of_its_own():
     def pilot(deck, agent):
-        given.append((getattr(deck, "cards", deck), type(agent)))
-        return agent if deck == "random" else "heuristic"
+        given.append((deck.name, type(agent)))
+        return "heuristic" if deck.name == "one" else agent
 
     given = []
-    piloted = llgym.arena(["muse", "random"], "random", games=10, pilot=pilot)
-    assert given == [(Deck.load("muse").cards, RandomAgent), ("random", RandomAgent)]
-    assert piloted.pairing("muse", "random").wins == 10
-    assert llgym.arena(["muse", "random"], "random", games=10).pairing(0, 1).wins < 10
+    piloted = llgym.arena([named("one"), named("other")], "random", games=10, pilot=pilot)
+    assert given == [("one", RandomAgent), ("other", RandomAgent)]
+    assert piloted.openings == llgym.arena("muse", ["heuristic", "random"], games=10).openings
 
 
 def test_search_plays_in_the_arena():
