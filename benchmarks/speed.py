@@ -1,4 +1,4 @@
-"""Measures the numba backend against its speed targets, and prints a Markdown table.
+"""Measures the numba backend, and prints a Markdown table.
 
 Play is random legal self-play with float32 `compressed` observations on one thread, unless a row
 says otherwise. Needs the `bench` extra. Memory is read from Linux's /proc.
@@ -26,23 +26,22 @@ from measuring import (
     weiss_sim,
 )
 
-from llgym.analysis.throughput import Tally, time_steps
+from llgym.analysis.throughput import RandomPlay, Tally, time_steps
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
 
-# What is measured, the result, the target, and the figures that the result comes from.
-Rows = Iterator[tuple[str, str, str, str]]
+# What is measured, the result, and the figures that the result comes from.
+Rows = Iterator[tuple[str, str, str]]
 
 
 def native_peer(args: Namespace) -> Rows:
     ours = {"listed decks": self_play(args), "random decks": self_play(args, decks="random")}
     rates = interleaved(ours | {"peer": weiss_sim(args)}, args)
-    for unit, target in (("decisions", 15), ("games", 10)):
+    for unit in ("decisions", "games"):
         for decks in ours:
             rate, peer = getattr(rates[decks], unit), getattr(rates["peer"], unit)
             yield (
                 f"{unit}/s over weiss-sim's, {decks}",
                 f"{rate / peer:.1f}" if peer else "no game ended",
-                f"at least {target}",
                 f"{rate:,.0f} and {peer:,.0f}",
             )
 
@@ -54,9 +53,18 @@ def heuristic(args: Namespace) -> Rows:
         yield (
             f"decisions/s against `heuristic` over self-play, {label}",
             f"{against / alone:.2f}",
-            "at least 0.5",
             f"{against:,.0f} and {alone:,.0f}",
         )
+
+
+def defaults(args: Namespace) -> Rows:
+    plays = {0: RandomPlay(args.games, 1, num_threads=1, copy=True), 1: self_play(args)}
+    default, lean = (rate.decisions for rate in interleaved(plays, args).values())
+    yield (
+        "decisions/s with the default options over the lean ones",
+        f"{default / lean:.2f}",
+        f"{default:,.0f} and {lean:,.0f}",
+    )
 
 
 def observations(args: Namespace) -> Rows:
@@ -68,7 +76,6 @@ def observations(args: Namespace) -> Rows:
         yield (
             f"`{mode}` step less `compressed` step, over a plain fill",
             f"{(step - base) / fill:.2f}",
-            "at most 1.3",
             f"{step:,.0f}, {base:,.0f} and {fill:,.0f} µs",
         )
 
@@ -85,7 +92,6 @@ def threads(args: Namespace) -> Rows:
     yield (
         f"two threads over one, {games:,} games",
         f"{two / one:.2f}",
-        "at least 1.7",
         f"{two:,.0f} and {one:,.0f} decisions/s",
     )
 
@@ -99,7 +105,6 @@ def large_batch(args: Namespace) -> Rows:
     yield (
         f"cost of a decision at {large:,} games over {small:,}",
         f"{cost[large] / cost[small]:.2f}",
-        "at most 1.5",
         f"{cost[large]:,.0f} and {cost[small]:,.0f} ns",
     )
     settled = _resident_mib()
@@ -108,12 +113,11 @@ def large_batch(args: Namespace) -> Rows:
     yield (
         f"memory of {large:,} games over their states, observations and masks",
         f"{(settled - before) / needed:.2f}",
-        "about 1",
         f"{settled - before:,.0f} and {needed:,.0f} MiB",
     )
     long_run = plays[large](5 * args.repeats * args.seconds)
     growth = f"{_resident_mib() - settled:.1f} MiB"
-    yield "growth of that memory", growth, "0", f"over {long_run.decisions:,} decisions"
+    yield "growth of that memory", growth, f"over {long_run.decisions:,} decisions"
 
 
 def _resident_mib() -> float:
@@ -129,7 +133,6 @@ def single_env(args: Namespace) -> Rows:
     yield (
         "a `LoveLive-v0` step, with the heuristic's reply, over a `CartPole-v1` step",
         f"{ours / cartpole:.2f}",
-        "at most 1.5",
         f"{ours:.1f} and {cartpole:.1f} µs",
     )
 
@@ -181,7 +184,6 @@ def training(args: Namespace) -> Rows:
     yield (
         f"the env's share of MaskablePPO's time ({games} games, 32 steps, 4 epochs of 4 batches)",
         f"{sum(in_env) / total:.1%}",
-        "under 10%",
         f"{sum(in_env):.2f} of {total:.2f} s",
     )
 
@@ -198,11 +200,11 @@ def _timed(function: Callable[..., Any], times: list[float]) -> Callable[..., An
 
 def start_up(args: Namespace) -> Rows:
     starts = (
-        ("first start, with an empty cache", "", 60),
-        ("a later start, with other decks and options", "deck='random', obs_mode='imax'", 3),
+        ("first start, with an empty cache", ""),
+        ("a later start, with other decks and options", "deck='random', obs_mode='imax'"),
     )
     with tempfile.TemporaryDirectory() as cache:
-        for label, options, target in starts:
+        for label, options in starts:
             code = (
                 "import gymnasium as gym; "
                 f"envs = gym.make_vec('llgym:LoveLiveVec-v0', 64, backend='numba', {options}); "
@@ -212,7 +214,7 @@ def start_up(args: Namespace) -> Rows:
             environment = os.environ | {"LLGYM_CACHE_DIR": cache}
             subprocess.run([sys.executable, "-c", code], env=environment, check=True)
             _, _, user, system, wall = np.subtract(os.times(), before)
-            yield label, f"{user + system:.1f} CPU-s", f"at most {target}", f"{wall:.1f} s in all"
+            yield label, f"{user + system:.1f} CPU-s", f"{wall:.1f} s in all"
 
 
 def batch_sizes(args: Namespace) -> Rows:
@@ -232,7 +234,7 @@ def batch_sizes(args: Namespace) -> Rows:
         rates = {games: rate.decisions for games, rate in measured.items()}
         axes.plot(sizes, [rate / 1e6 for rate in rates.values()], marker="o", label=label)
         best = max(rates, key=rates.__getitem__)
-        yield f"best decisions/s: {label}", f"{rates[best]:,.0f}", "", f"at {best:,} games"
+        yield f"best decisions/s: {label}", f"{rates[best]:,.0f}", f"at {best:,} games"
     axes.set(xscale="log", xlabel="games in the batch", ylabel="million decisions a second")
     axes.set_xticks(sizes, [f"{games:,}" for games in sizes])
     axes.set_ylim(bottom=0)
@@ -247,6 +249,7 @@ MEASURES = {
     for measure in (
         native_peer,
         heuristic,
+        defaults,
         observations,
         threads,
         large_batch,
@@ -263,4 +266,4 @@ if __name__ == "__main__":
     parser.add_argument("--plot", default="throughput.png", help="default: %(default)s")
     arguments = parser.parse_args()
     rows = (row for name in arguments.only for row in MEASURES[name](arguments))
-    print_table(("measure", "result", "target", "from"), rows)
+    print_table(("measure", "result", "from"), rows)

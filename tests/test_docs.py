@@ -1,8 +1,10 @@
 """The manual's snippets run, and its links lead somewhere."""
 
+import pkgutil
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -34,6 +36,32 @@ def test_links_lead_to_files_and_headings(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def listed_names():
+    for section in (ROOT / "docs" / "names.md").read_text("utf-8").split("\n## ")[1:]:
+        module = section.split("`")[1]
+        for cell in re.findall(r"^\| (`.*?`) \|", section, re.MULTILINE):
+            yield from (f"{module}.{name}" for name in re.findall(r"`(.*?)`", cell))
+
+
+def test_the_page_of_public_names_has_every_exported_name():
+    listed = [pkgutil.resolve_name(name) for name in listed_names()]
+    missing = []
+    for path in (ROOT / "llgym").rglob("*.py"):
+        if "\n__all__ = " in path.read_text("utf-8"):
+            dotted = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+            module = import_module(dotted.removesuffix(".__init__"))
+            exported = {name: getattr(module, name) for name in module.__all__}
+            missing += [f"{dotted}: {name}" for name in exported if exported[name] not in listed]
+    assert missing == [], "add these to docs/names.md"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_that_a_page_names_exist(page):
+    named = re.findall(r"`((?:\w+/)+\w+\.(?:py|toml))`", page.read_text("utf-8"))
+    roots = ROOT, ROOT / "llgym"
+    assert [name for name in named if not any((root / name).exists() for root in roots)] == []
 
 
 def test_the_readme_lists_every_page():

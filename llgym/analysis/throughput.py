@@ -47,7 +47,8 @@ class RandomPlay:
     """A warmed-up batch. Calling it plays on for some seconds."""
 
     def __init__(self, num_envs: int, warm_up_limit: float, **options: Any) -> None:
-        self.envs = cast(Any, gym.make_vec("LoveLiveVec-v0", num_envs, copy=False, **options))
+        options = {"copy": False} | options
+        self.envs = cast(Any, gym.make_vec("LoveLiveVec-v0", num_envs, **options))
         self.envs.reset(seed=0)
         if num_envs <= WARM_UP_GAMES:
             warm_up(self, num_envs, warm_up_limit)
