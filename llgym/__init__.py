@@ -2,6 +2,7 @@
 
 from llgym import released_paths  # noqa: F401
 from llgym.agents import agent
+from llgym.agents.game_batch import GameBatch
 from llgym.analysis.arena.round_robin import arena
 from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card, playable_cards
@@ -28,6 +29,7 @@ __all__ = [
     "Deck",
     "DeckError",
     "Game",
+    "GameBatch",
     "Pool",
     "Recorder",
     "Replay",

@@ -31,6 +31,12 @@ def legal_masks(records: np.ndarray) -> np.ndarray:
     return np.unpackbits(bits, axis=1, bitorder="little").view(bool)
 
 
+def are_legal(records: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
+    """Whether each of these games offers its action, without unpacking any mask."""
+    legal: Any = GameState.legal
+    return records[rows, legal.offset + (actions >> 3)] >> (actions & 7) & 1
+
+
 def _view(records: np.ndarray, start: int, field: Any) -> np.ndarray:
     start += field.offset
     return records[:, start : start + field.size].view(f"i{field.size}")[:, 0]

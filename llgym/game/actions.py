@@ -49,7 +49,8 @@ class Action:
     """One answer to a decision. It stands for its `id` wherever an integer is expected.
 
     `opponents` is true when the card or area is the other player's. `value` is the answer itself,
-    for the kinds option, colour, player, deck_end, energy and number.
+    for the kinds option, colour, player, deck_end, energy and number. `key` names the move by what
+    it does, so unlike the id it is the same whichever copy of a card is used, in whatever list.
     """
 
     id: int
@@ -59,6 +60,7 @@ class Action:
     opponents: bool = False
     value: str | int | None = None
     text: str = field(default="", compare=False)
+    key: str = field(default="", compare=False)
 
     def __index__(self) -> int:
         return self.id
@@ -92,14 +94,31 @@ def legal_ids(g: GameState) -> list[int]:
 
 def describe_action(g: GameState, action: int) -> Action:
     """A legal action id, with its meaning and its words."""
-    return _action(meaning_of(g, action), catalogue())
+    return _action(meaning_of(g, action), _earlier_twins(g, action), catalogue())
+
+
+def _earlier_twins(g: GameState, action: int) -> int:
+    """The lower ids that name a copy of this card in the same zone, which an effect set apart."""
+    block, index = action_block(action), action_index(action)
+    earlier = g.legal[block] & (1 << index) - 1
+    if not block or not earlier:
+        return 0
+    p = g.players[g.to_move ^ (block == RIVAL_BLOCK)]
+    slot, *others = index, *each(earlier)
+    if block == RIVAL_BLOCK:
+        slot, *others = (rival_slot(p, row) for row in (slot, *others))
+    zone = next(cards for cards in p.cards if has(cards, slot)) & ~p.cards[Zone.STAGE]
+    return sum(p.ids[other] == p.ids[slot] and has(zone, other) for other in others)
 
 
 @functools.lru_cache(maxsize=1 << 13)
-def _action(m: Meaning, cards: Catalogue) -> Action:
+def _action(m: Meaning, twins: int, cards: Catalogue) -> Action:
     """Kept for each catalogue, since the words name its cards."""
     kind = _KINDS.get(m.kind, m.kind)
-    return Action(m.id, kind, m.card, m.area, m.opponents, m.value, answer_text(m))
+    whose = "opponent's" if m.opponents and kind != "player" else None
+    parts = kind, whose, m.card, m.area or m.zone, m.value, f"#{twins + 1}" if twins else None
+    key = " ".join(str(part) for part in parts if part is not None)
+    return Action(m.id, kind, m.card, m.area, m.opponents, m.value, answer_text(m), key)
 
 
 def meaning_of(g: GameState, action: int) -> Meaning:

@@ -25,8 +25,11 @@ from llgym.game.positions import (
 )
 from llgym.game.positions.writer import PHASES
 from llgym.game.prompts import describe_prompt
+from llgym.game.recall import Recall
 from llgym.game.seeds import engine_seed
 from llgym.game.telling import board_text
+
+_Saved = tuple[str, list[Card], bytes, type[Backend], Recall | None]
 
 
 class Game:
@@ -91,6 +94,7 @@ class Game:
         self.state = GameState.from_buffer(self._record)  # internal; it shows hidden cards too
         # Called after each step, with the game as it was and the action. A copy has none.
         self._listeners: list[Callable[[Game, int], None]] = []
+        self._recall: Recall | None = None  # until it has a past
 
     @property
     def to_move(self) -> int:
@@ -138,7 +142,9 @@ class Game:
             legal = legal_ids(self.state)
             raise ValueError(f"action {action!r} is not legal now; the legal ids are {legal}")
         told = [(listener, self.copy()) for listener in self._listeners]
+        recall = self._past().after(chosen)
         run_on(self._record, self._backend, Command.ACT, {"actions": chosen})
+        self._recall = recall
         for listener, before in told:
             listener(before, chosen)
 
@@ -146,10 +152,7 @@ class Game:
         self, player: int, obs_mode: str = "standard", obs_dtype: str = "float32"
     ) -> np.ndarray:
         """What this player may know, as an environment gives it."""
-        if obs_mode not in LAYOUTS:
-            raise ValueError(f"unknown obs_mode {obs_mode!r}; choose from {', '.join(LAYOUTS)}")
-        if obs_dtype not in ("float32", "uint8"):
-            raise ValueError(f"unknown obs_dtype {obs_dtype!r}; choose from float32, uint8")
+        observed_size(obs_mode, obs_dtype)
         batch = run_on(
             self._record,
             self._backend,
@@ -160,18 +163,37 @@ class Game:
         )
         return batch.to_host(batch.observations)[0].copy()
 
+    def information_state(self, player: int) -> str:
+        """A key for all that this player has seen and done since the game was dealt or loaded.
+
+        Two games have the same key just when the player cannot tell their histories apart.
+        """
+
+        def observe(record: bytearray, viewer: int) -> bytes:
+            return self._of(record, self._backend).observe(viewer, "imax", "uint8").tobytes()
+
+        return self._past().key(_player(player), observe)
+
+    def _past(self) -> Recall:
+        if self._recall is None:
+            self._recall = Recall.beginning_at(bytes(self._record))
+        return self._recall
+
     def position(self) -> dict[str, Any]:
         """The whole game, hidden cards included, as plain JSON that `from_position` reads."""
         return position_from_record(self._record)
 
     def copy(self) -> "Game":
-        return self._of(self._record, self._backend)
+        game = self._of(self._record, self._backend)
+        game._recall = self._recall
+        return game
 
     def determinize(self, player: int, seed: int = 0) -> "Game":
         """A copy in which the cards that `player` cannot see, and all shuffles, are dealt anew."""
         game = self.copy()
         inputs = {"players": _player(player), "seeds": engine_seed(seed)}
         run_on(game._record, game._backend, Command.DETERMINIZE, inputs)
+        game._recall = self._past().redealt(inputs["players"], bytes(game._record))
         return game
 
     def render(self, viewer: int | None = None) -> str:
@@ -194,17 +216,27 @@ class Game:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self.copy()
 
-    def __getstate__(self) -> tuple[str, list[Card], bytes, type[Backend]]:
-        return record_version(), added_cards(), bytes(self), self._backend
+    def __getstate__(self) -> _Saved:
+        return record_version(), added_cards(), bytes(self), self._backend, self._recall
 
-    def __setstate__(self, saved: tuple[str, list[Card], bytes, type[Backend]]) -> None:
+    def __setstate__(self, saved: _Saved) -> None:
         adopt_cards(saved[1])
         if saved[0] != record_version():
             raise ValueError(
                 "this Game was pickled by another release, or with other cards; "
                 "store `game.position()` to keep a game across releases"
             )
-        self._hold(*saved[2:])
+        self._hold(*saved[2:4])
+        self._recall = saved[4]
+
+
+def observed_size(obs_mode: str, obs_dtype: str) -> int:
+    """The length of an observation. An unknown mode or type raises."""
+    if obs_mode not in LAYOUTS:
+        raise ValueError(f"unknown obs_mode {obs_mode!r}; choose from {', '.join(LAYOUTS)}")
+    if obs_dtype not in ("float32", "uint8"):
+        raise ValueError(f"unknown obs_dtype {obs_dtype!r}; choose from float32, uint8")
+    return LAYOUTS[obs_mode].size
 
 
 def _player(player: int) -> int:
