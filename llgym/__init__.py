@@ -20,6 +20,7 @@ from llgym.game.game import Game
 from llgym.game.views import observation_views, state_views
 from llgym.replays.format import Replay, ReplayError
 from llgym.replays.recorder import Recorder
+from llgym.train.practice import practise
 
 __version__ = "0.1.0"
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "load_scenarios",
     "observation_views",
     "playable_cards",
+    "practise",
     "save_scenarios",
     "state_views",
 ]

@@ -197,6 +197,17 @@ def test_grpo_trains_on_the_cluster(ray, torch, tmp_path, monkeypatch):
     assert on_cluster == llgym.arena("muse", agents, games=8)
 
 
+def test_the_league_learns_the_same_on_the_cluster(ray, torch, tmp_path):
+    from llgym.agents.checkpoints import Checkpoint
+
+    def trained(name, *options):
+        command = "train --algo league --steps 1 --num-envs 130 --evaluation-games 2 --folder"
+        assert cli.main([*command.split(), str(tmp_path / name), *options]) == 0
+        return Checkpoint.load(tmp_path / name / "last.npz").weights["trunk"]
+
+    assert (trained("spread", "--ray", "auto") == trained("local")).all()
+
+
 @pytest.mark.parametrize("options", ["--algo ppo", "--algo grpo --opponent pool"])
 def test_only_grpo_with_a_fixed_opponent_takes_a_cluster(options, capsys):
     assert cli.main(["train", "--ray", "local", *options.split()]) == 1

@@ -9,6 +9,7 @@ from llgym.agents.arrays import Arrays
 from llgym.agents.base import Agent, draw
 from llgym.agents.card_inputs import constants
 from llgym.agents.checkpoints import Checkpoint, CheckpointError, check_weights
+from llgym.agents.integer.weights import is_integer
 from llgym.agents.networks import Architecture, Forward
 from llgym.agents.records import legal_masks, record_of
 from llgym.engine.batch import Command
@@ -26,7 +27,14 @@ Weights = dict[str, np.ndarray]
 def load_network(source: str | os.PathLike[str]) -> tuple[Architecture, Weights]:
     """The network of a checkpoint, or a shipped one by its name."""
     path = _SHIPPED.get(source) or os.path.expanduser(source)
-    checkpoint = Checkpoint.load(path)
+    return checked_network(Checkpoint.load(path), path)
+
+
+def checked_network(
+    checkpoint: Checkpoint, path: str | os.PathLike[str]
+) -> tuple[Architecture, Weights]:
+    if is_integer(checkpoint):
+        raise CheckpointError(f"{path} holds the champion's kind of network: use --algo league")
     if "network" not in checkpoint.config:
         raise CheckpointError(f"{path} holds no network of llgym's, as `llgym train` writes")
     try:

@@ -8,8 +8,12 @@ from typing import Any, NamedTuple
 from llgym.agents.adapted import AdaptedAgent, is_player
 from llgym.agents.base import Agent
 from llgym.agents.builtin import HeuristicAgent, RandomAgent
-from llgym.agents.learned import CHAMPION_1, NetworkAgent, load_network
+from llgym.agents.checkpoints import Checkpoint
+from llgym.agents.integer.agent import MASTER_ROLLOUTS, IntegerAgent
+from llgym.agents.integer.weights import CHAMPION, checked_weights, is_integer, load_weights
+from llgym.agents.learned import CHAMPION_1, NetworkAgent, checked_network
 from llgym.agents.search import ROLLOUTS, SearchAgent
+from llgym.checks import whole_number
 
 ENTRY_POINT_GROUP = "llgym.agents"
 OTHER_PLAYERS = "the path of a checkpoint, an agent or a callable (obs, mask) -> actions"
@@ -40,14 +44,25 @@ def _search(options: AgentOptions) -> Agent:
 
 
 def _from_checkpoint(path: str | os.PathLike[str], options: AgentOptions) -> Agent:
-    return NetworkAgent(*load_network(path), options.seed, options.backend, options.greedy)
+    checkpoint = Checkpoint.load(os.path.expanduser(path))
+    how = options.seed, options.backend, options.greedy
+    if is_integer(checkpoint):
+        return IntegerAgent(checked_weights(checkpoint, path), *how)
+    return NetworkAgent(*checked_network(checkpoint, path), *how)
+
+
+def _master(options: AgentOptions) -> Agent:
+    asked = MASTER_ROLLOUTS if options.rollouts is None else options.rollouts
+    rollouts = whole_number("rollouts", asked, 1)
+    return IntegerAgent(load_weights("champion"), options.seed, options.backend, rollouts=rollouts)
 
 
 _registered: dict[str, AgentFactory] = {
     "random": lambda options: RandomAgent(options.seed, options.backend),
     "heuristic": lambda options: HeuristicAgent(options.seed, options.backend),
     "search": _search,
-    "champion": lambda options: _from_checkpoint(CHAMPION_1, options),
+    "master": _master,
+    "champion": lambda options: _from_checkpoint(CHAMPION, options),
     "champion-1": lambda options: _from_checkpoint(CHAMPION_1, options),
 }
 

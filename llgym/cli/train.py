@@ -8,13 +8,14 @@ from functools import partial
 from typing import Any, get_origin
 
 from llgym.printable import printable
-from llgym.train import trainer
+from llgym.train import require_torch, trainer
 from llgym.train.config import GameConfig, RunConfig
 from llgym.train.settings import type_parts
 from llgym.train.trainer import ALGORITHMS
 
 _EXAMPLES = """\
 examples:
+  llgym train --algo league --minutes 2 --folder runs/league
   llgym train --algo ppo --opponent random --minutes 2 --folder runs/ppo
   llgym train --algo grpo --opponent pool --minutes 15 --folder runs/grpo
   llgym train --algo native-ppo --start-from champion --decks my_deck.txt --folder runs/mine
@@ -37,7 +38,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     parser.add_argument("--algo", choices=ALGORITHMS, default="ppo", help="default: ppo")
     parser.add_argument("--threads", type=int, default=1, help="CPU threads (default: 1)")
     parser.add_argument(
-        "--ray", metavar="ADDRESS", help="play grpo's games on the Ray cluster at HOST:PORT"
+        "--ray",
+        metavar="ADDRESS",
+        help="play grpo's or league's games on the Ray cluster at HOST:PORT",
     )
     headings = {
         "the run": [{"": field} for field in fields(RunConfig)],
@@ -55,28 +58,23 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
 
 
 def run(args: argparse.Namespace) -> None:
-    given = {"folder": f"runs/{args.algo}"} | vars(args)
+    given = {"folder": f"runs/{args.algo}", **ALGORITHMS[args.algo].defaults, **vars(args)}
     if "steps" not in given:
         given.setdefault("minutes", _MINUTES)
     for name, owners in _algorithm_fields().items():
-        if name in given and args.algo not in owners:
+        if name in args and args.algo not in owners:
             flag = _flag(next(iter(owners.values())))
             raise ValueError(f"{flag} is not an option of --algo {args.algo}")
-    if "ray" in given and (args.algo != "grpo" or "pool" in given.get("opponents", ())):
-        raise ValueError("--ray is for --algo grpo, against any opponent but pool")
+    spreads = args.algo == "grpo" and "pool" not in given.get("opponents", ())
+    if "ray" in given and not spreads and args.algo != "league":
+        raise ValueError("--ray is for --algo grpo, against any opponent but pool, and for league")
     if args.threads < 1:
         raise ValueError(f"--threads must be at least 1, not {args.threads}")
     kinds: tuple[Any, ...] = RunConfig, GameConfig, ALGORITHMS[args.algo].config
-    run_config, games, config = (
-        kind(**{field.name: given[field.name] for field in fields(kind) if field.name in given})
-        for kind in kinds
-    )
-    try:
-        import torch
-    except ModuleNotFoundError as error:
-        raise ImportError(
-            "training needs torch: pip install '.[train]' in llgym's checkout"
-        ) from error
+    run_config, games, config = (kind.of(given) for kind in kinds)
+    require_torch()
+    import torch
+
     from llgym.cluster import Cluster
     from llgym.train.cluster_rollouts import ClusterCollector
     from llgym.train.run import NonFiniteError
@@ -84,13 +82,12 @@ def run(args: argparse.Namespace) -> None:
     torch.set_num_threads(args.threads)
     try:
         with ExitStack() as stack:
-            collector = None
+            spread: dict[str, Any] = {}
             if "ray" in given:
                 cluster = stack.enter_context(Cluster(args.ray))
                 collector = partial(ClusterCollector.of_card_games, cluster)
-            _, progress = trainer.train(
-                args.algo, run_config, games, config, make_collector=collector
-            )
+                spread = {"make_collector": collector} if spreads else {"cluster": cluster}
+            _, progress = trainer.train(args.algo, run_config, games, config, **spread)
     except NonFiniteError as error:
         raise RuntimeError(error) from error
     print(f"Trained for {progress.steps:,} steps in {progress.seconds / 60:.1f} minutes.")
@@ -130,7 +127,11 @@ def _said_default(name: str, owners: dict[str, Field[Any]]) -> str:
     first, *_ = defaults = [field.default for field in owners.values()]
     if len(set(defaults)) > 1:
         first = ", ".join(f"{field.default} for {owner}" for owner, field in owners.items())
-    shown = _OWN_DEFAULTS.get(name) or (
-        " ".join(map(str, first)) if type(first) is tuple else first
-    )
-    return f" (default: {shown})" if shown else ""
+    shown = _OWN_DEFAULTS.get(name) or _spelt(first)
+    own = [(algorithm, row.defaults.get(name)) for algorithm, row in ALGORITHMS.items()]
+    others = "".join(f"; {_spelt(value)} for {algorithm}" for algorithm, value in own if value)
+    return f" (default: {shown}{others})" if shown else ""
+
+
+def _spelt(default: Any) -> Any:
+    return " ".join(map(str, default)) if type(default) is tuple else default

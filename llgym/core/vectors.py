@@ -5,11 +5,14 @@ weights give the same result on every processor.
 """
 
 import ctypes
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 LANES = 16  # values that are added at once
-BLOCK = 32  # outputs of a layer that are worked out at once
+BLOCK = 32  # values that are multiplied at once
 INT16_MIN, INT16_MAX = -(1 << 15), (1 << 15) - 1
 
 
@@ -29,21 +32,35 @@ def dot_block(one: int, other: int) -> int:
     return int(_run(one, BLOCK).astype(np.int32) @ _run(other, BLOCK).astype(np.int32))
 
 
-def dense_block(
-    target: int, inputs: int, size: int, weights: int, biases: int, shift: int, floor: int
-) -> None:
-    """Write BLOCK outputs: `(inputs @ weights >> shift) + biases`, held to `floor` and INT16_MAX.
+@dataclass(frozen=True)
+class Layer:
+    """Decorates an empty function, to make it a matrix product of these sizes.
 
-    The weights lie in the order of `interleaved`.
+    The function writes `(inputs @ weights >> shift) + biases`, with weights that are `interleaved`.
     """
-    pairs = _run(weights, size * BLOCK).reshape(-1, BLOCK, 2).astype(np.int32)
-    sums = (pairs * _run(inputs, size).reshape(-1, 1, 2)).sum(axis=(0, 2), dtype=np.int32)
-    _run(target, BLOCK)[:] = np.clip((sums >> shift) + _run(biases, BLOCK), floor, INT16_MAX)
+
+    inputs: int
+    outputs: int
+    floor: int  # 0 makes it a ReLU
+
+    def __call__(self, named: Callable[[], None]) -> Callable[[int, int, int, int, int], None]:
+        @functools.wraps(named)
+        def layer(target: int, inputs: int, weights: int, biases: int, shift: int) -> None:
+            pairs = _run(weights, self.inputs * self.outputs).reshape(-1, self.outputs, 2)
+            products = pairs.astype(np.int32) * _run(inputs, self.inputs).reshape(-1, 1, 2)
+            sums = (products.sum(axis=(0, 2), dtype=np.int32) >> shift) + _run(biases, self.outputs)
+            _run(target, self.outputs)[:] = sums.clip(self.floor, INT16_MAX)
+
+        LAYERS[layer] = self
+        return layer
+
+
+LAYERS: dict[Callable[..., None], Layer] = {}
 
 
 def interleaved(weights: np.ndarray) -> np.ndarray:
-    """An (inputs, outputs) matrix by block of outputs, then by pair of inputs, then by output.
+    """An (inputs, outputs) matrix by pair of inputs, and then by output.
 
     Processors multiply neighbouring values and add the two products in one instruction.
     """
-    return weights.reshape(len(weights) // 2, 2, -1, BLOCK).transpose(2, 0, 3, 1).ravel()
+    return weights.reshape(len(weights) // 2, 2, -1).transpose(0, 2, 1).ravel()

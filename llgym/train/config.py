@@ -142,3 +142,14 @@ class PPOConfig(ClippedConfig):
     gae_lambda: Share = setting(0.9, "the decay of the advantage's trace")
     value_weight: Weight = setting(0.5, "the weight of the value loss")
     bfloat16: bool = setting(False, "multiply in 16 bits, on hardware made for it; not for ppo")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeagueConfig(ClippedConfig):
+    """The settings of "league"."""
+
+    entropy_bonus: Weight = setting(0.004, "the weight of the policy's entropy")
+    gae_lambda: Share = setting(0.8, "the decay of the advantage's trace")
+    value_weight: Weight = setting(0.5, "the weight of the value loss")
+    keep_fraction: Fraction = setting(0.4, "the random share of decisions that is learnt from")
+    minibatch_size: Count = setting(2048, "decisions in a gradient step")

@@ -1,7 +1,8 @@
 """Dataclass fields that say what they take, so that checks and command-line flags follow."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, Self, TypeVar, get_args
 
 import msgspec
 import numpy as np
@@ -35,6 +36,11 @@ def type_parts(annotation: Any) -> list[Any]:
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """Checks each field whose type holds a `Meta`, whose description says what is wanted."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        """From those of the values that are its own."""
+        return cls(**{each.name: values[each.name] for each in fields(cls) if each.name in values})
 
     def __post_init__(self) -> None:
         for each in fields(self):

@@ -12,11 +12,11 @@ import llgym
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
 from llgym.agents.learned import CHAMPION_1
 
-NAMES = ["random", "heuristic", "search", "champion-1"]
+NAMES = ["random", "heuristic", "search", "champion-1", "champion", "master"]
 
 
 def quick(name, seed=0, **options):
-    return llgym.agent(name, seed, rollouts=48, **options)
+    return llgym.agent(name, seed, rollouts=4 if name == "master" else 48, **options)
 
 
 def make(num_envs, **options):

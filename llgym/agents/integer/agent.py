@@ -20,10 +20,11 @@ from llgym.engine.state.record import GameState
 from llgym.game.game import Game
 
 MASTER_ROLLOUTS = 400
+TEMPERATURE = ONE // 4  # training explores at 1; an agent varies only between close actions
 
 
-def network_policy(weights: Weights, greedy: bool = False, rollouts: int = 0) -> CompiledPolicy:
-    return CompiledPolicy(Policy.NETWORK, packed(weights), 0 if greedy else ONE, rollouts)
+def network_policy(weights: Weights, temperature: int = ONE, rollouts: int = 0) -> CompiledPolicy:
+    return CompiledPolicy(Policy.NETWORK, packed(weights), temperature, rollouts)
 
 
 class IntegerAgent(CompiledAgent):
@@ -38,7 +39,8 @@ class IntegerAgent(CompiledAgent):
         rollouts: int = 0,
     ) -> None:
         self.weights, self.greedy, self.rollouts = weights, greedy, rollouts
-        super().__init__(network_policy(weights, greedy, rollouts), seed, backend)
+        policy = network_policy(weights, 0 if greedy else TEMPERATURE, rollouts)
+        super().__init__(policy, seed, backend)
 
     @property
     def _policy(self) -> CompiledPolicy:
@@ -54,7 +56,7 @@ class IntegerAgent(CompiledAgent):
     def probabilities(self, game: Game) -> dict[int, float]:
         """The network's own policy, before any search."""
         legal = np.flatnonzero(legal_masks(record_of(game)))
-        logits = np.ctypeslib.as_array(self._opinion(game).logits)[legal] / ONE
+        logits = np.ctypeslib.as_array(self._opinion(game).logits)[legal] / TEMPERATURE
         weights = np.exp(logits - logits.max())
         return dict(zip(legal.tolist(), (weights / weights.sum()).tolist(), strict=True))
 

@@ -21,6 +21,7 @@ from llgym.engine.policies.network.layout import (
     SIGMOID_STEPS,
     SITUATION_FIELDS,
     SURE,
+    WIDTH,
     YELL_DECK,
     Network,
 )
@@ -53,11 +54,13 @@ def packed(trained: Weights) -> np.ndarray:
 
     ones = np.append(units(SITUATION_FIELDS), [TOKEN_ONE] * (INPUTS - NUMBERS))
     net.trunk_shift = put_layer("trunk_weights", weights["trunk"], ones)
-    net.head_shift = put_layer("head_weights", weights["heads"], np.array([ONE]))
+    for layer, part in {"head": slice(2 * WIDTH), "judge": slice(2 * WIDTH, None)}.items():
+        shift = put_layer(f"{layer}_weights", weights["heads"][:, part], np.array([ONE]))
+        setattr(net, f"{layer}_shift", shift)
+        put(f"{layer}_biases", weights["head_bias"][part] * ONE)
     net.option_shift = put_layer("option_weights", weights["option"], units(OPTION_FIELDS))
     net.value_bias = round(weights["value_bias"][0] * ONE)
     put("trunk_biases", weights["trunk_bias"] * ONE)
-    put("head_biases", weights["head_bias"] * ONE)
     put("value_weights", weights["value"] * ONE)
     put("kind_rows", weights["kinds"] * ONE)
     tokens, cards, displaced = card_rows(weights, features, ids)

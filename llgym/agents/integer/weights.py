@@ -79,6 +79,8 @@ def checkpoint_of(weights: Weights, **parts: Any) -> Checkpoint:
 
 def load_weights(source: str | os.PathLike[str]) -> Weights:
     """The weights of a checkpoint of this kind, or of "champion"."""
+    if source == "champion-1":
+        raise CheckpointError("champion-1 is not the kind of network that `--algo league` trains")
     path = CHAMPION if source == "champion" else os.path.expanduser(source)
     return checked_weights(Checkpoint.load(path), path)
 
@@ -92,7 +94,7 @@ def checked_weights(checkpoint: Checkpoint, path: str | os.PathLike[str]) -> Wei
     for name, weight in checkpoint.weights.items():
         if weight.dtype.kind != "f" or not (abs(weight) <= LARGEST_WEIGHT).all():
             raise CheckpointError(f"{path}: {name} must be numbers within ±{LARGEST_WEIGHT}")
-    return checkpoint.weights
+    return {name: weight.astype(np.float32) for name, weight in checkpoint.weights.items()}
 
 
 def _difference(stored: dict[str, Any], wanted: dict[str, Any]) -> str | None:

@@ -4,6 +4,9 @@ They name no processor. LLVM turns the sums of neighbouring products into AVX2's
 `vpdpwssd` or NEON's `smull`, whichever the machine has.
 """
 
+import functools
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
@@ -16,6 +19,7 @@ from llgym.core import vectors
 from llgym.core.vectors import BLOCK, INT16_MAX, LANES
 
 ALIGNMENT = 4  # of every run
+MOST_PAIRS = 48  # of inputs, whose zeros are found at once
 
 
 def _place(builder: Any, address: Any, size: int) -> Any:
@@ -68,20 +72,53 @@ def _dot(builder: Any, *sources: Any) -> Any:
     return builder.sext(builder.extract_element(sums, INT32(0)), INT64)
 
 
-@primitive(vectors.dense_block, types.none, 7)
-def dense_block(builder: Any, *arguments: Any) -> None:
-    target, inputs, size, weights, biases, shift, floor = arguments
-    total = cgutils.alloca_once_value(builder, ir.Constant(ir.VectorType(INT32, BLOCK), None))
-    with cgutils.for_range(builder, builder.ashr(size, INT64(1))) as loop:
-        pair = builder.gep(builder.inttoptr(inputs, INT32.as_pointer()), [loop.index])
-        copies = _spread(builder, builder.load(pair, align=ALIGNMENT), BLOCK)
-        copies = builder.bitcast(copies, ir.VectorType(INT16, 2 * BLOCK))
-        row = builder.add(weights, builder.mul(loop.index, INT64(4 * BLOCK)))
-        products = _paired_products(builder, copies, _load(builder, row, 2 * BLOCK))
-        builder.store(builder.add(builder.load(total), products), total)
-    sums = builder.ashr(builder.load(total), _spread(builder, builder.trunc(shift, INT32), BLOCK))
-    sums = builder.add(sums, _widened(builder, _load(builder, biases, BLOCK)))
-    for comparison, bound in ((">", builder.trunc(floor, INT32)), ("<", INT32(INT16_MAX))):
-        bounds = _spread(builder, bound, BLOCK)
-        sums = builder.select(builder.icmp_signed(comparison, sums, bounds), sums, bounds)
-    _store(builder, target, builder.trunc(sums, ir.VectorType(INT16, BLOCK)))
+def lower_layers() -> None:
+    for function, layer in vectors.LAYERS.items():
+        primitive(function, types.none, 5)(functools.partial(_layer, layer))
+
+
+def _layer(layer: vectors.Layer, builder: Any, *arguments: Any) -> None:
+    target, inputs, weights, biases, shift = arguments
+    blocks = range(0, layer.outputs, BLOCK)
+    zeros = ir.Constant(ir.VectorType(INT32, BLOCK), None)
+    totals = [cgutils.alloca_once_value(builder, zeros) for _ in blocks]
+    for first in range(0, layer.inputs // 2, MOST_PAIRS):
+        count = min(layer.inputs // 2 - first, MOST_PAIRS)
+        with _each_pair(builder, builder.add(inputs, INT64(4 * first)), count) as (place, pair):
+            copies = builder.bitcast(_spread(builder, pair, BLOCK), ir.VectorType(INT16, 2 * BLOCK))
+            row = builder.add(weights, builder.mul(place, INT64(4 * layer.outputs)))
+            for start, total in zip(blocks, totals, strict=True):
+                at = builder.add(row, INT64(4 * (first * layer.outputs + start)))
+                products = _paired_products(builder, copies, _load(builder, at, 2 * BLOCK))
+                builder.store(builder.add(builder.load(total), products), total)
+    for start, total in zip(blocks, totals, strict=True):
+        sums = builder.ashr(
+            builder.load(total), _spread(builder, builder.trunc(shift, INT32), BLOCK)
+        )
+        added = _load(builder, builder.add(biases, INT64(2 * start)), BLOCK)
+        sums = builder.add(sums, _widened(builder, added))
+        for comparison, bound in ((">", layer.floor), ("<", INT16_MAX)):
+            bounds = _spread(builder, INT32(bound), BLOCK)
+            sums = builder.select(builder.icmp_signed(comparison, sums, bounds), sums, bounds)
+        halves = builder.trunc(sums, ir.VectorType(INT16, BLOCK))
+        _store(builder, builder.add(target, INT64(2 * start)), halves)
+
+
+@contextmanager
+def _each_pair(builder: Any, inputs: Any, count: int) -> Iterator[tuple[Any, Any]]:
+    """A loop over the place and the 32 bits of each pair of inputs. Half are 0, and are skipped."""
+    pairs = builder.inttoptr(inputs, INT32.as_pointer())
+    if builder.module.triple.startswith("nvptx"):  # the threads of a warp would only diverge
+        with cgutils.for_range(builder, INT64(count)) as loop:
+            yield loop.index, builder.load(builder.gep(pairs, [loop.index]), align=ALIGNMENT)
+        return
+    every = ir.VectorType(INT32, count)
+    values = builder.load(builder.inttoptr(inputs, every.as_pointer()), align=ALIGNMENT)
+    used = builder.icmp_signed("!=", values, ir.Constant(every, None))
+    bits = builder.zext(builder.bitcast(used, ir.IntType(count)), INT64)
+    left = cgutils.alloca_once_value(builder, bits)
+    with cgutils.for_range(builder, builder.ctpop(bits)):
+        bits = builder.load(left)
+        builder.store(builder.and_(bits, builder.sub(bits, INT64(1))), left)
+        place = builder.cttz(bits, cgutils.true_bit)
+        yield place, builder.load(builder.gep(pairs, [place]), align=ALIGNMENT)

@@ -25,6 +25,7 @@ for _reader, _layout in {
     layout.journal_at: layout.Journal,
 }.items():
     primitive(_reader, RecordType(_layout), 1)(to_pointer)
+lowered_vectors.lower_layers()
 
 
 def network(game: int, tables: int, weights: int, temperature: int, key: int, opinion: int) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from llgym.cluster import Cluster
 from llgym.train.config import GameConfig, RunConfig
 
 Config = TypeVar("Config")
@@ -18,6 +19,7 @@ class Job(Generic[Config]):
     games: GameConfig
     config: Config
     make_collector: Callable[..., Any] | None
+    cluster: Cluster | None = None
 
     def require_one_opponent(self) -> None:
         if len(self.games.opponents) > 1:

@@ -9,12 +9,11 @@ from llgym.core.primitives import (
     address_of,
     copy_bytes,
     each,
-    inline,
     local_bytes,
     rule,
     zero_bytes,
 )
-from llgym.core.vectors import BLOCK, INT16_MAX, INT16_MIN, add_lanes, dense_block, dot_block
+from llgym.core.vectors import BLOCK, INT16_MAX, INT16_MIN, Layer, add_lanes, dot_block
 from llgym.engine.policies.link import ONE, opinion_at
 from llgym.engine.policies.network.layout import (
     CARD_GROUPS,
@@ -48,6 +47,26 @@ from llgym.engine.state.record import ACTION_BLOCKS, GameState
 ONE_BITS = ONE.bit_length() - 1
 GROUP_ENDS = sum(1 << getattr(Token, g.name.upper()) + g.size - 1 for g in TOKEN_GROUPS)
 CARD_TOKENS = sum(group.size for group in CARD_GROUPS)
+
+
+@Layer(INPUTS, TRUNK, 0)
+def trunk_layer() -> None:
+    """Reads the situation."""
+
+
+@Layer(TRUNK, 2 * WIDTH, INT16_MIN)
+def head_layer() -> None:
+    """Gives the biases of the option layer, and the weights of its outputs."""
+
+
+@Layer(TRUNK, BLOCK, 0)
+def judge_layer() -> None:
+    """Its outputs add up to the logit of the win chance."""
+
+
+@Layer(OPTION_INPUTS, WIDTH, 0)
+def option_layer() -> None:
+    """Reads one action."""
 
 
 @rule
@@ -87,19 +106,8 @@ def think(g: GameState, db: Tables, weights: int, temperature: int, key: int, op
 
 
 @rule
-def dense(
-    target: int, outputs: int, inputs: int, size: int, weights: int, biases: int, shift: int
-) -> None:
-    """A layer with a ReLU."""
-    inline()
-    for block in range(outputs // BLOCK):
-        at = 2 * BLOCK * block
-        dense_block(target + at, inputs, size, weights + at * size, biases + at, shift, 0)
-
-
-@rule
 def run_trunk(m: Mind, net: Network) -> None:
-    inputs, trunk, heads = address_of(m.inputs), address_of(m.trunk), address_of(m.heads)
+    inputs, trunk = address_of(m.inputs), address_of(m.trunk)
     copy_bytes(inputs, address_of(m.situation.power), 2 * NUMBERS)
     group = inputs + 2 * NUMBERS
     zero_bytes(group, 2 * (INPUTS - NUMBERS))
@@ -108,12 +116,9 @@ def run_trunk(m: Mind, net: Network) -> None:
         add_lanes(group, group, address_of(net.token_rows) + row * LANE_BYTES)
         group += LANE_BYTES * has(GROUP_ENDS, place)
     weights, biases = address_of(net.trunk_weights), address_of(net.trunk_biases)
-    dense(trunk, TRUNK, inputs, INPUTS, weights, biases, net.trunk_shift)
+    trunk_layer(trunk, inputs, weights, biases, net.trunk_shift)
     weights, biases = address_of(net.head_weights), address_of(net.head_biases)
-    for block in range(2 * WIDTH // BLOCK):
-        at = 2 * BLOCK * block
-        rows = weights + at * TRUNK
-        dense_block(heads + at, trunk, TRUNK, rows, biases + at, net.head_shift, INT16_MIN)
+    head_layer(address_of(m.heads), trunk, weights, biases, net.head_shift)
 
 
 @rule
@@ -127,7 +132,7 @@ def option_logit(m: Mind, net: Network) -> int:
         for_displaced = address_of(net.displaced_rows) + 2 * WIDTH * option.displaced
         add_lanes(hidden + at, hidden + at, for_displaced + at)
     weights = address_of(net.option_weights)
-    dense(hidden, WIDTH, address_of(option), OPTION_INPUTS, weights, hidden, net.option_shift)
+    option_layer(hidden, address_of(option), weights, hidden, net.option_shift)
     logit = 0
     for block in range(WIDTH // BLOCK):
         logit += dot_block(hidden + 2 * BLOCK * block, heads + 2 * (WIDTH + BLOCK * block))
@@ -136,10 +141,9 @@ def option_logit(m: Mind, net: Network) -> int:
 
 @rule
 def value_logit(m: Mind, net: Network) -> int:
-    at = 4 * WIDTH
-    hidden, biases = address_of(m.heads) + at, address_of(net.head_biases) + at
-    weights = address_of(net.head_weights) + at * TRUNK
-    dense(hidden, BLOCK, address_of(m.trunk), TRUNK, weights, biases, net.head_shift)
+    hidden = address_of(m.hidden)
+    weights, biases = address_of(net.judge_weights), address_of(net.judge_biases)
+    judge_layer(hidden, address_of(m.trunk), weights, biases, net.judge_shift)
     return (dot_block(hidden, address_of(net.value_weights)) >> ONE_BITS) + net.value_bias
 
 

@@ -234,8 +234,10 @@ class Network(Record):
 
     trunk_weights: Annotated[list[int], c_int16 * (INPUTS * TRUNK)]
     trunk_biases: Annotated[list[int], c_int16 * TRUNK]
-    head_weights: Annotated[list[int], c_int16 * (TRUNK * HEADS)]
-    head_biases: Annotated[list[int], c_int16 * HEADS]
+    head_weights: Annotated[list[int], c_int16 * (TRUNK * 2 * WIDTH)]
+    head_biases: Annotated[list[int], c_int16 * (2 * WIDTH)]
+    judge_weights: Annotated[list[int], c_int16 * (TRUNK * BLOCK)]
+    judge_biases: Annotated[list[int], c_int16 * BLOCK]
     option_weights: Annotated[list[int], c_int16 * (OPTION_INPUTS * WIDTH)]
     value_weights: Annotated[list[int], c_int16 * BLOCK]
     kind_rows: Annotated[list[int], c_int16 * (ActionKind.SIZE * WIDTH)]
@@ -249,6 +251,7 @@ class Network(Record):
     foreseeable: Annotated[list[int], c_uint8 * MAX_ABILITIES]  # it reads nothing that is hidden
     trunk_shift: I64
     head_shift: I64
+    judge_shift: I64
     option_shift: I64
     value_bias: I64
     journal: I64  # an address, or 0
@@ -274,7 +277,7 @@ class Mind(Record):
     world: GameState  # a copy, which previews are free to write in
     inputs: Annotated[list[int], c_int16 * INPUTS]
     trunk: Annotated[list[int], c_int16 * TRUNK]
-    heads: Annotated[list[int], c_int16 * HEADS]
+    heads: Annotated[list[int], c_int16 * (2 * WIDTH)]
     hidden: Annotated[list[int], c_int16 * WIDTH]
     area_powers: Annotated[list[int], c_int16 * (3 * LANES)]
     live_powers: Annotated[list[int], c_int16 * (SLOTS * LANES)]  # of the lives in `studied`

@@ -21,6 +21,7 @@ from llgym.core.vectors import add_lanes, subtract_lanes
 from llgym.engine.abilities.trigger_order import waiting_for
 from llgym.engine.abilities.triggers import subject_of
 from llgym.engine.policies.network.layout import (
+    LANE_BYTES,
     OPTION_BYTES,
     PLAN_BYTES,
     About,
@@ -32,7 +33,12 @@ from llgym.engine.policies.network.layout import (
     Tally,
     Token,
 )
-from llgym.engine.policies.network.outlook import clear_chance, live_power, write_outlook
+from llgym.engine.policies.network.outlook import (
+    clear_chance,
+    live_power,
+    write_chances,
+    write_growth,
+)
 from llgym.engine.policies.network.preview import (
     add_member,
     preview,
@@ -206,23 +212,33 @@ def plan_play(m: Mind, g: GameState, db: Tables, net: Network, slot: int, area: 
 
 @rule
 def write_changes(m: Mind, db: Tables, net: Network) -> None:
-    option, plan, about, gained = m.option, m.plan, m.option.about, m.margins
-    write_outlook(m, db, net, plan, option.outlook)
-    about[About.SET_CHANCE] = option.outlook[Outlook.SET_CHANCE]
-    about[About.SET_SCORE] = option.outlook[Outlook.SET_SCORE]
-    about[About.ENERGY_LEFT] = plan.tally[Tally.ENERGY]
-    outlook = address_of(option.outlook)
-    subtract_lanes(outlook, outlook, address_of(m.situation.outlook))
-    subtract_lanes(address_of(option.tally), address_of(plan.tally), address_of(m.now.tally))
-    subtract_lanes(address_of(gained), address_of(plan.power), address_of(m.now.power))
-    hearts = gained[Power.COLOURLESS]
+    """Most actions leave one half of the outlook as it is, and that half is not worked out."""
+    option, plan, now, about, gained = m.option, m.plan, m.now, m.option.about, m.margins
+    subtract_lanes(address_of(option.tally), address_of(plan.tally), address_of(now.tally))
+    subtract_lanes(address_of(gained), address_of(plan.power), address_of(now.power))
+    hearts = changed = gained[Power.COLOURLESS]
     for kind in range(HEART_KINDS):
         hearts += gained[kind]
+        changed |= gained[kind]
     about[About.HEARTS] = hearts
     about[About.BLADES] = gained[Power.BLADES]
     about[About.SCORE] = gained[Power.SCORE]
     about[About.COST] = gained[Power.COST]
     about[About.LATER] = gained[Power.LATER_ENERGY] + gained[Power.LATER_CARDS]
+    about[About.ENERGY_LEFT] = plan.tally[Tally.ENERGY]
+
+    outlook, before = address_of(option.outlook), address_of(m.situation.outlook)
+    copy_bytes(outlook, before, LANE_BYTES)
+    lives, cards = m.world.players[m.world.to_move].lives, plan.hand ^ now.hand | plan.offered
+    energy = option.tally[Tally.ENERGY] | option.tally[Tally.ALL_ENERGY]
+    stage = gained[Power.COST] | plan.closed ^ now.closed
+    if changed | gained[Power.BLADES] | gained[Power.SCORE] | cards & lives:
+        write_chances(m, db, net, plan, option.outlook)
+    if energy | stage | cards & ~lives:
+        write_growth(m, db, plan, option.outlook)
+    about[About.SET_CHANCE] = option.outlook[Outlook.SET_CHANCE]
+    about[About.SET_SCORE] = option.outlook[Outlook.SET_SCORE]
+    subtract_lanes(outlook, outlook, before)
 
 
 @rule

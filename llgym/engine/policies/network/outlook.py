@@ -35,6 +35,7 @@ from llgym.engine.state.stats import card_value
 
 HIGHEST_COST = 30
 CLOSED = HIGHEST_COST + 1  # as the cost of an area, it is one that no card exceeds
+PER_CARD = -(-(1 << 16) // YELL_DECK)  # multiplying is quicker than dividing
 SURE_BITS = SURE.bit_length() - 1
 
 
@@ -95,7 +96,7 @@ def clear_chance(m: Mind, net: Network, extra: int) -> int:
         short -= margins[colour]
         share += shares[colour]
     m.short = max(0, short)
-    m.margin = max(-12, min(total + yelled * shares[Power.HEARTS] // YELL_DECK, 12))
+    m.margin = max(-12, min(total + (yelled * shares[Power.HEARTS] * PER_CARD >> 16), 12))
     chance = min(chance, yell_chance(net, yelled, share, short))
     return min(chance, yell_chance(net, yelled, shares[Power.HEARTS], -total))
 
@@ -107,9 +108,10 @@ def worth(m: Mind, chance: int) -> int:
 
 
 @rule
-def write_outlook(m: Mind, db: Tables, net: Network, plan: Plan, out: list[int]) -> None:
+def write_chances(m: Mind, db: Tables, net: Network, plan: Plan, out: list[int]) -> None:
+    """The fields of `Outlook` that come before its growth."""
     out_of_line()
-    zero_bytes(address_of(out), LANE_BYTES)
+    zero_bytes(address_of(out), 2 * Outlook.GROWTH)
     p = m.world.players[m.world.to_move]
     margins, partial, power = address_of(m.margins), address_of(m.partial), address_of(plan.power)
     copy_bytes(partial, power, LANE_BYTES)
@@ -146,11 +148,11 @@ def write_outlook(m: Mind, db: Tables, net: Network, plan: Plan, out: list[int])
             add_lanes(margins, partial, live_power(m, db, net, slot))
             pair = worth(m, clear_chance(m, net, 0))
             out[Outlook.PAIR_WORTH] = max(out[Outlook.PAIR_WORTH], pair)
-    write_growth(m, db, plan, out)
 
 
 @rule
 def write_growth(m: Mind, db: Tables, plan: Plan, out: list[int]) -> None:
+    out_of_line()
     p = m.world.players[m.world.to_move]
     once = twice = offered = 0  # the costs in the hand, as bits
     for slot in each(plan.hand & ~p.lives):
@@ -167,6 +169,7 @@ def write_growth(m: Mind, db: Tables, plan: Plan, out: list[int]) -> None:
     out[Outlook.NEXT_TOP] = top + highest(steps_up(once, top, energy))
     out[Outlook.COSTS] = count(once >> min(left, center, right) + 1)
     energy = min(plan.tally[Tally.ENERGY], 2 * ENERGY_CARDS)
+    out[Outlook.GROWTH] = 0
     if m.may_play and energy > 0:
         left = CLOSED if has(plan.closed, 0) else left
         center = CLOSED if has(plan.closed, 1) else center

@@ -33,7 +33,7 @@ from llgym.engine.policies.network.layout import (
     Tally,
     Token,
 )
-from llgym.engine.policies.network.outlook import HIGHEST_COST, write_outlook
+from llgym.engine.policies.network.outlook import HIGHEST_COST, write_chances, write_growth
 from llgym.engine.policies.network.preview import preview_ability, preview_card
 from llgym.engine.state.card_sets import has, slots_of
 from llgym.engine.state.lookups import entry
@@ -64,7 +64,8 @@ def describe_situation(m: Mind, g: GameState, db: Tables, net: Network) -> None:
     plan_as_it_stands(m, g, db, net)
     study_deck(m, g, db)
     copy_bytes(address_of(m.situation.power), address_of(m.now.power), LANE_BYTES)
-    write_outlook(m, db, net, m.now, m.situation.outlook)
+    write_chances(m, db, net, m.now, m.situation.outlook)
+    write_growth(m, db, m.now, m.situation.outlook)
     write_own_side(m, g, db)
     write_rival_side(m, g, db)
     write_tokens(m, g)

@@ -1,0 +1,1 @@
+"""Self-play inside the engine, for networks of the champion's kind."""

@@ -1,0 +1,128 @@
+"""Who the league's learner meets, and with which decks."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from llgym.agents import agent
+from llgym.agents.checkpoints import Checkpoint
+from llgym.agents.compiled import compiled_policy
+from llgym.agents.integer.agent import network_policy
+from llgym.agents.integer.weights import Weights, checked_weights, checkpoint_of
+from llgym.backends.base import RANDOM, CompiledPolicy
+from llgym.core.codes import SLOTS
+from llgym.train.config import GameConfig, RunConfig
+from llgym.train.league.decks import UNBRED, Population, named_ids
+from llgym.train.league.games import Played, Share
+from llgym.train.league.model import Model
+from llgym.train.run import Progress
+from llgym.train.torch_state import weight_arrays
+
+GAMES_A_SHARE = 128
+MIRRORS = 0.4  # an even match teaches the most
+
+
+def seated(name: Any, backend: str | None) -> CompiledPolicy:
+    policy = RANDOM if name == "random" else compiled_policy(agent(name, backend=backend))
+    if policy is None:
+        raise ValueError(f"league plays inside the engine, where the agent {name} cannot")
+    return policy
+
+
+def _seed(random: np.random.Generator) -> int:
+    return int(random.integers(2**61, 2**62))  # smaller seeds are left for evaluation
+
+
+class LeagueFixtures:
+    """The opponents take turns, a share of the games each."""
+
+    def __init__(self, model: Model, run: RunConfig, games: GameConfig) -> None:
+        self._model, self._games = model, games
+        self._opponents = [
+            name if name in ("self", "pool") else seated(name, games.backend)
+            for name in games.opponents
+        ]
+        self._named = [None if deck == "constructed" else named_ids(deck) for deck in games.decks]
+        self._odds = np.ones(len(games.decks))
+        self._odds[: len(games.deck_weights)] = games.deck_weights
+        self._population = Population(np.random.default_rng(run.seed), games.backend)
+        self._folder = None if run.folder is None else Path(run.folder, "pool")
+        self._pool: dict[int, CompiledPolicy] = {}
+        for path in sorted(self._folder.glob("*.npz")) if self._folder and run.resume else ():
+            past = Checkpoint.load(path)
+            self._pool[int(path.stem)] = network_policy(checked_weights(past, path))
+            self._population.decks[:] = past.optimizer["decks"]
+
+    def draw(self, progress: Progress, random: np.random.Generator) -> list[Share]:
+        self._grow_pool(progress.steps // self._games.pool_every, random)
+        decks, self._places = self._pairs(self._games.num_envs, random)
+        parts = np.array_split(decks, -(-len(decks) // GAMES_A_SHARE))
+        return [
+            Share(part, self._opponent(turn, random), _seed(random))
+            for turn, part in enumerate(parts, progress.iterations * len(parts))
+        ]
+
+    def record(self, played: list[Played], random: np.random.Generator) -> None:
+        self._population.record(self._places, np.concatenate([p.wins for p in played]), random)
+
+    def evaluation(self) -> Share:
+        """Mirrors of the run's kinds of deck, on seeds that training never uses."""
+        decks, _ = self._pairs(self._games.evaluation_games, np.random.default_rng(0))
+        return Share(decks[:, [0, 0]], seated(self._games.evaluate_against, self._games.backend), 0)
+
+    def _pairs(self, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """Both players' decks for each game, and their places in the population."""
+        decks, places = np.empty((count, 2, SLOTS), np.int16), np.full((count, 2), UNBRED)
+        entries = random.choice(len(self._named), (count, 2), p=self._odds / self._odds.sum())
+        mirrors = random.random(count) < MIRRORS
+        entries[mirrors, 1] = -1
+        for entry, ids in enumerate(self._named):
+            chosen = entries == entry
+            if ids is None:
+                decks[chosen], places[chosen] = self._population.draw(chosen.sum(), random)
+            else:
+                decks[chosen] = ids
+        decks[mirrors, 1], places[mirrors] = decks[mirrors, 0], UNBRED
+        return decks, places
+
+    def _opponent(self, turn: int, random: np.random.Generator) -> CompiledPolicy | None:
+        opponent = self._opponents[turn % len(self._opponents)]
+        if opponent == "pool":
+            return self._pool[random.choice(sorted(self._pool))]
+        return opponent if isinstance(opponent, CompiledPolicy) else None
+
+    def _grow_pool(self, number: int, random: np.random.Generator) -> None:
+        """A past self leaves at random, so that the pool has many recent ones and a few old."""
+        if number in self._pool:
+            return
+        weights = weight_arrays(self._model)
+        if len(self._pool) >= self._games.pool_size:
+            leaving = random.choice(sorted(self._pool))
+            del self._pool[leaving]
+            if self._folder:
+                (self._folder / f"{leaving:08}.npz").unlink(missing_ok=True)
+        self._pool[number] = network_policy(weights)
+        if self._folder:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            past = checkpoint_of(weights, optimizer={"decks": self._population.decks})
+            past.save(self._folder / f"{number:08}.npz")
+
+
+class PracticeFixtures:
+    """Mirrors in self-play, and games against the field as the first weights play it."""
+
+    def __init__(self, deck: list[int], field: list[list[int]], weights: Weights) -> None:
+        self._mirrors = np.tile(np.array(deck, np.int16), (GAMES_A_SHARE, 2, 1))
+        self._field, self._pilot = np.array(field), network_policy(weights)
+
+    def draw(self, progress: Progress, random: np.random.Generator) -> list[Share]:
+        others = self._mirrors.copy()
+        others[:, 1] = random.choice(self._field, len(others))
+        return [
+            Share(self._mirrors, None, _seed(random)),
+            Share(others, self._pilot, _seed(random)),
+        ]
+
+    def record(self, played: list[Played], random: np.random.Generator) -> None:
+        pass

@@ -1,0 +1,64 @@
+"""PPO's clipped steps, on decisions that each have their own number of options."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from llgym.train.config import LeagueConfig
+from llgym.train.descent import Figures
+from llgym.train.league.games import Samples, rows_of
+from llgym.train.league.model import Model
+
+
+def joined(parts: list[Samples]) -> Samples:
+    return Samples(
+        *(
+            np.concatenate([part.view(f"V{part.itemsize}") for part in field]).view(field[0].dtype)
+            for field in zip(*parts, strict=True)
+        )
+    )
+
+
+def minibatches(samples: Samples, size: int, random: np.random.Generator) -> Iterator[Samples]:
+    situations, options, *numbers = samples
+    counts = situations["options"]
+    ends = counts.cumsum()
+    for rows in np.array_split(random.permutation(len(counts)), max(1, len(counts) // size)):
+        offsets = np.repeat(ends[rows] - counts[rows].cumsum(), counts[rows])
+        yield Samples(
+            rows_of(situations, rows),
+            rows_of(options, offsets + np.arange(len(offsets))),
+            *(column[rows] for column in numbers),
+        )
+
+
+def losses(model: Model, samples: Samples, config: LeagueConfig, entropy_bonus: float) -> Figures:
+    logits, owners, values = model(samples.situations, samples.options)
+    counts = samples.situations["options"]
+    taken = counts.cumsum() - counts + samples.situations["chosen"]
+    chosen, played, advantages, targets, weights = (
+        torch.from_numpy(column).to(values.device) for column in (taken, *samples[2:])
+    )
+    weights = weights / weights.sum()
+
+    def summed(by_option: torch.Tensor) -> torch.Tensor:
+        return torch.zeros_like(values).index_add_(0, owners, by_option)
+
+    lowest = torch.full_like(values, -torch.inf)
+    logits = logits - lowest.scatter_reduce_(0, owners, logits.detach(), "amax")[owners]
+    odds = logits.exp()
+    totals = summed(odds)
+    entropy = (totals.log() - summed(odds * logits) / totals) @ weights
+    log_ratios = logits[chosen] - totals.log() - played
+    ratios = log_ratios.exp()
+    clipped = ratios.clamp(1 - config.clip_range, 1 + config.clip_range)
+    gain = torch.minimum(ratios * advantages, clipped * advantages) @ weights
+    value_loss = functional.binary_cross_entropy_with_logits(values, targets, reduction="none")
+    return {
+        "loss": config.value_weight * (value_loss @ weights) - gain - entropy_bonus * entropy,
+        "value_error": (values.detach().sigmoid() - targets).square() @ weights,
+        "entropy": entropy.detach(),
+        "approx_kl": (ratios - 1 - log_ratios).detach() @ weights,
+    }

@@ -1,0 +1,134 @@
+"""The league: what it learns from, that it learns, and practice."""
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+
+import llgym  # noqa: E402
+from llgym import cli  # noqa: E402
+from llgym.agents.checkpoints import Checkpoint  # noqa: E402
+from llgym.agents.integer.agent import network_policy  # noqa: E402
+from llgym.agents.integer.weights import load_weights  # noqa: E402
+from llgym.backends.base import HEURISTIC  # noqa: E402
+from llgym.decks.field import split_field  # noqa: E402
+from llgym.engine.policies.link import ONE  # noqa: E402
+from llgym.game.constructed import constructed_decks  # noqa: E402
+from llgym.train.config import GameConfig, LeagueConfig, RunConfig  # noqa: E402
+from llgym.train.league import decks, games  # noqa: E402
+from llgym.train.league.model import Model, _SumRows  # noqa: E402
+from llgym.train.league.update import joined, losses, minibatches  # noqa: E402
+from llgym.train.trainer import ALGORITHMS, train  # noqa: E402
+
+TINY = "--algo league --num-envs 8 --evaluation-games 4 --pool-every 500 --pool-size 2"
+
+
+def played(count=24, opponent=None, gae_lambda=0.8, keep_fraction=1.0):
+    lesson = games.Lesson(network_policy(load_weights("champion")), gae_lambda, keep_fraction, None)
+    pairs = constructed_decks(2 * count).reshape(count, 2, -1)
+    return games.play(lesson, games.Share(pairs, opponent, 0))
+
+
+def test_torch_gives_the_logits_and_values_that_the_engine_played_with():
+    model, whole = Model(load_weights("champion")), played().samples
+    for part in minibatches(joined([whole, whole]), 1000, np.random.default_rng(0)):
+        logits, _, values = model(part.situations, part.options)
+        assert np.abs(logits.detach().numpy() - part.options["logit"] / ONE).mean() < 0.04
+        assert np.abs(values.detach().numpy() - part.situations["value"] / ONE).mean() < 0.02
+        assert losses(model, part, LeagueConfig(), 0)["approx_kl"] < 1e-3
+
+
+def test_summed_rows_have_the_gradient_that_differences_give():
+    table = torch.randn(5, 3, dtype=torch.float64, requires_grad=True)
+    rows, sums = np.array([4, 0, 4, 2, 0]), np.array([0, 0, 2, 2, 2])
+    assert torch.autograd.gradcheck(lambda table: _SumRows.apply(table, rows, sums, 4), table)
+
+
+def test_actions_are_drawn_with_the_chances_that_are_recorded():
+    samples = played().samples
+    counts = samples.situations["options"]
+    odds = np.exp(samples.options["logit"] / ONE)
+    chances = odds / np.repeat(np.add.reduceat(odds, counts.cumsum() - counts), counts)
+    expected = (chances**2).sum() / len(counts)
+    assert np.exp(samples.log_chances).mean() == pytest.approx(expected, abs=0.02)
+
+
+def test_each_decision_is_judged_by_its_own_players_result():
+    result = played(gae_lambda=1)
+    situations = result.samples.situations
+    game = np.unique(situations["game"], return_inverse=True)[1]
+    wins = result.wins[game, situations["player"]]
+    assert result.samples.targets == pytest.approx(wins, abs=1e-4) and 0.3 < wins.mean() < 0.7
+    assert not played(opponent=HEURISTIC).samples.situations["player"].any()
+
+
+def test_a_share_of_the_decisions_stands_for_them_all():
+    whole, some = played().samples, played(keep_fraction=0.4).samples
+    assert 0.25 < len(some.weights) / len(whole.weights) < 0.45
+    assert some.weights.sum() == pytest.approx(len(whole.weights), rel=0.15)
+
+
+def test_a_full_journal_gives_only_whole_games(monkeypatch):
+    whole = played().samples
+    monkeypatch.setattr(games, "DECISIONS_A_GAME", 30)
+    cut = played().samples
+    assert 0 < len(cut.targets) < len(whole.targets)
+    assert cut.targets.tolist() == whole.targets[: len(cut.targets)].tolist()
+
+
+def test_winning_decks_stay_and_no_held_out_list_is_drawn():
+    rng = np.random.default_rng(0)
+    population = decks.Population(rng, None)
+    before, places = population.decks.copy(), np.tile(np.arange(decks.POPULATION), 12)
+    population.record(places, places % 2, rng)
+    stayed = (population.decks == before).all(axis=1)
+    assert stayed[1::2].mean() > 0.7 and stayed[::2].mean() < 0.3
+    drawn = set(map(tuple, population.draw(4000, rng)[0]))
+    training, held_out = (
+        {tuple(deck.card_ids()) for lists in part.values() for deck in lists}
+        for part in split_field()
+    )
+    assert training <= drawn and not held_out & drawn
+
+
+def test_it_learns_from_scratch():
+    settings = {**ALGORITHMS["league"].defaults, "steps": 150_000, "evaluation_games": 200}
+    settings |= {"num_envs": 64, "evaluate_against": "random", "minibatch_size": 512}
+    configs = (kind.of(settings) for kind in (RunConfig, GameConfig, LeagueConfig))
+    assert train("league", *configs)[1].score > 0.9
+
+
+def test_the_command_resumes_and_writes_a_compiled_agent(tmp_path):
+    command = ["train", *TINY.split(), "--folder", str(tmp_path), "--start-from", "champion"]
+    assert cli.main([*command, "--steps", "1500", "--opponent", "pool", "self", "heuristic"]) == 0
+    first = Checkpoint.load(tmp_path / "last.npz")
+    assert cli.main([*command, "--steps", "3000", "--resume", "--opponent", "pool"]) == 0
+    last = Checkpoint.load(tmp_path / "last.npz")
+    assert last.progress["iterations"] > first.progress["iterations"] > 1
+    assert len(list(tmp_path.glob("pool/*.npz"))) == 2
+    assert 0 < abs(last.weights["trunk"] - load_weights("champion")["trunk"]).max() < 0.2
+    assert llgym.agent(tmp_path / "last.npz").compiled is not None
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--opponent search", "the agent search cannot"),
+        ("--decks random", 'use "constructed"'),
+        ("--start-from champion-1", "not the kind of network"),
+    ],
+)
+def test_what_cannot_play_in_the_league_is_named(tmp_path, capsys, options, message):
+    assert cli.main(["train", *f"{TINY} {options} --folder {tmp_path}".split()]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_practice_changes_the_weights_of_the_cards_that_are_played(tmp_path):
+    tuned = llgym.practise("heartbeat", minutes=0.01, field=["muse"])
+    tuned.save(tmp_path / "tuned.npz")
+    change = llgym.agent(tmp_path / "tuned.npz").weights["card_own"]
+    change = abs(change - load_weights("champion")["card_own"]).max(axis=1)
+    own, other = (llgym.Deck.load(name).card_ids() for name in ("heartbeat", "liella"))
+    assert np.median(change[own]) > 3 * np.median(change[other])
+    with pytest.raises(ValueError, match="field must be a list"):
+        llgym.practise("muse", field="aqours")

@@ -1,0 +1,44 @@
+"""Makes a network the champion, if it beats the champion: python -m tools.promote CHECKPOINT"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import llgym
+from llgym.agents.checkpoints import Checkpoint
+from llgym.agents.integer.agent import IntegerAgent
+from llgym.agents.integer.weights import CHAMPION, checked_weights
+from llgym.analysis.arena.tally import Tally
+from llgym.decks.field import split_field
+
+
+def promote(path: Path, title: Path = CHAMPION, games: int = 200) -> bool:
+    """The match is in mirrors of the training lists, so the held-out lists choose no network."""
+    checkpoint = Checkpoint.load(path)
+    weights = {n: w.astype(np.float16) for n, w in checked_weights(checkpoint, path).items()}
+    players = [IntegerAgent(weights), title if title.exists() else "champion-1"]
+    decks = [deck for lists in split_field().training.values() for deck in lists]
+    results = (llgym.arena(deck, players, games=games).pairing(0, 1) for deck in decks)
+    match = sum(results, Tally())
+    low, high = match.interval
+    print(f"{path} wins {match.win_rate:.1%} ({low:.1%} to {high:.1%}) against {players[1]}")
+    if low > 0.5:
+        replace(checkpoint, weights=weights, optimizer={}).save(title)
+    return low > 0.5
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--games", type=int, default=200, help="for each list")
+    args = parser.parse_args(argv)
+    if not promote(args.checkpoint, games=args.games):
+        raise SystemExit("That is not clearly above half, so the champion stays.")
+    print(f"It is now {CHAMPION}.")
+
+
+if __name__ == "__main__":
+    main()
