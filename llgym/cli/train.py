@@ -117,9 +117,10 @@ def _form(annotation: Any) -> dict[str, Any]:
     if annotation is bool:
         return {"action": "store_true"}
     parts = type_parts(annotation)
+    origins = [get_origin(part) for part in parts]
     return {
         "type": next((part for part in parts if part in (int, float)), str),
-        "nargs": "+" if Sequence in map(get_origin, parts) else None,
+        "nargs": "+" if Sequence in origins else None,
     }
 
 

@@ -137,7 +137,7 @@ class Run:
         self.progress.steps += int(steps)
         self.progress.iterations += 1
 
-        def due(period: int) -> bool:
+        def due(period: float) -> bool:
             return self.progress.steps // period > (self.progress.steps - steps) // period
 
         improved = False

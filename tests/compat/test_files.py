@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 
 import llgym
 from llgym.agents.checkpoints import Checkpoint
-from llgym.cards.catalogue import use_catalogue
+from llgym.cards.catalogue import Catalogue, use_catalogue
 from llgym.cli import main
 from tests.compat.record import RUNS, STORED, legal_ids, new_game, policy, read, read_bytes
 
@@ -35,6 +35,7 @@ def test_a_deck_file_opens():
 
 
 def test_a_card_file_opens_and_its_cards_play():
+    use_catalogue(Catalogue([]))  # so that only the file's cards are compiled
     try:
         member, live = llgym.add_cards(STORED / "own_cards.toml")
         assert (member.id, member.cost, member.name_ja, live.score) == (3900, 2, "はな", 2)

@@ -9,6 +9,8 @@ from llgym.cli import main
 from tests.compat.record import parameters, read, trained_with
 
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+# A new replay is written in the newest format. `test_files.py` checks that the first one opens.
+INTENDED = re.compile(r"llgym:Replay: the default of version was 1,")
 MODULES = sorted({path.partition(":")[0] for path in read("names")})
 
 
@@ -61,6 +63,7 @@ def test_released_names_take_their_released_arguments(module):
                 continue
             if then is not None:
                 broken += [f"{path}: {why}" for why in broken_calls(then, parameters(found))]
+    broken = [why for why in broken if not INTENDED.match(why)]
     assert not broken, "\n".join(broken)
 
 
