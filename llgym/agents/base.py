@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import operator
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from llgym.agents.records import column, legal_masks, record_of
 from llgym.backends import Backend, backend_class
 from llgym.backends.base import checked_actions
 from llgym.backends.scratch import scratch_batch
+from llgym.engine.rules.decisions import is_legal
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, GameState, Status
 from llgym.game.actions import Action, describe_action
 from llgym.game.game import Game
@@ -36,7 +38,7 @@ class Agent:
 
     def act(self, game: Game) -> Action:
         """An action for the player to move. Each call draws afresh from the agent's seed."""
-        keys = self._random.integers(2**63, size=1)
+        keys = np.array([self._random.integers(2**63)])
         return legal_action(self, game, self._choose(record_of(game), keys)[0])
 
     def act_batch(self, records: np.ndarray) -> np.ndarray:
@@ -132,17 +134,23 @@ def legal_actions(agent: Agent, records: np.ndarray, chosen: Any) -> np.ndarray:
     allowed = (actions >= 0) & (actions < ACTION_COUNT)
     allowed[allowed] = legal[allowed, actions[allowed]]
     for row in np.flatnonzero(~allowed):
-        raise ValueError(
-            f"the agent {name_of(agent)} chose action {actions[row]}, which is not legal; "
-            f"the legal ids were {np.flatnonzero(legal[row]).tolist()}"
-        )
+        raise _illegal(agent, actions[row], legal[row])
     return actions
 
 
 def legal_action(agent: Agent, game: Game, chosen: Any) -> Action:
     """The same for one game, from an `Action` or its id."""
-    (action,) = legal_actions(agent, record_of(game), [getattr(chosen, "id", chosen)])
-    return describe_action(game.state, int(action))
+    action = operator.index(getattr(chosen, "id", chosen))
+    if not 0 <= action < ACTION_COUNT or not is_legal(game.state, action):
+        raise _illegal(agent, action, game.action_mask())
+    return describe_action(game.state, action)
+
+
+def _illegal(agent: Agent, action: int, mask: np.ndarray) -> ValueError:
+    return ValueError(
+        f"the agent {name_of(agent)} chose action {action}, which is not legal; "
+        f"the legal ids were {np.flatnonzero(mask).tolist()}"
+    )
 
 
 def draw(weights: np.ndarray, keys: np.ndarray) -> np.ndarray:

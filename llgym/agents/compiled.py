@@ -32,9 +32,10 @@ class CompiledAgent(Agent):
 
     def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """A seat draws from its game's seed and progress, so each key stands in for that seed."""
-        keyed = records.copy()
-        episode_column(keyed, "seed")[:] = keys
-        return self.suggest(keyed)
+        if self._policy.temperature or self._policy.rollouts:
+            records = records.copy()
+            episode_column(records, "seed")[:] = keys
+        return self.suggest(records)
 
     def _keys(self, records: np.ndarray) -> np.ndarray:
         if self._inherits("_choose"):

@@ -7,6 +7,8 @@ import numpy as np
 from llgym.engine.state.record import Episode, GameState
 from llgym.game.game import Game
 
+_INTEGERS = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}
+
 
 def record_of(game: Game) -> np.ndarray:
     """A game that awaits a decision, as a batch of one."""
@@ -38,5 +40,4 @@ def are_legal(records: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> np.
 
 
 def _view(records: np.ndarray, start: int, field: Any) -> np.ndarray:
-    start += field.offset
-    return records[:, start : start + field.size].view(f"i{field.size}")[:, 0]
+    return records.view(_INTEGERS[field.size])[:, (start + field.offset) // field.size]
