@@ -3,6 +3,7 @@
 import numpy as np
 
 from llgym.agents.builtin import HeuristicAgent
+from llgym.agents.compiled import compiled_policy
 from llgym.agents.records import column, legal_masks, record_of
 from llgym.backends.base import HEURISTIC
 from llgym.checks import whole_number
@@ -69,3 +70,9 @@ class SearchAgent(HeuristicAgent):
         winners = column(batch.games[:count], "winner")
         results = np.where(winners == batch.players[0], 1, -1) * (winners != NOBODY)
         return results.reshape(len(actions), -1).sum(axis=1)
+
+
+def searches(player: object) -> bool:
+    """Whether this agent spends rollouts on each move, in Python or inside the engine."""
+    policy = compiled_policy(player)
+    return bool(policy.rollouts) if policy else isinstance(player, SearchAgent)

@@ -9,6 +9,7 @@ _EXAMPLES = """\
 examples:
   llgym arena muse aqours liella
   llgym arena my_deck.txt muse_cup --games 10000 --csv rates.csv --heatmap rates.png
+  llgym arena my_deck.txt heartbeat muse --practise 1
   llgym arena muse --agents random heuristic runs/first/best.npz
   llgym arena muse aqours --agents search --games 200 --ray head:6379"""
 
@@ -26,9 +27,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     add(
         "--agents",
         nargs="+",
-        default=["heuristic"],
         metavar="AGENT",
-        help=f"{AGENT_HELP} (default: heuristic)",
+        help=f"{AGENT_HELP} (default: heuristic, or champion with --practise)",
     )
     for option, default, meaning in (
         ("--games", 1000, "games per pairing"),
@@ -37,6 +37,13 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         ("--max-decisions", 2000, "or this many decisions, of both players"),
     ):
         add(option, type=int, default=default, metavar="N", help=f"{meaning} (default: {default})")
+    add(
+        "--practise",
+        type=float,
+        default=0,
+        metavar="MINUTES",
+        help="first tune the champion to each deck for this long; it needs torch",
+    )
     add("--csv", type=_output, metavar="FILE", help="write a row per entrant and opponent")
     add("--json", type=_output, metavar="FILE", help="write every figure and deck list")
     add("--heatmap", type=_picture, metavar="FILE", help="draw the matrix, such as to a .png")
@@ -51,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
 
     result = arena(
         args.decks,
-        [player_named(text) for text in args.agents],
+        [player_named(text) for text in args.agents] if args.agents else "heuristic",
         games=args.games,
         seed=args.seed,
         max_turns=args.max_turns,
@@ -59,6 +66,7 @@ def run(args: argparse.Namespace) -> None:
         backend=args.backend,
         num_threads=args.threads,
         ray=args.ray,
+        practise=args.practise,
     )
     try:
         if args.csv:

@@ -8,6 +8,7 @@ from pathlib import Path
 from llgym import Action, CardError, Deck, Game, Recorder, card
 from llgym.agents import Agent, agent
 from llgym.agents.base import legal_action
+from llgym.agents.search import searches
 from llgym.analysis.odds import live_chance
 from llgym.cli.card import matching, search
 from llgym.cli.players import AGENT_HELP, player_named
@@ -157,7 +158,9 @@ def _hint(game: Game, adviser: Agent, actions: list[Action]) -> str:
         action = _choice(adviser, game)
         return f"Hint: {actions.index(action) + 1}. {action}"
     shares = {action: chances.get(action.id, 0) for action in actions}
-    best = sorted(actions, key=lambda action: -shares[action])[:3]
+    # A search may overrule the policy that guides it.
+    searched = _choice(adviser, game) if searches(adviser) else None
+    best = sorted(actions, key=lambda action: (action != searched, -shares[action]))[:3]
     return "\n".join(f"Hint: {actions.index(a) + 1}. {a} ({shares[a]:.0%})" for a in best)
 
 

@@ -1,6 +1,7 @@
 """Any kind of player, under any kind of name, plays wherever another does."""
 
 import io
+import re
 import sys
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from llgym.agents import Agent, agent_names, register_agent, registry
 from llgym.agents.builtin import HeuristicAgent
 from llgym.agents.compiled import CompiledAgent, compiled_policy
 from llgym.agents.records import legal_masks
+from llgym.agents.search import SearchAgent
 from llgym.backends.base import FIRST_LEGAL, HEURISTIC
 from llgym.engine import episodes
 
@@ -187,6 +189,27 @@ def test_in_play_a_network_takes_its_likeliest_action(played):
     chances = [(d.taken.probability, max(o.probability for o in d.options)) for d in decisions]
     assert all(taken == best for taken, best in chances)
     assert np.prod([best for _, best in chances]) < 0.05  # so sampling would have shown
+
+
+def test_a_searchs_hint_leads_with_its_own_move_and_not_its_policys(played):
+    class Contrary(SearchAgent):
+        def probabilities(self, game):
+            return {game.legal_actions()[-1].id: 1.0}
+
+        act = Plain.act
+
+    register_agent("contrary", lambda options: Contrary())
+    assert re.findall(r"Hint: (\d+).*\((\d+)%", played("contrary")[1])[0] == ("1", "0")
+
+
+def test_compiled_networks_play_the_same_whole_games_as_move_by_move():
+    class Asked(Agent):
+        def act_batch(self, records):
+            return champion.act_batch(records)
+
+    champion = llgym.agent("champion", seed=3)
+    assert against_heuristic(champion) == against_heuristic(Asked())
+    assert replies(champion) == replies(Asked())
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from PIL import Image
 import llgym
 from llgym import Deck, cli
 from llgym.agents.builtin import HeuristicAgent, RandomAgent
+from llgym.agents.integer.agent import IntegerAgent
 from llgym.analysis.arena import round_robin
 from llgym.analysis.arena.ratings import Strengths
 from llgym.analysis.arena.tally import Tally
@@ -140,6 +141,29 @@ def test_each_entrant_can_have_a_pilot_of_its_own():
     assert piloted.openings == llgym.arena("muse", ["heuristic", "random"], games=10).openings
 
 
+def test_the_champion_practises_each_list_once_against_the_others(monkeypatch, capsys):
+    def practise(deck, minutes, field, seed):
+        calls.append((deck.name, minutes, field and [other.name for other in field], seed))
+        return IntegerAgent({name: 0 * array for name, array in champion.weights.items()})
+
+    def pilot(deck, agent):
+        tuned = hasattr(agent, "weights") and not any(map(np.any, agent.weights.values()))
+        pilots.append((tuned, getattr(agent, "rollouts", None)))
+        return "heuristic"
+
+    calls, pilots, champion = [], [], llgym.agent("champion")
+    monkeypatch.setattr(llgym, "practise", practise)
+    agents = [champion, llgym.agent("master", rollouts=4), "heuristic"]
+    result = llgym.arena(DECKS, agents, games=2, seed=3, practise=2, pilot=pilot)
+    assert calls == [("muse", 2, ["aqours_cup"], 3), ("aqours_cup", 2, ["muse"], 3)]
+    assert pilots[:3] == pilots[3:6] == [(True, 0), (True, 4), (False, None)]
+    assert pilots[6:] == [(False, 0), (False, 4), (False, None)]
+    assert list(result.agent_ratings) == ["network", "master", "heuristic"]
+    assert cli.main(["arena", "muse", "--games=2", "--max-turns=1", "--practise=0.5"]) == 0
+    assert calls[2:] == [("muse", 0.5, None, 0)]
+    assert "agent champion, 0.5 min of practice a deck" in capsys.readouterr().out
+
+
 def test_search_plays_in_the_arena():
     agents = [llgym.agent("search", rollouts=16), RandomAgent()]
     assert llgym.arena("muse", agents, games=2).pairing("search", "random").wins == 2
@@ -263,6 +287,9 @@ def test_progress_shows_on_a_terminal(monkeypatch):
         (["muse", "--games", "0"], "games must be from 2"),
         (["muse", "--seed", "-1"], "seed"),
         (["muse", "--threads", "0"], "threads must be from 1"),
+        (["muse", "--practise", "nan"], "practise must be from 0"),
+        (["muse", "--practise", "1", "--agents", "search"], '"champion" or "master" among'),
+        (["random", "--practise", "1"], "practise needs a deck list"),
         (["muse", "--csv", "no/such/folder.csv"], "existing folder"),
         (["muse", "--heatmap", "rates.txt"], "image format"),
         (["muse", "--ray", "auto"], "pip install '.[ray]'"),

@@ -43,6 +43,11 @@ class IntegerAgent(CompiledAgent):
         super().__init__(policy, seed, backend)
 
     @property
+    def __name__(self) -> str:
+        """What the arena calls it, as it does any other network."""
+        return "master" if self.rollouts else "network"
+
+    @property
     def _policy(self) -> CompiledPolicy:
         """It has a row for each card, so it is made again when cards have been added."""
         if self._cards != len(catalogue().by_id):

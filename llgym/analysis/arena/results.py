@@ -34,7 +34,7 @@ class ArenaResult:
 
     entrants: tuple[Entrant, ...]
     openings: dict[tuple[int, int], Tally]
-    settings: dict[str, int]
+    settings: dict[str, float]
 
     @property
     def names(self) -> list[str]:

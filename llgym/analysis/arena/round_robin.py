@@ -13,9 +13,9 @@ import numpy as np
 from llgym.agents import Agent, agent
 from llgym.agents.adapted import is_player
 from llgym.agents.base import name_of
-from llgym.agents.compiled import compiled_policy
-from llgym.agents.search import SearchAgent
+from llgym.agents.search import searches
 from llgym.analysis.arena.playing import Contender, Lineup, Share, compiled_seats
+from llgym.analysis.arena.practice import checked_minutes, practised_pilot
 from llgym.analysis.arena.results import ArenaResult, Entrant
 from llgym.analysis.arena.tally import Tally
 from llgym.backends import Settings, backend_class
@@ -51,13 +51,17 @@ def arena(
     num_threads: int | None = None,
     ray: str | None = None,
     card_pool: PoolChoice = None,
+    practise: float = 0,
     pilot: Pilot | None = None,
 ) -> ArenaResult:
     """Enter each deck with each agent, and play `games` games between every two entrants.
 
     The two take turns to go first. A lone entrant plays a copy of itself. `ray` is the address of
-    a running Ray cluster; neither it nor `num_threads` changes the result. `pilot(deck, agent)` is
-    called once for each entrant, in order, and returns the player that stands in for its agent.
+    a running Ray cluster; neither it nor `num_threads` changes the result.
+
+    `practise` is the minutes for which the champion, which is then the default agent, is tuned to
+    each deck first. `pilot(deck, agent)` is called once for each entrant, in order, and returns
+    the player that stands in for its agent.
     """
     from tqdm import tqdm
 
@@ -68,35 +72,47 @@ def arena(
         "max_decisions": whole_number("max_decisions", max_decisions, 1),
     }
     threads = None if num_threads is None else whole_number("num_threads", num_threads, 1)
+    minutes, engine = checked_minutes(practise), backend_class(backend)
+    if minutes and agents == "heuristic":
+        agents = "champion"
+    named_decks = [deck for choice in _listed("decks", decks) for deck in _load_decks(choice)]
+    named_agents = [_load_agent(choice, seed, backend) for choice in _listed("agents", agents)]
+    pool = pool_for([deck_ids("decks", deck or name) for name, deck in named_decks], card_pool)
+    pilots = [pilot] if pilot else []
+    if minutes:
+        lists, players = [d for _, d in named_decks if d], [a for _, a in named_agents]
+        pilots.insert(0, practised_pilot(lists, players, minutes, seed, backend))
 
     def piloted(deck: Deck | str, player: Agent) -> Agent:
-        return agent(pilot(deck, player), seed, backend=backend) if pilot else player
+        for stand_in in pilots:
+            player = agent(stand_in(deck, player), seed, backend=backend)
+        return player
 
-    entrants, contenders = _enter(
-        [deck for choice in _listed("decks", decks) for deck in _load_decks(choice)],
-        [_load_agent(choice, seed, backend) for choice in _listed("agents", agents)],
-        piloted,
-    )
-    pool = pool_for([contender.deck for contender in contenders], card_pool)
-    lineup = Lineup(contenders, pool, backend_class(backend), **limits)
-    shares = list(_shares(contenders, games, seed))
     openings: dict[tuple[int, int], Tally] = defaultdict(Tally)
     with ExitStack() as stack:
-        if ray is None:
-            lineup.backend(Settings(), 1)  # Compiles the engine before the threads ask for it.
+        # First, so that a wrong address is refused before any practice.
+        cluster = None if ray is None else stack.enter_context(Cluster(ray))
+        entrants, contenders = _enter(named_decks, named_agents, piloted)
+        lineup = Lineup(contenders, pool, engine, **limits)
+        shares = list(_shares(contenders, games, seed))
+        if cluster is None:
+            engine(Settings(), 1)  # Compiles the engine before the threads ask for it.
             shareable = all(contender.agent._stateless for contender in contenders)
             executor = ThreadPoolExecutor(threads or (len(usable_cores()) if shareable else 1))
             stack.callback(executor.shutdown, cancel_futures=True)
             tallies = executor.map(lineup.play, shares)
         else:
-            tallies = stack.enter_context(Cluster(ray)).map(Lineup.play, lineup, shares)
+            tallies = cluster.map(Lineup.play, lineup, shares)
         total = sum(len(share.seeds) for share in shares)
         # With disable=None, the bar is quiet unless stderr is a terminal.
         bar = stack.enter_context(tqdm(total=total, unit=" games", disable=None, leave=False))
         for share, tally in zip(shares, tallies, strict=True):
             openings[share.first, share.second] += tally
             bar.update(tally.games)
-    return ArenaResult(entrants, dict(openings), {"games": games, "seed": seed, **limits})
+    settings: dict[str, float] = {"games": games, "seed": seed, **limits}
+    return ArenaResult(
+        entrants, dict(openings), settings | ({"practise": minutes} if minutes else {})
+    )
 
 
 def _listed(name: str, given: Any) -> list[Any]:
@@ -149,12 +165,7 @@ def _shares(contenders: tuple[Contender, ...], games: int, seed: int) -> Iterato
             yield Share(first, second, seeds[offset : offset + size])
 
 
-def _searches(player: Agent) -> bool:
-    policy = compiled_policy(player)
-    return bool(policy.rollouts) if policy else isinstance(player, SearchAgent)
-
-
 def _share_size(*agents: Agent) -> int:
-    if any(map(_searches, agents)):
+    if any(map(searches, agents)):
         return _SEARCH_SHARE
     return _ENGINE_SHARE if compiled_seats(*agents) else _AGENT_SHARE

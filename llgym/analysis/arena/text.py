@@ -30,6 +30,8 @@ def heading(result: ArenaResult) -> list[str]:
     for part in ("deck", "agent"):
         name, *others = {getattr(entrant, part) for entrant in result.entrants}
         setting += "" if others else f", {part} {name}"
+    if minutes := result.settings.get("practise"):
+        setting += f", {minutes:g} min of practice a deck"
     return ["Win rate of each row against each column, in %, with 95% intervals", setting]
 
 

@@ -1,0 +1,53 @@
+"""The arena's `practise` option: each entrant's champion is tuned to its deck before it plays."""
+
+import numbers
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from llgym.agents import Agent
+from llgym.agents.integer.agent import IntegerAgent
+from llgym.agents.integer.weights import Weights, load_weights
+from llgym.decks.deck import Deck
+
+MOST_MINUTES = 7 * 24 * 60
+
+
+def checked_minutes(minutes: Any) -> float:
+    real = isinstance(minutes, numbers.Real) and not isinstance(minutes, bool)
+    if not real or not 0 <= minutes <= MOST_MINUTES:
+        raise ValueError(f"practise must be from 0 to {MOST_MINUTES} minutes, not {minutes!r}")
+    return float(minutes)
+
+
+def practised_pilot(
+    decks: Sequence[Deck], agents: Sequence[Agent], minutes: float, seed: int, backend: str | None
+) -> Callable[[Deck | str, Agent], Agent]:
+    """A pilot that tunes the champion's weights once for each list, against the other lists."""
+    from llgym import practise  # training is above the arena, and only this option needs it
+
+    champion = load_weights("champion")
+    if not decks or not any(_plays_by(champion, player) for player in agents):
+        raise ValueError(
+            'practise needs a deck list, and "champion" or "master" among the agents to tune to it'
+        )
+    lists = {tuple(deck.card_ids()): deck for deck in decks}
+    tuned: dict[tuple[int, ...], Weights] = {}
+
+    def pilot(deck: Deck | str, player: Any) -> Agent:
+        if isinstance(deck, str) or not _plays_by(champion, player):
+            return player
+        own = tuple(deck.card_ids())
+        if own not in tuned:
+            others = [other for ids, other in lists.items() if ids != own]
+            tuned[own] = practise(deck, minutes, field=others or None, seed=seed).weights
+        return IntegerAgent(tuned[own], seed, backend, player.greedy, player.rollouts)
+
+    return pilot
+
+
+def _plays_by(weights: Weights, player: Agent) -> bool:
+    return type(player) is IntegerAgent and all(
+        np.array_equal(array, player.weights[name]) for name, array in weights.items()
+    )
