@@ -36,6 +36,7 @@ class Ability(Record):
     card: I16
     code: I16
     guard: I16  # 0, or a query that must not give 0
+    unpaid: I16  # 0, or where it starts when its cost is waived
     events: I16
     reads: I16  # with `writes`, decides whether the order of two triggers can matter
     writes: I16
@@ -47,9 +48,11 @@ class Ability(Record):
     counter: I8
     declinable: I8
     layer: I8
+    repeatable: I8  # using it might leave the game as it was (12.1.1.2)
+    on_state: I8  # it waits for a state, so is never pending twice (9.7.6.1)
 
 
-assert sizeof(Ability) == 28
+assert sizeof(Ability) == 32
 
 
 @record
@@ -72,9 +75,11 @@ class CardEntry(Record):
     yell_score: I8
     events: I16
     value_events: I16  # those whose guards read values that constant abilities change
+    double_filter: I16  # the cards whose effects count it twice in the success zone, if any
+    surplus_wanted: I64  # a byte for each colour: the most surplus hearts that it has a use for
 
 
-assert sizeof(CardEntry) == 48
+assert sizeof(CardEntry) == 64
 
 
 @record

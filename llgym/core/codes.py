@@ -71,11 +71,17 @@ class Stat:
     DISCOUNT = auto(StatFamily.LISTED)
     UNIQUE_DISCOUNT = auto(StatFamily.LISTED)
     UNIQUE_ANY = auto(StatFamily.LISTED)
+    UNPLAYABLE = auto(StatFamily.LISTED)
+    NO_ACTIVATING = auto(StatFamily.LISTED)
+    SCORE_BONUS = auto(StatFamily.LISTED)  # part of COUNTED_SCORE only
 
     GRANTED = auto(StatFamily.CODED)
     LENT = auto(StatFamily.CODED)
     BASE_NEEDS = auto(StatFamily.CODED)
     BASE_SCORE = auto(StatFamily.CODED)
+    RECOLOURED = auto(StatFamily.CODED)  # colours as bits, plus RECOLOUR_STEP times their new one
+    BATON_BONUS = auto(StatFamily.CODED)  # a table of newcomers, plus MAX_FILTERS times the bonus
+    ENTRANTS_WAIT = auto(StatFamily.CODED)  # a table of those who enter the facing area waiting
 
     HEARTS = auto(StatFamily.DERIVED)
     EXTRA_HEARTS = auto(StatFamily.DERIVED)
@@ -95,9 +101,13 @@ class Stat:
     BATON_COST = auto(StatFamily.DERIVED)
     MOVED_BY = auto(StatFamily.DERIVED)
     NOTED_COLOUR = auto(StatFamily.DERIVED)
+    BASE_HEART_COUNT = auto(StatFamily.DERIVED)
+    COUNTED_SCORE = auto(StatFamily.DERIVED)  # in a success zone's total, for its owner's effects
+    KEYWORDS = auto(StatFamily.DERIVED)  # the Kinds of its printed, gained and lent abilities
 
 
 STORED_STATS = code_count(Stat, below=StatFamily.LISTED)
+RECOLOUR_STEP = 1 << COLOUR_COUNT
 
 
 @codes
@@ -112,6 +122,7 @@ class Flag:
     """Bits of a member's state."""
 
     WAITING, ENTERED, MOVED, BATON, FROM_HAND, FROM_WAITING_ROOM = (1 << n for n in range(6))
+    SILENT = 64  # only while it enters: its enter abilities do not trigger
 
 
 @codes
@@ -126,6 +137,8 @@ class PlayerStat:
     NO_SUCCESS_ON_TIE = auto()
     YELL_FROM_BOTTOM = auto()
     YELL_COLOUR = auto()
+    GIFT_COLOUR = auto()  # 1 + the colour of the blade heart that cheap members gain in a yell
+    GIFT_COST = auto()  # the highest cost of those members
 
 
 PLAYER_STATS = code_count(PlayerStat)
@@ -151,6 +164,7 @@ class Fact:
     MEMBERS_READIED_BY = auto(FactFamily.STORED)
     RESULT = auto(FactFamily.STORED)
     LAST_RESULT = auto(FactFamily.STORED)
+    LIVE_ZONE_ENTRIES = auto(FactFamily.STORED)
 
     ENERGY = auto(FactFamily.DERIVED)
     ACTIVE_ENERGY = auto(FactFamily.DERIVED)
@@ -168,6 +182,7 @@ class Fact:
     EVENT_DETAIL = auto(FactFamily.DERIVED)
     EVENT_IS_THEIRS = auto(FactFamily.DERIVED)
     CAUSE = auto(FactFamily.DERIVED)
+    CAUSING_CARD = auto(FactFamily.DERIVED)
 
     SURPLUS = auto(FactFamily.SURPLUS)  # plus a colour, or plus Stat.WILD for the whole surplus
 
@@ -188,6 +203,8 @@ class Relation:
     ABOVE = auto()
     BATON_FROM = auto()
     BATON_TO = auto()
+    READIERS = auto()  # the cards whose effects readied these members this turn
+    READIED = auto()
 
 
 @codes
@@ -214,13 +231,16 @@ class Event:
     ENTER, MOVE, WAIT, DISCARD, TO_HAND, LIVE_PLACED, YELL = (1 << n for n in range(7))
     ENERGY_ADDED, ENERGY_PUT_UNDER, ENERGY_RETURNED = (1 << n for n in range(7, 10))
     RESOLVED, LIVE_SUCCESS = 1 << 10, 1 << 11
+    TO_DECK, TO_SUCCESS, TO_UNDER = (1 << n for n in range(12, 15))
 
 
 # An event about cards changing zone has their old zones, as bits, for its detail. One about a
 # member has its area's bit and, from DETAIL_SHIFT on: whether it entered by baton touch, the area
 # that it moved from, or the Kind of its ability that resolved.
 DETAIL_SHIFT = 3
+BY_REFRESH = 1 << PLACES  # in the detail of TO_DECK
 CAUSE_GROUPS = 8  # a cause is the ability's Kind bits, then its card's groups from this bit on
+TRACKED_GROUPS = 15  # the first groups, in card id order, have such a bit
 
 
 @codes
@@ -239,7 +259,17 @@ class Trait:
     """Bits for what a card is and for abilities that never change."""
 
     LIVE, CONSTANT, ACTIVATED, LISTENS, REMOTE = (1 << n for n in range(5))
-    CANNOT_SUCCEED, DOUBLE_BATON, PLAY_OPTION = (1 << n for n in range(5, 8))
+    CANNOT_SUCCEED, DOUBLE_BATON, PLAY_OPTION, DISCOUNTS = (1 << n for n in range(5, 9))
+
+
+@codes
+class Layer:
+    """The order in which constant abilities apply, so that each sees what it depends on."""
+
+    SCORES_AND_ABILITIES, COSTS_AND_NEEDS, HEARTS_AND_RULES, TOTALS = range(4)
+
+
+NO_LAYER = -1
 
 
 @codes
@@ -278,6 +308,9 @@ class Answer:
 
 MAY_PASS = 64  # a flag on the Answer of an ASK
 MAX_OPTIONS = 8
+# The guard of a play option gives 1 more than its saving and, from this bit on, the areas of the
+# members that its cost can make wait.
+OPTION_AREAS_SHIFT = 8
 
 
 @codes

@@ -42,8 +42,8 @@ class Op:
     JUMP_UNLESS = auto(Family.BASIC)
     ZONE = auto(Family.BASIC)  # the cards in zone `arg`
     THIS = auto(Family.BASIC)  # the holder, unless it has left; with `arg`, wherever it is
-    COUNT = auto(Family.BASIC)
-    FILTER = auto(Family.BASIC)  # keep the cards in printed-value table `arg`
+    COUNT = auto(Family.BASIC)  # with `arg`, a card in the success zone may count twice
+    FILTER = auto(Family.BASIC)  # by table `arg`; cards that gained a blade heart by v, if not 0
     FACT = auto(Family.BASIC)
     NOTE_COLOUR = auto(Family.BASIC)
     NOTE_PLAYER = auto(Family.BASIC)
@@ -107,6 +107,7 @@ class Op:
     ENTER = auto(Family.ON_CARDS)
     REPOSITION = auto(Family.ON_CARDS)
     FIRE = auto(Family.ON_CARDS)
+    BORROW = auto(Family.ON_CARDS)  # trigger this card's ability v as the holder's own, unpaid
 
 
 @codes

@@ -95,7 +95,7 @@ def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> Non
     due = row if b.floats and not b.streaming else address_of(scratch)
     fetch(due, 0, 8)
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target), due)
-    fetch(address_of(b.games[index + 1]), 20, 26)
+    fetch(address_of(b.games[index + 1]), 20, 27)
     if b.floats:
         scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size, b.streaming)
 

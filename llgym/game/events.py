@@ -10,7 +10,7 @@ from llgym.core.codes import AREAS, HEART_KINDS, EnergyJob, Kind, Place, Result,
 from llgym.core.primitives import Note, count, listening
 from llgym.core.records import code_names
 from llgym.engine.rules.advance import advance
-from llgym.engine.rules.live import needs_of
+from llgym.engine.rules.heart_check import needs_of
 from llgym.engine.state.record import GameState
 from llgym.engine.state.stats import lane, stage_value, yell_hearts
 from llgym.game.actions import ZONES, numbers_in

@@ -7,7 +7,7 @@ from llgym.core.records import code_names
 from llgym.engine.observation.board import asking_card
 from llgym.engine.state.card_sets import owner_of, slots_of
 from llgym.engine.state.packed import ref_owner, ref_slot
-from llgym.engine.state.record import NO_CARD, NOBODY, GameState, Prompt, Status
+from llgym.engine.state.record import NO_CARD, NOBODY, GameState, Prompt, Status, Step
 from llgym.game.actions import PURPOSES, card_in, member_in, numbers_in
 from llgym.scene.prompts import End, Question, Standing
 from llgym.scene.table import seat
@@ -38,6 +38,8 @@ def question_of(g: GameState) -> Question:
         question.over = member_in(g.players[g.actor], g.play.area)
     elif g.prompt == Prompt.YES_NO and not g.pc:
         question.kind = "lower_price"
+    elif g.step == Step.SURPLUS:
+        question.kind = "surplus"
     return question
 
 

@@ -168,3 +168,13 @@ def test_11_10_2_a_move_swaps_with_the_member_in_the_way_even_in_a_closed_area()
 def test_12_1_1_3_a_loop_that_nobody_can_stop_is_a_draw():
     game = llgym.Game.from_position({"players": [{}, {}]})
     assert game.done and game.winner is None
+
+
+def test_9_6_2_3_2_a_play_option_can_come_before_a_discount():
+    trio, chisato = "LL-bp7-001", "PL!SP-bp5-003"  # costs 10 for 3 cards; cost 10 is 2 less
+    hand = [trio, "PL!S-sd1-016", "PL!N-sd1-019", "PL!SP-PR-005"]
+    assert not Table(hand=hand, stage=[COST_2], energy=8).can_play(trio, "center")
+    t = Table(hand=hand, stage=[chisato], energy=8)
+    t.play(trio, "center")
+    t.pick(*hand[1:3])
+    assert (t.stage, t.active_energy, t.cost(trio)) == ([chisato, trio, None], 0, 15)

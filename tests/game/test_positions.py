@@ -245,3 +245,21 @@ def test_a_gained_ability_is_stored_by_card_number():
     assert t.game.position()["players"][0]["card_effects"] == effects
     t.perform()
     assert len(t.hand) == 1
+
+
+def test_what_the_newest_mechanics_leave_behind_is_stored():
+    live, member = "PL!-sd1-020", "PL!N-bp8-015"  # the member has 3 red and 3 blue hearts
+    keys = {
+        "stage": [member, None, None],
+        "stage_state": {"left": {"readied_by": [COST_4]}},
+        "hand": [COST_4],
+        "live_zone": [live],
+        "live_zone_entries": 2,
+        "used": {member: [3, 1]},
+        "yell_gift": {"colour": "orange", "highest_cost": 4},
+        "card_effects": [{"cards": [member], "recoloured": {"old": ["red"], "new": "blue"}}],
+    }
+    game = llgym.Game.from_position({"players": [keys | {"energy": 12}, {}]}, backend="python")
+    stored = game.position()["players"][0]
+    assert {key: stored[key] for key in keys} == keys
+    assert "6 blue" in str(game)

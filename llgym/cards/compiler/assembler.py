@@ -1,5 +1,6 @@
 """Compiles a catalogue's scripts, and links them with its facts in the engine's tables."""
 
+import itertools
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from llgym.cards.compiler.codegen import JUMPS, Code, generate
 from llgym.cards.compiler.dependencies import watches
 from llgym.cards.compiler.printed import PrintedTables, check_room
 from llgym.cards.language.grammar import TOO_DEEP, ScriptError, meaning, parse
-from llgym.cards.language.nodes import If, Printed, all_of
+from llgym.cards.language.nodes import Do, If, Printed, all_of, steps
 from llgym.cards.language.phrases.abilities import Script
 from llgym.core.card_tables import (
     MAX_ABILITIES,
@@ -19,11 +20,21 @@ from llgym.core.card_tables import (
     MAX_NEEDS,
     Instruction,
 )
-from llgym.core.codes import Does, Kind, Stat, Trait, Zone
+from llgym.core.codes import (
+    COLOUR_COUNT,
+    NO_LAYER,
+    TRACKED_GROUPS,
+    Does,
+    Fact,
+    Kind,
+    Layer,
+    Stat,
+    Trait,
+    Zone,
+)
 from llgym.core.opcodes import EFFECT, Op
 
 USE_COUNTERS = 2
-NO_LAYER = -1
 
 
 class _Placed(NamedTuple):
@@ -32,6 +43,7 @@ class _Placed(NamedTuple):
     address: int
     guard_address: int
     guard: Code
+    unpaid_address: int
 
 
 class Assembler(PrintedTables):
@@ -70,6 +82,8 @@ class Assembler(PrintedTables):
             check_room(len(self.filters) + 1, MAX_FILTERS - 1, "card descriptions")
             return self.filters.setdefault(key, (len(self.filters) + 1, item))[0]
         if item[0] == "group bit":
+            if self.groups[item[1]] > TRACKED_GROUPS:
+                raise CardError(f"expected one of the first {TRACKED_GROUPS} groups here")
             return 1 << self.groups[item[1]] - 1
         if item[0] == "needs":
             check_room(len(self.needs) + 1, MAX_NEEDS - 1, "changed needs")
@@ -79,10 +93,10 @@ class Assembler(PrintedTables):
             return index
         _, script, text = item
         if text not in self.gained_ids:
-            check_gained(script)
             self.gained_ids[text] = self.next_gained + len(self.gained)
             self.gained.append((script, text))
-            self._generate(script)  # so that an error names the card that gives it
+            body, _ = self._generate(script)  # so that an error names the card that gives it
+            check_gained(script, body)
         return self.gained_ids[text]
 
     def _place(self, code: Code) -> int:
@@ -112,11 +126,21 @@ class Assembler(PrintedTables):
             script = script or meaning(parse(text, self.vocabulary))
             body, guard = self._generate(script)
             guard_address = 0 if script.condition == script.trigger == 1 else self._place(guard)
-            self.compiled[key] = _Placed(script, body, self._place(body), guard_address, guard)
+            address = self._place(body)
+            unpaid = self._place_unpaid(script, body, address)
+            self.compiled[key] = _Placed(script, body, address, guard_address, guard, unpaid)
         return self.compiled[key]
 
+    def _place_unpaid(self, script: Script, body: Code, address: int) -> int:
+        """A way into an enter ability that goes round its cost, for a card that borrows it."""
+        if script.if_unpaid is None or not script.kinds & Kind.ENTER:
+            return 0
+        onward = Do(Op.JUMP, 0, arg=address + body.declared_at["cost paid"] - self.size)
+        way_in = steps(Do(Op.REFRESH), If(script.if_unpaid, onward), Do(Op.DECLINE))
+        return self._place(generate(way_in, False, self._number))
+
     def _add_ability(self, card: Card | None, text: str, script: Script | None = None) -> Code:
-        script, body, code, guard_address, guard = self._compile(text, script)
+        script, body, code, guard_address, guard, unpaid = self._compile(text, script)
         check_room(len(self.texts) + 1, MAX_ABILITIES, "abilities")
         ability = self.tables.abilities[len(self.texts)]
         self.texts.append(text)
@@ -124,7 +148,7 @@ class Assembler(PrintedTables):
         if card:
             check_holder(script, [*body.declared["holder"], *guard.declared["holder"]], card.kind)
         ability.card = card.id if card else 0
-        ability.code, ability.guard = code, guard_address
+        ability.code, ability.guard, ability.unpaid = code, guard_address, unpaid
         ability.kinds, ability.events = script.kinds, script.events
         ability.zones, ability.areas = (
             script.zones or home_zones(card.kind if card else "member"),
@@ -139,6 +163,10 @@ class Assembler(PrintedTables):
         ability.layer = _layer(script, body)
         for bits in body.declared["does"]:
             ability.does |= bits
+        # A member that leaves has to enter again, and the count of entries tells the states apart.
+        spent = script.limit or ability.does & Does.RETIRES
+        ability.repeatable = script.kinds == Kind.ACTIVATED and not spent
+        ability.on_state = bool(guard.declared["state"])
         return body
 
     def _add_card(self, card: Card) -> None:
@@ -161,6 +189,20 @@ class Assembler(PrintedTables):
             if limited > USE_COUNTERS:
                 raise CardError(f"{card}: expected at most {USE_COUNTERS} limited abilities")
             self._describe(card, entry, ability, body)
+            entry.surplus_wanted |= self._surplus_wanted(body)
+
+    def _surplus_wanted(self, body: Code) -> int:
+        """A byte for each colour: at least the most surplus hearts that an ability asks about."""
+        wanted = 0
+        for (op, _, _, _, arg, constant), after in itertools.pairwise(body.instructions):
+            if op == Op.FACT and 0 <= arg - Fact.SURPLUS < COLOUR_COUNT:
+                threshold = after[0] == Op.AT_LEAST and not after[2]
+                wanted |= (after[5] if threshold else 127) << 8 * (arg - Fact.SURPLUS)
+            elif op == Op.GIVE and arg == Stat.GRANTED:
+                text = next(text for text, at in self.gained_ids.items() if at == constant)
+                gained = meaning(parse(text, self.vocabulary))
+                wanted |= self._surplus_wanted(self._generate(gained)[0])
+        return wanted
 
     def _describe(self, card: Card, entry: Any, ability: Any, body: Code) -> None:
         """Index an ability on its card, so that the engine finds it without a search."""
@@ -176,10 +218,11 @@ class Assembler(PrintedTables):
             Trait.LISTENS: ability.events,
             Trait.REMOTE: remote and not ability.kinds & (Kind.AUTO | Kind.ON_PLAY),
             Trait.PLAY_OPTION: ability.kinds & Kind.ON_PLAY,
+            Trait.DISCOUNTS: body.declared["discounts"],
         }
         for trait in [trait for trait, holds in traits.items() if holds] + body.declared["trait"]:
             entry.traits |= trait
-        for name in ("baton_filter", "substitute_filter"):
+        for name in ("baton_filter", "substitute_filter", "double_filter"):
             for test in body.declared[name]:
                 setattr(entry, name, self._number(test))
         for units in body.declared["units"]:
@@ -187,15 +230,15 @@ class Assembler(PrintedTables):
 
 
 def _layer(script: Script, body: Code) -> int:
-    """Scores and abilities; then costs and needs; then hearts, blades and rules; then totals."""
     given = [(op, arg) for op, _, _, _, arg, _ in body.instructions[:-1] if op & EFFECT]
     if script.kinds != Kind.CONSTANT or not given:
         return NO_LAYER
     op, stat = given[0]
-    if op == Op.GIVE_PLAYER:
-        return 3
-    if stat == Stat.SCORE:
-        return 0 if script.zones == 1 << Zone.SUCCESS else 3
-    if stat in (Stat.GRANTED, Stat.LENT):
-        return 0
-    return 1 if stat in (Stat.COST, Stat.UNIQUE_ANY) or Does.NEEDS in body.declared["does"] else 2
+    in_success_zone = script.zones == 1 << Zone.SUCCESS
+    if op == Op.GIVE_PLAYER or (stat == Stat.SCORE and not in_success_zone):
+        return Layer.TOTALS
+    if stat in (Stat.SCORE, Stat.SCORE_BONUS, Stat.GRANTED, Stat.LENT):
+        return Layer.SCORES_AND_ABILITIES
+    if stat in (Stat.COST, Stat.UNIQUE_ANY) or Does.NEEDS in body.declared["does"]:
+        return Layer.COSTS_AND_NEEDS
+    return Layer.HEARTS_AND_RULES

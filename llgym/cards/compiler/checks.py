@@ -7,7 +7,13 @@ from llgym.cards.language.phrases.events import ANYWHERE
 from llgym.core.codes import Kind, Stat, Zone
 from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op, Who
 
-TRAITS = ("trait", "baton_filter", "substitute_filter", "units")  # fixed for the whole game
+TRAITS = (
+    "trait",
+    "baton_filter",
+    "substitute_filter",
+    "double_filter",
+    "units",
+)  # fixed for the whole game
 # Where the engine looks for each kind of ability.
 _ZONES = {
     Kind.ENTER: [Zone.STAGE],
@@ -39,11 +45,14 @@ def check_holder(script: Script, expected: list[str], kind: str) -> None:
             raise ScriptError(f"expected a zone in which this kind of ability works on a {kind}")
 
 
-def check_gained(script: Script) -> None:
+def check_gained(script: Script, body: Code) -> None:
     delayed = script.kinds == Kind.AUTO and not script.events
-    keyword = script.kinds in (Kind.LIVE_START, Kind.LIVE_SUCCESS)
-    if not (delayed or keyword) or script.limit or script.areas or script.zones:
-        raise ScriptError("expected a plain live start or live success ability to be gained")
+    keyword = script.kinds in (Kind.LIVE_START, Kind.LIVE_SUCCESS, Kind.CONSTANT)
+    restricted = script.limit or script.areas or script.zones or not script.stacks
+    if not (delayed or keyword) or restricted or any(body.declared[key] for key in TRAITS):
+        raise ScriptError(
+            "expected a plain live start or live success ability to be gained, or constant gains"
+        )
 
 
 def check_code(script: Script, body: Code, guard: Code) -> None:

@@ -38,6 +38,7 @@ class Code:
 
     instructions: list[list[int]] = field(default_factory=list)
     declared: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    declared_at: dict[str, int] = field(default_factory=dict)  # the place of the latest
     options: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by the place after an ASK
     recalled: set[str] = field(default_factory=set)
     registers: dict[str, int] = field(default_factory=dict)  # stored positions go by these names
@@ -171,6 +172,7 @@ class _Generator:
             self.mirror = mirror
         elif isinstance(node, Declare):
             self.code.declared[node.key].append(node.value)
+            self.code.declared_at[node.key] = len(self.code.instructions)
 
     def player(self, who: int) -> int:
         if who == Who.YOU:

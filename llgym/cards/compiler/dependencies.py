@@ -15,6 +15,7 @@ _ZONES = {Zone.HAND: HAND, Zone.DECK: PILES, Zone.WAITING: PILES, Zone.HELD: PIL
 _ZONES |= dict.fromkeys((Zone.STAGE, Zone.UNDER, Zone.ENTERED), STAGE)
 _PLACEMENT = (Stat.FLAGS, Stat.AREA_BIT, Stat.FACING_BIT, Stat.MOVED_BY, Stat.BATON_COST)
 _NARROWING = (Op.FILTER, Op.WHERE_AT_LEAST, Op.WHERE_AT_MOST, Op.WHERE_ANY)
+_SCORES = (Stat.SCORE, Stat.EXTRA_SCORE, Stat.COUNTED_SCORE)
 _UNCHANGING = (Stat.BASE_COST, Stat.CARD_ID)
 _ENERGY_FACTS = (Fact.ENERGY, Fact.ACTIVE_ENERGY, Fact.ENERGY_DECK, Fact.ENERGY_RETURNED)
 
@@ -50,7 +51,7 @@ def resources(node: Do, who: int) -> tuple[int, int]:
     if op == Op.FACT:
         return ENERGY if arg in _ENERGY_FACTS else STAGE | ENERGY | PILES | VALUES, 0
     if not op & EFFECT and reads_values(node):
-        return BOARD | (SCORES if arg in (Stat.SCORE, Stat.EXTRA_SCORE) else VALUES), 0
+        return BOARD | (SCORES if arg in _SCORES else VALUES), 0
     if op == Op.RELATED or (op & FAMILY_BITS == Family.MEASURE and arg in _PLACEMENT):
         return STAGE, 0
     if op & FAMILY_BITS == Family.QUESTION:

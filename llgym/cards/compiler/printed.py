@@ -12,9 +12,9 @@ from llgym.cards.language.grammar import Vocabulary
 from llgym.cards.language.nodes import Printed
 from llgym.core.card_rows import Row
 from llgym.core.card_tables import CARD_IDS, FILTER_BYTES, MAX_FILTERS, Tables
-from llgym.core.codes import TAGS, Facet, Icon, Stat, Trait, Zone
+from llgym.core.codes import TAGS, TRACKED_GROUPS, Facet, Icon, Stat, Trait, Zone
 
-MAX_GROUPS = 15
+MAX_GROUPS = 255
 
 
 class PrintedTables:
@@ -49,7 +49,8 @@ class PrintedTables:
         entry.yell_hearts = int.from_bytes(bytes(icons[: Icon.COLOURLESS]), "little")
         entry.yell_colourless, entry.yell_draws, entry.yell_score = icons[Icon.COLOURLESS :]
         entry.yell_icons = sum(1 << icon for icon, amount in enumerate(icons) if amount)
-        entry.groups = sum({1 << self.groups[group] - 1 for group in card.groups})
+        numbers = {self.groups[group] for group in card.groups}
+        entry.groups = sum(1 << number - 1 for number in numbers if number <= TRACKED_GROUPS)
         entry.traits = Trait.LIVE * (card.kind == "live")
 
     def add_tags(self, card: Card) -> None:

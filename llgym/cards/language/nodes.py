@@ -214,6 +214,7 @@ class Effect:
     can_try: "Node | None" = None  # what `may` needs, where that is less than a cost does
     purpose: int = Purpose.OTHER
     may_be_nothing: bool = False  # "up to": choosing none still pays the cost (Q217)
+    candidates: Node = 0  # the cards of which it must pick some
 
     @property
     def paid(self) -> Node:

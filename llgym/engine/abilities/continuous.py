@@ -1,7 +1,16 @@
 """Constant abilities. Their effects are worked out afresh when the game has changed."""
 
 from llgym.core.card_tables import Ability, Tables
-from llgym.core.codes import PLAYER_STATS, STORED_STATS, Change, Zone
+from llgym.core.codes import (
+    NO_LAYER,
+    PLAYER_STATS,
+    RECOLOUR_STEP,
+    STORED_STATS,
+    Change,
+    Layer,
+    Stat,
+    Zone,
+)
 from llgym.core.opcodes import Op
 from llgym.core.primitives import address_of, each, out_of_line, rule, zero_bytes
 from llgym.engine.abilities.queries import evaluate, player_meant
@@ -10,6 +19,7 @@ from llgym.engine.state.limits import fail, saturated
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import add_modifier
 from llgym.engine.state.record import Fault, GameState, Player
+from llgym.engine.state.stats import member_value
 
 
 @rule
@@ -59,6 +69,10 @@ def apply_constants(g: GameState, db: Tables) -> None:
         for slot in each(constant_sources(p)):
             layers |= entry(db, p, slot).layers
             watched |= entry(db, p, slot).watches
+    for index in range(g.lasting_count):
+        if layer_of_modifier(g, db, index) != NO_LAYER:
+            layers |= 1 << layer_of_modifier(g, db, index)
+            watched = Change.ALL
     g.modifier_count = g.lasting_count
     g.watched = watched
     for layer in each(layers):
@@ -72,10 +86,36 @@ def apply_constants(g: GameState, db: Tables) -> None:
                     ability = db.abilities[index]
                     if ability.layer == layer and works_here(p, ability, slot):
                         apply_constant(g, db, player, slot, index)
+        for index in range(g.lasting_count):
+            if layer_of_modifier(g, db, index) == layer:
+                apply_modifier(g, db, index)
+
+
+@rule
+def layer_of_modifier(g: GameState, db: Tables, index: int) -> int:
+    """Gained constant abilities and changes of colour apply along with constant abilities."""
+    if g.modifier_stats[index] == Stat.GRANTED:
+        return db.abilities[g.modifier_amounts[index]].layer
+    return Layer.HEARTS_AND_RULES if g.modifier_stats[index] == Stat.RECOLOURED else NO_LAYER
+
+
+@rule
+def apply_modifier(g: GameState, db: Tables, index: int) -> None:
+    for slot in each(slots_of(g.modifier_cards[index])):
+        player, amount = owner_of(g.modifier_cards[index]), g.modifier_amounts[index]
+        if g.modifier_stats[index] == Stat.GRANTED:
+            apply_constant(g, db, player, slot, amount)
+            continue
+        member = g.players[player].members[area_of(g.players[player], slot)]
+        new = amount // RECOLOUR_STEP
+        for old in each(amount % RECOLOUR_STEP):
+            member.aura[new] = saturated(member.aura[new] + member_value(member, old))
+            member.aura[old] = -member.values[old]
 
 
 @rule
 def apply_constant(g: GameState, db: Tables, controller: int, slot: int, ability: int) -> None:
+    out_of_line()
     pc = db.abilities[ability].code
     cards = 0
     while db.code[pc].op != Op.END:

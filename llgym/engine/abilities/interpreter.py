@@ -25,9 +25,10 @@ from llgym.core.primitives import (
     rule,
     zero_bytes,
 )
+from llgym.core.records import bit_set
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.abilities.queries import evaluate, player_meant
-from llgym.engine.abilities.triggers import announce, enqueue, fire, holder_of, silenced
+from llgym.engine.abilities.triggers import announce, borrow, enqueue, fire, holder_of, silenced
 from llgym.engine.rules.decisions import ask, choose, choose_either
 from llgym.engine.rules.energy import move_energy
 from llgym.engine.rules.live import may_succeed, offer_substitute, yell
@@ -45,8 +46,11 @@ from llgym.engine.rules.zones import look_at_deck, move_cards, move_to_deck, sho
 from llgym.engine.state.card_sets import has, nth_bit, owned, owner_of, slots_of
 from llgym.engine.state.chance import random_below
 from llgym.engine.state.limits import fail, saturated
+from llgym.engine.state.lookups import count_use, entry
 from llgym.engine.state.record import NO_CARD, Fault, GameState, Prompt, TriggerFlag
 from llgym.engine.state.stats import stat_of
+
+OVERWRITTEN = bit_set(PlayerStat.YELL_COLOUR, PlayerStat.GIFT_COLOUR, PlayerStat.GIFT_COST)
 
 
 @rule
@@ -76,9 +80,7 @@ def finish_ability(g: GameState, db: Tables) -> None:
     if g.holder == NO_CARD:
         return
     if ability.limit:
-        once = 2 * ability.counter
-        p.used[once + 1] |= p.used[once] & 1 << g.source
-        p.used[once] |= 1 << g.source
+        count_use(p, ability.counter, g.source)
     # 11.1.3: an ability with two keywords is of both kinds, whichever made it trigger.
     detail = g.holder_area | ability.kinds << DETAIL_SHIFT  # Q255
     announce(g, db, Event.RESOLVED, g.controller, 1 << g.holder, detail)
@@ -152,13 +154,13 @@ def take_effect(g: GameState, db: Tables, instruction: Instruction) -> None:
     if op == Op.TAKE:
         g.result = owned(player, take_from_deck(g, db, player, operand, arg))
     elif op == Op.LOOK:
-        slots = look_at_deck(g, g.controller, player, operand, arg & Place.FROM_BOTTOM)
+        slots = look_at_deck(g, db, g.controller, player, operand, arg & Place.FROM_BOTTOM)
         g.result = owned(player, slots)
     elif op == Op.ENERGY:
         move_energy(g, db, player, arg, operand, g.result)
     elif op == Op.GIVE_PLAYER:
         rules = g.players[player].rules
-        rules[arg] = operand if arg == PlayerStat.YELL_COLOUR else saturated(rules[arg] + operand)
+        rules[arg] = operand if has(OVERWRITTEN, arg) else saturated(rules[arg] + operand)
     elif op == Op.ARRANGE:
         g.result = owned(player, arrange(g, db, player, operand))
     elif op == Op.YELL:
@@ -196,7 +198,7 @@ def affect_cards(
         if arg == Zone.UNDER:
             return put_under(g, db, owner, slots, operand)
         if arg & Place.IN_DECK:
-            move_to_deck(g, actor, owner, slots, arg, operand)
+            move_to_deck(g, db, actor, owner, slots, arg, operand)
             return slots
         if arg == Zone.SUCCESS:
             slots = may_succeed(db, p, slots)
@@ -219,6 +221,8 @@ def affect_cards(
         for slot in each(slots):
             if not silenced(g, db, owner, slot, arg):
                 fire(g, db, owner, slot, operand)
+    elif op == Op.BORROW:
+        borrow(g, db, entry(db, p, lowest(slots)).first_ability + operand)
     elif op == Op.SAMPLE:
         return sample(g, slots, operand)
     else:

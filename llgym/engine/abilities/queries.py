@@ -10,9 +10,12 @@ from llgym.core.codes import (
     FactFamily,
     Flag,
     Relation,
+    Stat,
+    Zone,
 )
 from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op, Who
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
+from llgym.core.records import bit_set
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import active_player, entry, in_table
@@ -25,8 +28,10 @@ from llgym.engine.state.record import (
     Player,
     Step,
 )
-from llgym.engine.state.stats import stat_of, total_score, yell_size
+from llgym.engine.state.stats import gifted_slots, stat_of, total_score, yell_size
 from llgym.engine.state.tags import commonest, distinct, sharing, tag_count
+
+FROM_MEMBERS = bit_set(Relation.BENEATH, Relation.BATON_FROM, Relation.READIERS)
 
 
 @rule
@@ -67,7 +72,8 @@ def evaluate(
             slot = source if arg else holder
             value = 0 if slot == NO_CARD else owned(controller, 1 << slot)
         elif op == Op.COUNT:
-            value = count(value & ALL_SLOTS)
+            doubled = counted_twice(g, db, value, controller, holder, source) if arg else 0
+            value = count(value & ALL_SLOTS) + doubled
         elif op == Op.FACT:
             value = fact(g, db, player_meant(g, controller, instruction.who), arg)
         elif op == Op.NOTE_COLOUR:
@@ -75,10 +81,12 @@ def evaluate(
         elif op == Op.NOTE_PLAYER:
             g.noted_player = controller ^ value
         elif op == Op.FILTER:
-            value = filtered(g, db, value, arg)
+            value = filtered(g, db, value, arg, operand)
         elif op & FAMILY_BITS == Family.ARITHMETIC:
             value = calculate(g, op, value, operand)
         elif op & FAMILY_BITS == Family.MEASURE:
+            if arg == Stat.COUNTED_SCORE and owner_of(value) != controller:
+                arg = Stat.SCORE
             value = measure(g, db, op, value, arg, operand)
         else:
             value = inspect(g, db, op, value, arg, operand, instruction.constant)
@@ -118,12 +126,30 @@ def calculate(g: GameState, op: int, value: int, operand: int) -> int:
 
 
 @rule
-def filtered(g: GameState, db: Tables, cards: int, table: int) -> int:
+def filtered(g: GameState, db: Tables, cards: int, table: int, gifted_table: int) -> int:
+    """The cards in a table. `gifted_table`, unless 0, is for those that gained a blade heart."""
     p = g.players[owner_of(cards)]
     kept = 0
     for slot in each(slots_of(cards)):
         kept |= in_table(db, table, p.ids[slot]) << slot
+    if gifted_table:
+        for slot in each(cards & gifted_slots(db, p)):
+            kept = kept & ~(1 << slot) | in_table(db, gifted_table, p.ids[slot]) << slot
     return owned(owner_of(cards), kept)
+
+
+@rule
+def counted_twice(
+    g: GameState, db: Tables, cards: int, controller: int, holder: int, source: int
+) -> int:
+    """How many of these cards in the controller's success zone are two for the holder's effects."""
+    p = g.players[controller]
+    asking = p.ids[source if holder == NO_CARD else holder]
+    doubled = 0
+    for slot in each(cards & p.cards[Zone.SUCCESS] if owner_of(cards) == controller else 0):
+        table = entry(db, p, slot).double_filter
+        doubled += in_table(db, table, asking) if table else 0
+    return doubled
 
 
 @rule
@@ -203,7 +229,9 @@ def related(p: Player, slots: int, relation: int) -> int:
             for index in range(2):
                 if member.baton_from[index] != NO_CARD:
                     linked |= 1 << member.baton_from[index]
-        if relation == Relation.BENEATH or relation == Relation.BATON_FROM:
+        elif relation == Relation.READIERS or relation == Relation.READIED:
+            linked = member.readied_by
+        if has(FROM_MEMBERS, relation):
             found |= linked if has(slots, member.slot) else 0
         elif linked & slots:
             found |= 1 << member.slot
@@ -221,12 +249,19 @@ def all_energy(p: Player) -> int:
 
 
 @rule
-def cause(g: GameState, db: Tables, player: int) -> int:
-    """The kind and groups of the player's ability that is resolving, or 0 if none is."""
+def causing_slots(g: GameState, player: int) -> int:
+    """The player's card whose ability is resolving, if any."""
     if not g.pc or g.controller != player:
         return 0
-    slot = g.source if g.holder == NO_CARD else g.holder
-    groups = entry(db, g.players[player], slot).groups
+    return 1 << (g.source if g.holder == NO_CARD else g.holder)
+
+
+@rule
+def cause(g: GameState, db: Tables, player: int) -> int:
+    """The kind and groups of the player's ability that is resolving, or 0 if none is."""
+    if not causing_slots(g, player):
+        return 0
+    groups = entry(db, g.players[player], lowest(causing_slots(g, player))).groups
     return db.abilities[g.ability].kinds | groups << CAUSE_GROUPS
 
 
@@ -264,6 +299,8 @@ def fact(g: GameState, db: Tables, player: int, which: int) -> int:
         return int(g.event_player == player)
     if which == Fact.CAUSE:
         return cause(g, db, player)
+    if which == Fact.CAUSING_CARD:
+        return owned(player, causing_slots(g, player))
     if which & FactFamily.SURPLUS:
         return p.surplus[which - Fact.SURPLUS]
     if which != Fact.OPEN_AREAS and which != Fact.EMPTY_AREAS:

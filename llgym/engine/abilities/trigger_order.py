@@ -17,7 +17,7 @@ from llgym.engine.abilities.triggers import listening, subject_of, used_up
 from llgym.engine.rules.decisions import ask
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.limits import fail
-from llgym.engine.state.lookups import active_player, entry
+from llgym.engine.state.lookups import active_player, entry, used_slots
 from llgym.engine.state.modifiers import altered_slots
 from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import (
@@ -90,7 +90,7 @@ def independent(g: GameState, db: Tables, player: int, places: int) -> int:
 def has_twin(g: GameState, player: int, places: int, index: int) -> int:
     """Whether an earlier place holds the same ability of an interchangeable live."""
     p = g.players[player]
-    plain = p.cards[Zone.LIVE] & ~altered_slots(g, player) & ~p.used[0] & ~p.used[2]
+    plain = p.cards[Zone.LIVE] & ~altered_slots(g, player) & ~used_slots(p)
     trigger = g.triggers[index]
     for place in each(places & (1 << index) - 1):
         other = g.triggers[place]
@@ -132,6 +132,8 @@ def start_trigger(g: GameState, db: Tables, index: int) -> None:
         begin_ability(g, db, player, source, trigger.ability, subject_of(g, trigger))
         if trigger.flags & TriggerFlag.GONE:
             g.holder = NO_CARD
+        if trigger.flags & TriggerFlag.UNPAID and ability.unpaid:
+            g.pc = ability.unpaid
         if ability.declinable:  # Q61
             ask(g, player, Prompt.USE_TRIGGER, Purpose.OTHER, 1 << Answer.PASS | 1 << Answer.YES)
     trigger.repeats -= 1

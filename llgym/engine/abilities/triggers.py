@@ -7,7 +7,7 @@ from llgym.engine.abilities.continuous import refresh_values, works_here
 from llgym.engine.abilities.queries import evaluate
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.limits import fail
-from llgym.engine.state.lookups import area_of, entry
+from llgym.engine.state.lookups import area_of, entry, uses_of
 from llgym.engine.state.modifiers import modifies
 from llgym.engine.state.packed import card_ref, ref_owner, ref_slot
 from llgym.engine.state.record import (
@@ -36,7 +36,7 @@ def holder_of(p: Player, ability: Ability, source: int) -> int:
 
 @rule
 def used_up(p: Player, ability: Ability, source: int) -> int:
-    return has(p.used[2 * ability.counter + ability.limit - 1], source) if ability.limit else 0
+    return int(uses_of(p, ability.counter, source) >= ability.limit) if ability.limit else 0
 
 
 @rule
@@ -106,7 +106,7 @@ def enqueue(g: GameState, player: int, source: int, ability: int, subject: int, 
 
 @rule
 def disown(g: GameState, player: int, slot: int) -> None:
-    """A member has left the stage: its abilities still resolve, but no longer reach it (9.7.7)."""
+    """A card has left play: its abilities still resolve, but no longer reach it (9.7.7)."""
     for index in range(g.trigger_count):
         if g.triggers[index].source == card_ref(player, slot):
             g.triggers[index].flags |= TriggerFlag.GONE
@@ -173,6 +173,14 @@ def fire(g: GameState, db: Tables, player: int, slot: int, index: int) -> None:
 
 
 @rule
+def borrow(g: GameState, db: Tables, ability: int) -> None:
+    """Trigger another card's ability as the resolving ability's holder's own, without its cost."""
+    p = g.players[g.controller]
+    if g.holder != NO_CARD and works_here(p, db.abilities[ability], g.holder):
+        enqueue(g, g.controller, g.holder, ability, 0, TriggerFlag.UNPAID)
+
+
+@rule
 def listening(p: Player) -> int:
     return p.listeners & (p.cards[Zone.STAGE] | p.cards[Zone.LIVE])
 
@@ -225,7 +233,11 @@ def hear(g: GameState, db: Tables, player: int, slot: int, is_witness: int) -> N
     card = entry(db, p, slot)
     for index in range(card.first_ability, card.first_ability + card.ability_count):
         ability = db.abilities[index]
-        waits = ability.events & g.event and not used_up(p, ability, slot)
+        waits = ability.events & g.event != 0 and not used_up(p, ability, slot)
+        for place in range(g.trigger_count * ability.on_state):
+            pending = g.triggers[place]
+            if pending.ability == index and pending.source == card_ref(player, slot):
+                waits = False
         if waits and (is_witness or works_here(p, ability, slot)):
             subject = guard_value(g, db, player, slot, ability)
             if subject:

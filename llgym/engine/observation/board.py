@@ -41,7 +41,7 @@ _PHASES = {
     Phase.MULLIGAN: (Step.MULLIGAN, Step.REDRAW),
     Phase.MAIN: (Step.TURN_START, Step.MAIN),
     Phase.LIVE_SET: (Step.SET, Step.SET_DOWN),
-    Phase.PERFORMANCE: tuple(each(PERFORMANCE_STEPS)),
+    Phase.PERFORMANCE: (*each(PERFORMANCE_STEPS), Step.SURPLUS),
     Phase.VERDICT: (
         Step.SUCCESS,
         Step.VERDICT,
@@ -138,9 +138,8 @@ def write_decision(g: GameState, db: Tables, viewer: int, out: list[int]) -> Non
     if g.play.step:
         out[Decision.PRICE] = g.play.price
     if g.pc:
-        out[Decision.ABILITY] = 1 + min(
-            g.ability - entry(db, owner, ref_slot(asking)).first_ability, 7
-        )
+        place = g.ability - entry(db, owner, ref_slot(asking)).first_ability
+        out[Decision.ABILITY] = 1 + (place if 0 <= place < 7 else 7)
         out[Decision.PROGRESS] = min(g.pc - db.abilities[g.ability].code, 255)
         out[PLAYERS_START + (g.noted_player ^ viewer) * Side.SIZE + Side.NOTED] = 1
 

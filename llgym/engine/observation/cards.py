@@ -16,7 +16,7 @@ from llgym.core.primitives import (
 from llgym.engine.observation.board import marks, write_decision, write_side
 from llgym.engine.observation.layout import LAYOUTS, Mode, Slots
 from llgym.engine.state.card_sets import has
-from llgym.engine.state.lookups import entry
+from llgym.engine.state.lookups import entry, used_slots, uses_of
 from llgym.engine.state.modifiers import modified_slots
 from llgym.engine.state.record import NO_CARD, RECENT_CARDS, GameState, Player
 from llgym.engine.state.stats import price_of
@@ -79,8 +79,7 @@ def copy_row(db: Tables, out: list[int], at: int, width: int, card: int) -> None
 
 @rule
 def uses_code(p: Player, slot: int) -> int:
-    first = has(p.used[0], slot) + has(p.used[1], slot)
-    return first + 3 * (has(p.used[2], slot) + has(p.used[3], slot))
+    return min(uses_of(p, 0, slot), 2) + 3 * min(uses_of(p, 1, slot), 2)
 
 
 @rule
@@ -142,7 +141,7 @@ def write_own_cards(g: GameState, db: Tables, viewer: int, out: list[int], width
         out[CARDS_START + slot * width + Row.PRICE] = price_of(g, db, viewer, slot)
     for slot in each(p.rival_knows & (p.cards[Zone.HAND] | p.cards[Zone.SET])):
         out[CARDS_START + slot * width + Row.EXPOSED] = 1
-    for slot in each(p.used[0] | p.used[2]):
+    for slot in each(used_slots(p)):
         out[CARDS_START + slot * width + Row.USES] = uses_code(p, slot)
 
 

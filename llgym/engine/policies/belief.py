@@ -120,6 +120,7 @@ def renumber_player(g: GameState, guess: Guess, hidden: int) -> None:
         member = p.members[area]
         member.slot = new_slot(guess, player, member.slot)
         member.under = new_slots(guess, member.under)
+        member.readied_by = new_slots(guess, member.readied_by & ~hidden)
         for index in range(2):
             old = member.baton_from[index]
             gone = old == NO_CARD or has(hidden, old)

@@ -7,6 +7,7 @@ from llgym.core.records import bit_set
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.rules.decisions import offer_cards
 from llgym.engine.rules.main_phase import offer_main_phase
+from llgym.engine.rules.repetition import forget_tries
 from llgym.engine.state.card_sets import has, nth_bit, owner_of
 from llgym.engine.state.chance import random_below
 from llgym.engine.state.record import GameState, Prompt
@@ -53,6 +54,7 @@ def determinize(g: GameState, db: Tables, viewer: int, key: int) -> None:
     out_of_line()
     g.key = key
     g.draws = 0
+    forget_tries(g)  # they are digests of the hidden cards too
     rival = g.players[1 - viewer]
     for player in range(2):
         p = g.players[player]

@@ -5,8 +5,8 @@ from llgym.core.codes import COLOUR_COUNT, Answer, Does, Flag, PlayerStat, Purpo
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.abilities.queries import all_energy
 from llgym.engine.rules.decisions import is_legal, nth_legal
-from llgym.engine.rules.live import needs_of
-from llgym.engine.rules.main_phase import best_saving
+from llgym.engine.rules.heart_check import needs_of
+from llgym.engine.rules.prices import best_saving
 from llgym.engine.state.card_sets import has, slots_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.packed import action_id
@@ -69,7 +69,7 @@ def main_phase_action(g: GameState, db: Tables, player: int) -> int:
         old = p.members[area].slot
         lost = 0 if old == NO_CARD else stage_worth(entry(db, p, old))
         for slot in each(g.legal[PLAY_BLOCK + area]):
-            due = max(0, price_of(g, db, player, slot) - best_saving(db, p, slot, area))
+            due = max(0, price_of(g, db, player, slot) - best_saving(g, db, player, slot, area))
             value = 64 * (stage_worth(entry(db, p, slot)) - lost) // (due + 3)
             if value > best_value:
                 best, best_value = action_id(PLAY_BLOCK + area, slot), value

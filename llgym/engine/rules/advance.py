@@ -4,7 +4,7 @@ from llgym.core.card_tables import Tables
 from llgym.core.codes import Answer, Purpose
 from llgym.core.primitives import Note, note, out_of_line, rule
 from llgym.engine.abilities.continuous import refresh_values
-from llgym.engine.abilities.interpreter import begin_ability, run_ability
+from llgym.engine.abilities.interpreter import run_ability
 from llgym.engine.abilities.trigger_order import (
     decline_trigger,
     next_trigger,
@@ -13,10 +13,10 @@ from llgym.engine.abilities.trigger_order import (
 )
 from llgym.engine.rules.decisions import ask, legal_count, nth_legal, take_pick
 from llgym.engine.rules.energy import continue_energy_job, take_energy
-from llgym.engine.rules.main_phase import begin_play, continue_play, usable_abilities
+from llgym.engine.rules.main_phase import activate, begin_play, continue_play, usable_abilities
+from llgym.engine.rules.repetition import forget_tries
 from llgym.engine.rules.turn import apply_rule_processes, hand_over, take_step
 from llgym.engine.state.card_sets import has
-from llgym.engine.state.lookups import entry
 from llgym.engine.state.packed import action_block, action_index
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
@@ -82,6 +82,8 @@ def answer(g: GameState, db: Tables, action: int) -> None:
     if prompt == Prompt.CARDS:
         take_pick(g, action)
     elif prompt == Prompt.MAIN and action == Answer.PASS:
+        g.activations = 0
+        forget_tries(g)
         hand_over(g, Step.TURN_START, Step.SET)
     elif prompt == Prompt.MAIN and action_block(action) != ACTIVATE_BLOCK:
         begin_play(g, db, action_index(action), action_block(action) - PLAY_BLOCK)
@@ -96,8 +98,7 @@ def answer(g: GameState, db: Tables, action: int) -> None:
             options, prompt = trigger_options(g, db, -1), Prompt.WHICH_TRIGGER
         ask(g, player, prompt, Purpose.OTHER, options << Answer.OPTION)
     elif prompt == Prompt.WHICH_ACTIVATED:
-        first = entry(db, g.players[player], g.source).first_ability
-        begin_ability(g, db, player, g.source, first + action - Answer.OPTION, 0)
+        activate(g, db, player, g.source, action - Answer.OPTION)
     elif prompt == Prompt.WHICH_TRIGGER:
         start_trigger(g, db, trigger_options(g, db, action - Answer.OPTION))
     elif prompt == Prompt.ENERGY:

@@ -1,10 +1,11 @@
 """Asking a player: the legal actions of a decision, and choices of several cards."""
 
-from llgym.core.codes import Answer, Pick, Zone
+from llgym.core.codes import Answer, Pick, Purpose, Zone
 from llgym.core.primitives import count, each, out_of_line, rule
 from llgym.engine.abilities.triggers import subject_of
 from llgym.engine.state.card_sets import has, nth_bit, owned, owner_of, slots_of
 from llgym.engine.state.limits import fail
+from llgym.engine.state.lookups import used_slots
 from llgym.engine.state.modifiers import altered_slots
 from llgym.engine.state.packed import action_block, action_id, action_index, ref_owner, ref_slot
 from llgym.engine.state.record import (
@@ -90,7 +91,7 @@ def unlike(g: GameState, player: int, slots: int) -> int:
         slots = sparing_awaited(g, player, slots)
     unique = slots & (p.cards[Zone.STAGE] | p.cards[Zone.UNDER] | altered_slots(g, player))
     if slots & p.cards[Zone.LIVE]:
-        unique |= slots & (p.used[0] | p.used[2])
+        unique |= slots & used_slots(p)
         for index in range(g.trigger_count):
             if ref_owner(g.triggers[index].source) == player:
                 unique |= slots & 1 << ref_slot(g.triggers[index].source)
@@ -138,6 +139,10 @@ def offer_cards(g: GameState, player: int, purpose: int) -> None:
         return
     ask(g, player, Prompt.CARDS, purpose, int(choice.flags & (Pick.UP_TO | Pick.DECLINABLE) != 0))
     g.legal[PICK_BLOCK] = unlike(g, player, choice.candidates[player])
+    if purpose == Purpose.WAIT and g.play.step and g.play.batons:
+        # The play can be paid for only if the member that it takes over from waits.
+        needed = g.legal[PICK_BLOCK] & 1 << g.players[player].members[g.play.area].slot
+        g.legal[PICK_BLOCK] = needed if needed else g.legal[PICK_BLOCK]
     rival = 1 - player
     if choice.candidates[rival]:
         for slot in each(unlike(g, rival, choice.candidates[rival])):

@@ -1,19 +1,15 @@
-"""A performance and the verdict (8.3, 8.4)."""
+"""A performance, apart from its heart check, and the verdict (8.3, 8.4)."""
 
 from llgym.core.card_tables import Tables
 from llgym.core.codes import (
-    COLOUR_COUNT,
     NO_SCORE,
     Change,
     Event,
-    Fact,
     Kind,
     Pick,
     Place,
     PlayerStat,
     Purpose,
-    Result,
-    Stat,
     Trait,
     Zone,
 )
@@ -25,16 +21,11 @@ from llgym.engine.rules.decisions import choose
 from llgym.engine.rules.stage import remember
 from llgym.engine.rules.zones import move_cards, shift_cards, show, take_from_deck
 from llgym.engine.state.card_sets import owned
-from llgym.engine.state.limits import saturated
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.record import GameState, Player
 from llgym.engine.state.stats import (
-    card_value,
-    lane,
     player_value,
-    stage_value,
     total_score,
-    yell_hearts,
 )
 
 
@@ -70,47 +61,6 @@ def yell(g: GameState, db: Tables, player: int, size: int) -> int:
         if draws:
             take_from_deck(g, db, player, draws, Zone.HAND)
     return slots
-
-
-@rule
-def needs_of(g: GameState, db: Tables, player: int, slots: int, kind: int) -> int:
-    total = 0
-    for slot in each(slots):
-        total += card_value(g, db, player, slot, kind)
-    return total
-
-
-@rule
-def check_hearts(g: GameState, db: Tables, player: int) -> None:
-    """8.3.15 to 8.3.17: the lives succeed or fail together."""
-    out_of_line()
-    refresh_values(g, db)
-    p = g.players[player]
-    lives = p.cards[Zone.LIVE]
-    yelled = yell_hearts(db, p)
-    wild = stage_value(p, Stat.WILD) + lane(yelled, Stat.WILD)
-    surplus = wild - needs_of(g, db, player, lives, Stat.WILD)
-    for slot in each(p.cards[Zone.YELL]):
-        surplus += entry(db, p, slot).yell_colourless
-    for colour in range(COLOUR_COUNT):
-        spare = stage_value(p, colour) + lane(yelled, colour)
-        spare -= needs_of(g, db, player, lives, colour)
-        p.surplus[colour] = saturated(spare)
-        surplus += spare
-        wild += min(spare, 0)
-    succeeded = wild >= 0 and surplus >= 0
-    for colour in range(COLOUR_COUNT):
-        # The most of this colour that some way of paying the needs leaves over (Q142, Q174).
-        held = stage_value(p, colour) + lane(yelled, colour)
-        left = min(held, surplus, max(p.surplus[colour], 0) + wild)
-        p.surplus[colour] = saturated(left) if succeeded else 0
-    p.surplus[Stat.WILD] = saturated(surplus) if succeeded else 0
-    result = Result.SUCCEEDED if surplus else Result.SUCCEEDED_EXACTLY
-    p.history[Fact.RESULT] = result if succeeded else Result.FAILED
-    g.stale |= Change.SURPLUS
-    note(Note.CHECKED, player, lives, p.history[Fact.RESULT])
-    if not succeeded:
-        move_cards(g, db, player, lives, Zone.WAITING)
 
 
 @rule
@@ -163,5 +113,5 @@ def offer_substitute(g: GameState, db: Tables, player: int, slots: int) -> None:
     g.result = 0
     if table:
         others = may_succeed(db, p, p.cards[Zone.WAITING] & ~slots)
-        cards = filtered(g, db, owned(player, others), table)
+        cards = filtered(g, db, owned(player, others), table, 0)
         choose(g, player, cards, 1, Pick.UP_TO, Purpose.KEEP)

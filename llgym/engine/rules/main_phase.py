@@ -9,14 +9,23 @@ from llgym.engine.abilities.queries import active_energy
 from llgym.engine.abilities.triggers import guard_value, holder_of, used_up
 from llgym.engine.rules.decisions import ask, choose, one_of_each
 from llgym.engine.rules.energy import move_energy
+from llgym.engine.rules.prices import (
+    NO_BATON,
+    NO_OPTION,
+    affordable_areas,
+    baton_value,
+    best_saving,
+    option_price,
+    play_option,
+)
+from llgym.engine.rules.repetition import MAX_ACTIVATIONS, note_try, was_tried
 from llgym.engine.rules.stage import enter_stage
 from llgym.engine.rules.zones import move_cards, show
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
-from llgym.engine.state.lookups import area_of, entry, in_table
-from llgym.engine.state.modifiers import modified_slots
+from llgym.engine.state.lookups import area_of, entry
+from llgym.engine.state.modifiers import modified_slots, modifier_sum
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
-    NO_CARD,
     PLAY_BLOCK,
     GameState,
     Player,
@@ -24,51 +33,6 @@ from llgym.engine.state.record import (
     Prompt,
 )
 from llgym.engine.state.stats import member_value, price_of
-
-NO_BATON = -1
-
-
-@rule
-def baton_value(db: Tables, p: Player, slot: int, area: int) -> int:
-    """What a baton touch by this card over the member in an area saves, or NO_BATON."""
-    member = p.members[area]
-    if member.slot == NO_CARD or member.flags & Flag.ENTERED:
-        return NO_BATON
-    if not in_table(db, entry(db, p, member.slot).baton_filter, p.ids[slot]):
-        return NO_BATON
-    return member_value(member, Stat.COST)
-
-
-@rule
-def best_saving(db: Tables, p: Player, slot: int, area: int) -> int:
-    """The most that baton touches can save when this card goes to this area."""
-    saving = baton_value(db, p, slot, area)
-    if saving == NO_BATON:
-        return 0
-    second = 0
-    if entry(db, p, slot).traits & Trait.DOUBLE_BATON:
-        for other in range(3):
-            if other != area:
-                second = max(second, baton_value(db, p, slot, other))
-    return saving + second
-
-
-@rule
-def play_option(db: Tables, p: Player, slot: int) -> int:
-    """The id of the ability that offers a lower price for this card."""
-    number = entry(db, p, slot).first_ability
-    while not db.abilities[number].kinds & Kind.ON_PLAY:
-        number += 1
-    return number
-
-
-@rule
-def option_saving(g: GameState, db: Tables, player: int, slot: int) -> int:
-    """What this card's option would save, or -1 if it has none that can be paid for."""
-    p = g.players[player]
-    if not entry(db, p, slot).traits & Trait.PLAY_OPTION:
-        return -1
-    return guard_value(g, db, player, slot, db.abilities[play_option(db, p, slot)]) - 1
 
 
 @rule
@@ -78,13 +42,29 @@ def usable_abilities(g: GameState, db: Tables, player: int, source: int) -> int:
     p = g.players[player]
     card = entry(db, p, source)
     usable = 0
-    for index in range(card.ability_count):
+    for index in range(card.ability_count if g.activations < MAX_ACTIVATIONS else 0):
         ability = db.abilities[card.first_ability + index]
         if ability.kinds & Kind.ACTIVATED and not used_up(p, ability, source):
             holder = holder_of(p, ability, source)
-            if works_here(p, ability, holder) and guard_value(g, db, player, holder, ability):
+            if not works_here(p, ability, holder):
+                continue
+            if modifier_sum(g, player, holder, Stat.NO_ACTIVATING):
+                continue
+            if guard_value(g, db, player, holder, ability):
                 usable |= 1 << index
+                if ability.repeatable and g.tries[0]:
+                    usable ^= was_tried(g, p.ids[source], index) << index
     return usable
+
+
+@rule
+def activate(g: GameState, db: Tables, player: int, source: int, index: int) -> None:
+    p = g.players[player]
+    ability = entry(db, p, source).first_ability + index
+    g.activations += 1
+    if db.abilities[ability].repeatable:
+        note_try(g, p.ids[source], index)
+    begin_ability(g, db, player, source, ability, 0)
 
 
 @rule
@@ -117,14 +97,14 @@ def offer_main_phase(g: GameState, db: Tables) -> None:
         unusual |= int(card.traits & (Trait.PLAY_OPTION | Trait.DOUBLE_BATON) != 0) << slot
     for area in range(3):
         unusual |= members * int(db.cards[p.members[area].card].baton_filter != 0)
+    if unusual & p.cards[Zone.STAGE]:  # a modifier may change what a baton touch saves
+        unusual = members
     g.legal[PLAY_BLOCK] = to_left & members & ~unusual
     g.legal[PLAY_BLOCK + 1] = to_center & members & ~unusual
     g.legal[PLAY_BLOCK + 2] = to_right & members & ~unusual
     for slot in each(members & unusual):
-        due = price_of(g, db, player, slot) - max(0, option_saving(g, db, player, slot)) - energy
-        for area in range(3):
-            if not p.members[area].flags & Flag.ENTERED:
-                g.legal[PLAY_BLOCK + area] |= int(due <= best_saving(db, p, slot, area)) << slot
+        for area in each(affordable_areas(g, db, player, slot)):
+            g.legal[PLAY_BLOCK + area] |= 1 << slot
     sources = p.cards[Zone.STAGE]
     if p.remote & p.activated:
         sources |= one_of_each(p, p.remote & p.cards[Zone.HAND])
@@ -168,16 +148,18 @@ def continue_play(g: GameState, db: Tables) -> None:
     slot, area = play.slot, play.area
     if play.step == PlayStep.OPTION:
         play.step = PlayStep.BATON
-        if option_saving(g, db, player, slot) >= 0:
+        if option_price(g, db, player, slot) != NO_OPTION:
             play.step = PlayStep.TAKE_OPTION
-            affordable = play.price - best_saving(db, p, slot, area) <= active_energy(p)
+            affordable = play.price - best_saving(g, db, player, slot, area) <= active_energy(p)
             g.answer_base = Answer.YES
             ask(g, player, Prompt.YES_NO, Purpose.PLAY, 1 << Answer.YES | int(affordable))
             return
     if play.step == PlayStep.TAKE_OPTION:
         play.step = PlayStep.BATON
         if g.result:
-            play.price = max(0, play.price - option_saving(g, db, player, slot))
+            play.price = option_price(g, db, player, slot)
+            if play.price - best_saving(g, db, player, slot, area) > active_energy(p):
+                play.batons = 1 << area  # its member saves enough once the option makes it wait
             begin_ability(g, db, player, slot, play_option(db, p, slot), 0)
             move_cards(g, db, player, 1 << slot, Zone.HELD)
             return
@@ -186,7 +168,7 @@ def continue_play(g: GameState, db: Tables) -> None:
         g.result = 0
         refresh_values(g, db)
         # 9.6.2.3.3: only while energy is due. Q28: the full price may be paid instead.
-        if play.price and baton_value(db, p, slot, area) != NO_BATON:
+        if play.price and baton_value(g, db, player, slot, area) != NO_BATON:
             g.result = 1
             if play.price <= active_energy(p):
                 g.answer_base = Answer.YES
@@ -215,7 +197,7 @@ def continue_play(g: GameState, db: Tables) -> None:
 def touch(g: GameState, db: Tables, area: int) -> None:
     play = g.play
     play.batons |= 1 << area
-    play.price = max(0, play.price - baton_value(db, g.players[g.actor], play.slot, area))
+    play.price = max(0, play.price - baton_value(g, db, g.actor, play.slot, area))
 
 
 @rule
@@ -225,6 +207,6 @@ def offer_second_baton(g: GameState, db: Tables) -> None:
     shortfall = max(0, play.price - active_energy(p))
     members = 0
     for area in range(3):
-        if not has(play.batons, area) and baton_value(db, p, play.slot, area) >= shortfall:
+        if not has(play.batons, area) and baton_value(g, db, g.actor, play.slot, area) >= shortfall:
             members |= 1 << p.members[area].slot
     choose(g, g.actor, owned(g.actor, members), 1, 0 if shortfall else Pick.UP_TO, Purpose.RETIRE)

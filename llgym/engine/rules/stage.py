@@ -25,13 +25,14 @@ from llgym.core.primitives import (
     out_of_line,
     rule,
 )
-from llgym.engine.abilities.queries import cause
+from llgym.engine.abilities.continuous import refresh_values
+from llgym.engine.abilities.queries import cause, causing_slots
 from llgym.engine.abilities.triggers import announce, listening, notify, trigger_keyword
 from llgym.engine.rules.zones import lift, move_cards, refresh_if_empty, show
 from llgym.engine.state.card_sets import has, owned
 from llgym.engine.state.limits import saturated
-from llgym.engine.state.lookups import area_of, entry
-from llgym.engine.state.modifiers import add_lasting_modifier
+from llgym.engine.state.lookups import area_of, entry, in_table
+from llgym.engine.state.modifiers import add_lasting_modifier, modifies
 from llgym.engine.state.record import MEMBER_BYTES, NO_CARD, RECENT_CARDS, GameState, Member, Player
 from llgym.engine.state.stats import base_hearts, member_value, player_value
 
@@ -46,7 +47,7 @@ def reset_member(db: Tables, p: Player, member: Member) -> None:
     member.base_blades = card.values[Stat.BLADES]
     member.base_cost = card.values[Stat.COST]
     member.baton_from[0] = member.baton_from[1] = NO_CARD
-    member.baton_cost = member.moved_by = 0
+    member.baton_cost = member.moved_by = member.readied_by = 0
 
 
 @rule
@@ -72,6 +73,10 @@ def enter_stage(
         flags |= Flag.FROM_HAND
     elif has(p.cards[Zone.WAITING], slot):
         flags |= Flag.FROM_WAITING_ROOM
+    facing = g.players[1 - player].members[2 - area].slot
+    for index in range(g.modifier_count if facing != NO_CARD else 0):
+        if g.modifier_stats[index] == Stat.ENTRANTS_WAIT and modifies(g, index, 1 - player, facing):
+            flags |= Flag.WAITING * in_table(db, g.modifier_amounts[index], p.ids[slot])
     show(p, 1 << slot)
     lift(g, player, replaced | 1 << slot)
     p.cards[Zone.WAITING] |= replaced
@@ -85,7 +90,7 @@ def enter_stage(
                 p.members[other].baton_from[index] = NO_CARD
     member = p.members[area]
     member.slot = slot
-    member.flags = flags | Flag.ENTERED
+    member.flags = flags & ~Flag.SILENT | Flag.ENTERED
     reset_member(db, p, member)
     if batons:
         member.flags |= Flag.BATON
@@ -96,15 +101,16 @@ def enter_stage(
             index += 1
     remember(p, slot)
     note(Note.PLAYED, player, 1 << slot, area)
-    refresh_if_empty(g, player)
+    # 9.6.2.3.3: a baton touch is paid before the new member is there to see it.
+    absent = p.listeners & 1 << slot if batons else 0
+    p.listeners ^= absent
+    refresh_if_empty(g, db, player)
     if replaced:
         note(Note.MOVED, player, replaced, Zone.STAGE, Zone.WAITING)
-        # 9.6.2.3.3: a baton touch is paid before the new member is there to see it.
-        absent = p.listeners & 1 << slot if batons else 0
-        p.listeners ^= absent
         announce(g, db, Event.DISCARD, player, replaced, 1 << Zone.STAGE)
-        p.listeners ^= absent
-    trigger_keyword(g, db, player, 1 << slot, Kind.ENTER)
+    p.listeners ^= absent
+    if not flags & Flag.SILENT:
+        trigger_keyword(g, db, player, 1 << slot, Kind.ENTER)
     witness = 0 if batons else replaced  # Q28, Q197
     if listening(p) or listening(g.players[1 - player]) or p.listeners & witness:
         detail = 1 << area | int(batons != 0) << DETAIL_SHIFT
@@ -162,6 +168,8 @@ def reposition(g: GameState, db: Tables, player: int, slot: int, target: int) ->
 @rule
 def wait_members(g: GameState, db: Tables, player: int, slots: int) -> int:
     """Put members to wait, and return those that were active and could be."""
+    if g.controller != player:
+        refresh_values(g, db)  # a constant ability may shield them
     p = g.players[player]
     changed = 0
     for slot in each(slots & p.cards[Zone.STAGE]):
@@ -185,6 +193,7 @@ def ready_members(g: GameState, db: Tables, player: int, slots: int) -> int:
         if member.flags & Flag.WAITING:
             member.flags ^= Flag.WAITING
             changed |= 1 << slot
+            member.readied_by |= causing_slots(g, player)
             p.history[Fact.MEMBERS_READIED_BY] |= cause(g, db, player) >> CAUSE_GROUPS
     note(Note.READIED, player, changed, 0)
     return changed

@@ -19,9 +19,9 @@ from llgym.core.primitives import Note, address_of, count, each, note, out_of_li
 from llgym.engine.abilities.continuous import note_pile_change, refresh_values
 from llgym.engine.abilities.triggers import trigger_keyword, wake_delayed
 from llgym.engine.rules.decisions import choose
+from llgym.engine.rules.heart_check import check_hearts, colour_surplus
 from llgym.engine.rules.live import (
     announce_success,
-    check_hearts,
     judge,
     may_succeed,
     offer_substitute,
@@ -99,12 +99,15 @@ def take_step(g: GameState, db: Tables) -> None:
     elif step == Step.SET_DOWN:
         slots = slots_of(g.result)
         shift_cards(p, slots, Zone.HAND, Zone.SET)
+        p.history[Fact.LIVE_ZONE_ENTRIES] += count(slots)
         note_pile_change(g, p, slots, Change.PILES)
         note(Note.MOVED, player, slots, Zone.HAND, Zone.SET)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         hand_over(g, Step.SET, Step.REVEAL)
     elif has(PERFORMANCE_STEPS, step):
         perform(g, db, player)
+    elif step == Step.SURPLUS:
+        colour_surplus(g, db, player)
     elif step == Step.MULLIGAN:
         g.step = Step.REDRAW
         hand = owned(player, p.cards[Zone.HAND])
@@ -164,8 +167,8 @@ def perform(g: GameState, db: Tables, player: int) -> None:
     if step == Step.REVEAL:
         g.step = Step.LIVE_START
         reveal_lives(g, db, player)
-    elif step == Step.PERFORMED or (step == Step.LIVE_START and not p.cards[Zone.LIVE]):
-        hand_over(g, Step.REVEAL, Step.SUCCESS)
+    elif step == Step.PERFORMED or (step != Step.HEART_CHECK and not p.cards[Zone.LIVE]):
+        hand_over(g, Step.REVEAL, Step.SUCCESS)  # 8.3.6, 8.3.10
     elif step == Step.LIVE_START:
         g.step = Step.YELL
         refresh_values(g, db)

@@ -1,7 +1,7 @@
 """Moving cards between zones, the refresh, and who knows where a hidden card is."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import PLACES, Change, Event, Fact, Place, Zone
+from llgym.core.codes import BY_REFRESH, PLACES, Change, Event, Fact, Place, Zone
 from llgym.core.primitives import (
     Note,
     address_of,
@@ -58,8 +58,9 @@ def shuffle_under(g: GameState, p: Player, slots: int) -> None:
 
 
 @rule
-def refresh(g: GameState, player: int) -> None:
+def refresh(g: GameState, db: Tables, player: int) -> None:
     """10.2.3: the waiting room goes under what is left of the deck."""
+    out_of_line()
     p = g.players[player]
     slots = p.cards[Zone.WAITING]
     if slots:
@@ -68,12 +69,13 @@ def refresh(g: GameState, player: int) -> None:
         p.history[Fact.REFRESHED] = 1
         g.stale |= Change.PILES
         note(Note.REFRESHED, player, slots, 0)
+        announce(g, db, Event.TO_DECK, player, slots, 1 << Zone.WAITING | BY_REFRESH)
 
 
 @rule
-def refresh_if_empty(g: GameState, player: int) -> None:
+def refresh_if_empty(g: GameState, db: Tables, player: int) -> None:
     if not g.players[player].deck_size:
-        refresh(g, player)
+        refresh(g, db, player)
 
 
 @rule
@@ -109,7 +111,7 @@ def take_from_deck(g: GameState, db: Tables, player: int, wanted: int, destinati
     zone = destination & Place.MASK
     taken = 0
     for _ in range(wanted):
-        refresh_if_empty(g, player)
+        refresh_if_empty(g, db, player)
         if not p.deck_size:
             break
         p.deck_size -= 1
@@ -124,7 +126,7 @@ def take_from_deck(g: GameState, db: Tables, player: int, wanted: int, destinati
         p.seen |= taken
         p.rival_knows |= taken & p.cards[zone]
     note(Note.MOVED, player, taken, Zone.DECK, zone)
-    refresh_if_empty(g, player)
+    refresh_if_empty(g, db, player)
     note_pile_change(g, p, taken, Change.PILES)
     if zone == Zone.WAITING and taken:
         announce(g, db, Event.DISCARD, player, taken, 1 << Zone.DECK)
@@ -132,11 +134,13 @@ def take_from_deck(g: GameState, db: Tables, player: int, wanted: int, destinati
 
 
 @rule
-def look_at_deck(g: GameState, viewer: int, player: int, wanted: int, from_bottom: int) -> int:
+def look_at_deck(
+    g: GameState, db: Tables, viewer: int, player: int, wanted: int, from_bottom: int
+) -> int:
     """5.7 and 10.2.2.2. The cards stay in the deck (Q122)."""
     p = g.players[player]
     if wanted > p.deck_size:
-        refresh(g, player)
+        refresh(g, db, player)
     slots = 0
     for index in range(min(wanted, p.deck_size)):
         slots |= 1 << p.deck[index if from_bottom else p.deck_size - 1 - index]
@@ -172,6 +176,7 @@ def lift(g: GameState, player: int, slots: int) -> int:
         if member.under or member.energy:
             g.needs_check = 1
         empty_area(member)
+    for slot in each(slots & (p.cards[Zone.STAGE] | p.cards[Zone.LIVE])):
         disown(g, player, slot)
     if has(origins, Zone.UNDER):
         for area in range(3):
@@ -202,15 +207,20 @@ def move_cards(g: GameState, db: Tables, player: int, slots: int, zone: int) -> 
     p.cards[zone] |= slots
     g.stale |= Change.BOARD * has(BOARD_ZONES | 1 << Zone.LIVE, zone)
     note(Note.MOVED, player, slots, lowest(origins), zone)
-    refresh_if_empty(g, player)
-    if zone == Zone.SUCCESS:
-        g.needs_check = 1
-    elif zone == Zone.WAITING:
-        announce(g, db, Event.DISCARD, player, slots, origins)
-    elif zone == Zone.HAND:
-        announce(g, db, Event.TO_HAND, player, slots, origins)
+    refresh_if_empty(g, db, player)
+    event = Event.DISCARD
+    if zone == Zone.HAND:
+        event = Event.TO_HAND
     elif zone == Zone.LIVE:
-        announce(g, db, Event.LIVE_PLACED, player, slots, origins)
+        event = Event.LIVE_PLACED
+        p.history[Fact.LIVE_ZONE_ENTRIES] += count(slots)
+    elif zone == Zone.SUCCESS:
+        event = Event.TO_SUCCESS
+        g.needs_check = 1
+    elif zone == Zone.UNDER:
+        event = Event.TO_UNDER
+    if zone != Zone.HELD:
+        announce(g, db, event, player, slots, origins)
 
 
 @rule
@@ -226,9 +236,8 @@ def insert_in_deck(p: Player, slot: int, depth: int) -> None:
 
 @rule
 def move_to_deck(
-    g: GameState, mover: int, player: int, slots: int, destination: int, depth: int
+    g: GameState, db: Tables, mover: int, player: int, slots: int, destination: int, depth: int
 ) -> None:
-    """Put cards into the deck. Those picked in order lie in that order from the top down."""
     out_of_line()
     if not slots:
         return
@@ -240,9 +249,19 @@ def move_to_deck(
     note(Note.MOVED, player, slots, lowest(origins), place)
     if place == Place.SHUFFLED_BOTTOM:
         shuffle_under(g, p, slots)
-        return
-    if place == Place.BOTTOM:
-        depth = p.deck_size
+    else:
+        depth = p.deck_size if place == Place.BOTTOM else depth
+        insert_in_order(g, mover, player, slots, origins, depth)
+    if origins != 1 << Zone.DECK:
+        announce(g, db, Event.TO_DECK, player, slots, origins)
+
+
+@rule
+def insert_in_order(
+    g: GameState, mover: int, player: int, slots: int, origins: int, depth: int
+) -> None:
+    """Cards that were picked in order lie in that order from the top down."""
+    p = g.players[player]
     rest = slots
     for index in range(count(slots)):
         slot = lowest(rest)

@@ -25,6 +25,25 @@ def area_of(p: Player, slot: int) -> int:
 
 
 @rule
+def uses_of(p: Player, counter: int, slot: int) -> int:
+    """How often, up to 3 times, a card's limited ability has been used this turn."""
+    high = has(p.used[2 * counter + 1], slot)
+    return 2 * high + (high ^ has(p.used[2 * counter], slot))
+
+
+@rule
+def count_use(p: Player, counter: int, slot: int) -> None:
+    low, high = p.used[2 * counter], p.used[2 * counter + 1]
+    p.used[2 * counter] = low & ~(1 << slot) | ~high & 1 << slot
+    p.used[2 * counter + 1] = high | low & 1 << slot
+
+
+@rule
+def used_slots(p: Player) -> int:
+    return p.used[0] | p.used[1] | p.used[2] | p.used[3]
+
+
+@rule
 def active_player(g: GameState) -> int:
     """7.2.1: the first player in the phases that both players share."""
     return g.first if has(SHARED_STEPS, g.step) else g.actor

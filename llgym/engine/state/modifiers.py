@@ -2,9 +2,14 @@
 
 from llgym.core.codes import Change, Stat, StatFamily
 from llgym.core.primitives import out_of_line, rule
-from llgym.engine.state.card_sets import owner_of, slots_of
+from llgym.core.records import bit_set
+from llgym.engine.state.card_sets import has, owner_of, slots_of
 from llgym.engine.state.limits import fail, saturated
 from llgym.engine.state.record import MAX_MODIFIERS, Fault, GameState
+
+UNSTACKED = bit_set(
+    Stat.UNIQUE_DISCOUNT, Stat.UNIQUE_ANY, Stat.UNPLAYABLE, Stat.NO_ACTIVATING, Stat.BATON_BONUS
+)
 
 
 @rule
@@ -12,7 +17,7 @@ def add_modifier(g: GameState, start: int, cards: int, stat: int, amount: int) -
     """Add a modifier, sharing an entry from `start` on where the same one is there already."""
     out_of_line()
     amount = saturated(amount) if stat < StatFamily.CODED else amount
-    stacks = stat != Stat.UNIQUE_DISCOUNT and stat != Stat.UNIQUE_ANY
+    stacks = not has(UNSTACKED, stat)
     for index in range(start, g.modifier_count):
         listed = g.modifier_cards[index]
         if (
@@ -37,6 +42,8 @@ def add_lasting_modifier(g: GameState, cards: int, stat: int, amount: int) -> No
     """Add a modifier that stays until the live ends or its cards change zone."""
     g.stale |= Change.BOARD if g.modifier_count > g.lasting_count else Change.VALUES
     g.modifier_count = g.lasting_count
+    if stat == Stat.GRANTED or stat == Stat.RECOLOURED:  # these apply with constant abilities
+        g.watched = Change.ALL
     if stat == Stat.BASE_NEEDS or stat == Stat.BASE_SCORE:
         for index in range(g.modifier_count):
             listed = g.modifier_cards[index]

@@ -1,6 +1,6 @@
 """One game as one fixed-size record, with no pointers: copying its bytes copies the game."""
 
-from ctypes import c_int8, c_int16, c_int64, sizeof
+from ctypes import c_int8, c_int16, c_int32, c_int64, sizeof
 from typing import Annotated
 
 from llgym.core.codes import CARD_SETS, HEART_KINDS, HISTORY, PLAYER_STATS, SLOTS, STORED_STATS
@@ -15,6 +15,7 @@ MAX_SUBJECTS = 6
 MAX_MODIFIERS = 22
 MAX_ORDERED = 12
 RECENT_CARDS = 8
+RECENT_TRIES = 4
 VALUE_LIMIT = 99  # sums of effects saturate here
 
 # Actions come in blocks. Block 0 holds the answers that are not cards.
@@ -30,6 +31,7 @@ class Step:
     TURN_START, MAIN, SET, REVEAL, LIVE_START, YELL, HEART_CHECK = range(7)
     PERFORMED, SUCCESS, VERDICT, TURN_END = range(7, 11)
     MULLIGAN, REDRAW, SET_DOWN, KEEP, SUBSTITUTE, PLACE = range(11, 17)
+    SURPLUS = auto()
 
 
 PERFORMANCE_STEPS = bit_set(
@@ -100,6 +102,7 @@ class Member(Record):
     values: Annotated[list[int], c_int8 * STORED_STATS]  # the base, plus what has resolved
     aura: Annotated[list[int], c_int8 * STORED_STATS]  # from constant abilities
     under: I64
+    readied_by: I64  # its owner's cards whose effects readied it this turn
     slot: I8
     flags: I8
     energy: I8
@@ -114,7 +117,7 @@ class Member(Record):
 
 
 MEMBER_BYTES = sizeof(Member)
-assert MEMBER_BYTES == 56
+assert MEMBER_BYTES == 64
 
 
 @record
@@ -128,7 +131,7 @@ class Player(Record):
     activated: I64
     listeners: I64
     remote: I64
-    used: Annotated[list[int], c_int64 * 4]  # for each of two counters: once, twice
+    used: Annotated[list[int], c_int64 * 4]  # two counters, each a Gray code of two bits
     members: Annotated[list[Member], Member * 3]
     rules: Annotated[list[int], c_int8 * PLAYER_STATS]
     aura: Annotated[list[int], c_int8 * PLAYER_STATS]
@@ -144,7 +147,7 @@ class Player(Record):
     deck: Annotated[list[int], c_int8 * SLOTS]  # bottom card first
 
 
-assert sizeof(Player) == 600
+assert sizeof(Player) == 624
 HISTORY_BYTES, USED_BYTES = (sizeof(getattr(Player(), name)) for name in ("history", "used"))
 
 
@@ -165,6 +168,7 @@ assert TRIGGER_BYTES == 6
 class TriggerFlag:
     GONE = 1  # its holder has left, so a card that comes back is not "this" (Q59)
     DORMANT = 2  # waits for the opponent's live to start
+    UNPAID = 4  # its cost is waived
 
 
 @record
@@ -251,6 +255,7 @@ class GameState(Record):
     noted_colour: I8
     noted_player: I8
     event_player: I8
+    activations: I8  # in this main phase
     event: I16
     event_detail: I16
     event_cards: I64
@@ -265,7 +270,8 @@ class GameState(Record):
     modifier_cards: Annotated[list[int], c_int64 * MAX_MODIFIERS]
     triggers: Annotated[list[Trigger], Trigger * MAX_TRIGGERS]
     subjects: Annotated[list[int], c_int64 * MAX_SUBJECTS]
+    tries: Annotated[list[int], c_int32 * RECENT_TRIES]  # see rules/repetition.py; newest first
 
 
 GAME_BYTES = sizeof(GameState)
-assert GAME_BYTES == 32 * CACHE_LINE
+assert GAME_BYTES == 33 * CACHE_LINE

@@ -11,7 +11,7 @@ from llgym.core.codes import (
     Stat,
     Zone,
 )
-from llgym.core.primitives import each, out_of_line, rule
+from llgym.core.primitives import count, each, out_of_line, rule
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import area_of, entry
@@ -96,15 +96,24 @@ def derived_stat(g: GameState, db: Tables, player: int, slot: int, stat: int) ->
         if stat == Stat.EXTRA_HEARTS:
             return total - (db.cards[member.base_hearts].hearts if on_stage else card.hearts)
         return total if stat == Stat.HEARTS else colours
+    if stat == Stat.BASE_HEART_COUNT:
+        return db.cards[member.base_hearts].hearts if on_stage else card.hearts
+    if stat == Stat.COUNTED_SCORE:
+        bonus = modifier_sum(g, player, slot, Stat.SCORE_BONUS)
+        return bonus + stored_stat(g, db, player, slot, Stat.SCORE)
+    if stat == Stat.KEYWORDS:
+        return card.kinds | gained_kinds(g, db, player, slot, member.under if on_stage else 0)
     if stat == Stat.EXTRA_SCORE:
         return stored_stat(g, db, player, slot, Stat.SCORE) - card.values[Stat.SCORE]
     if stat == Stat.COST_BIT:
         return 1 << min(stored_stat(g, db, player, slot, Stat.COST), 59)
     if stat == Stat.YELL_ICONS:
-        colour = p.rules[PlayerStat.YELL_COLOUR]
-        if colour and has(p.cards[Zone.YELL], slot) and card.yell_icons & RECOLOURED_ICONS:
-            return card.yell_icons & ~RECOLOURED_ICONS | 1 << colour - 1
-        return card.yell_icons
+        icons, colour = card.yell_icons, p.rules[PlayerStat.YELL_COLOUR]
+        if has(gifted_slots(db, p), slot):
+            icons = 1 << p.rules[PlayerStat.GIFT_COLOUR] - 1
+        if colour and has(p.cards[Zone.YELL], slot) and icons & RECOLOURED_ICONS:
+            return icons & ~RECOLOURED_ICONS | 1 << colour - 1
+        return icons
     if stat == Stat.CARD_ID:
         return p.ids[slot]
     if stat == Stat.BASE_COST:
@@ -130,6 +139,20 @@ def derived_stat(g: GameState, db: Tables, player: int, slot: int, stat: int) ->
 
 
 @rule
+def gained_kinds(g: GameState, db: Tables, player: int, slot: int, under: int) -> int:
+    """The Kinds of the abilities that a card has been given, or lent by the cards under it."""
+    kinds = 0
+    for index in range(g.modifier_count):
+        stat, amount = g.modifier_stats[index], g.modifier_amounts[index]
+        if stat == Stat.GRANTED and modifies(g, index, player, slot):
+            kinds |= db.abilities[amount].kinds
+        for lender in each(under if stat == Stat.LENT else 0):
+            if modifies(g, index, player, lender):
+                kinds |= entry(db, g.players[player], lender).kinds & amount
+    return kinds
+
+
+@rule
 def stage_value(p: Player, stat: int) -> int:
     """The sum over the stage. An empty area holds zeros."""
     members = p.members
@@ -151,11 +174,24 @@ def yell_size(p: Player) -> int:
 
 
 @rule
+def gifted_slots(db: Tables, p: Player) -> int:
+    """The members in the yell that an effect gives a blade heart."""
+    slots = 0
+    for slot in each(p.cards[Zone.YELL] & ~p.lives if p.rules[PlayerStat.GIFT_COLOUR] else 0):
+        card = entry(db, p, slot)
+        cheap = card.values[Stat.COST] <= p.rules[PlayerStat.GIFT_COST]
+        slots |= int(cheap and not card.yell_icons) << slot
+    return slots
+
+
+@rule
 def yell_hearts(db: Tables, p: Player) -> int:
     """The hearts of the player's yell cards: a byte for each colour, then wild."""
     hearts = 0
     for slot in each(p.cards[Zone.YELL]):
         hearts += entry(db, p, slot).yell_hearts
+    if p.rules[PlayerStat.GIFT_COLOUR]:
+        hearts += count(gifted_slots(db, p)) << 8 * (p.rules[PlayerStat.GIFT_COLOUR] - 1)
     colour = p.rules[PlayerStat.YELL_COLOUR]
     if colour:
         recoloured = 0

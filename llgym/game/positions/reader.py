@@ -8,6 +8,7 @@ from llgym.core.codes import (
     ALL_SLOTS,
     AREAS,
     ENERGY_CARDS,
+    RECOLOUR_STEP,
     SLOTS,
     Fact,
     Flag,
@@ -23,8 +24,9 @@ from llgym.engine.rules.setup import clear_game, index_cards
 from llgym.engine.rules.stage import reset_member, set_base
 from llgym.engine.rules.turn import take_step
 from llgym.engine.rules.zones import refresh_if_empty
-from llgym.engine.state.card_sets import owned
+from llgym.engine.state.card_sets import owned, slots_of
 from llgym.engine.state.limits import saturated
+from llgym.engine.state.lookups import count_use
 from llgym.engine.state.modifiers import add_lasting_modifier
 from llgym.engine.state.packed import action_id
 from llgym.engine.state.record import GAME_BYTES, PICK_BLOCK, Energy, GameState, Step, TriggerFlag
@@ -51,12 +53,13 @@ def read_keys(keys: schema.Position) -> bytearray:
     g.turn, g.step, g.first = keys.turn, words.PHASE_STEPS[keys.phase], keys.first_player
     g.to_move = g.first if keys.to_move is None else keys.to_move
     g.actor = g.first if g.step == Step.SUCCESS else g.to_move
+    g.activations, g.tries[: len(keys.tries)] = keys.activations, keys.tries
     if len(keys.players) != 2:
         refuse("position.players", "expected a list of two players")
     mid_step = keys.in_progress is not None
     sides = [_Side(g, at, side or schema.Side(), mid_step) for at, side in enumerate(keys.players)]
     for player in range(2):
-        refresh_if_empty(g, player)
+        refresh_if_empty(g, tables(), player)
     g.needs_check = 1
     refresh_values(g, tables())
     if g.fault:
@@ -182,6 +185,7 @@ class _Side:
         member.flags = sum(bit for key, bit in words.MEMBER_FLAGS.items() if getattr(state, key))
         member.energy = state.energy_under
         member.moved_by = _groups(state.moved_by, f"{where}.moved_by")
+        member.readied_by = self.slots(state.readied_by, f"{where}.readied_by")
         member.baton_cost = state.baton_cost
         replaced = self.slots(state.baton_from, f"{where}.baton_from", ALL_SLOTS ^ 1 << member.slot)
         member.baton_from[: count(replaced)] = list(each(replaced))
@@ -255,11 +259,13 @@ class _Side:
                 p.cards[Zone.ENTERED] |= 1 << member.slot
         entered = count(p.cards[Zone.ENTERED])
         p.history[Fact.ENTRIES] = entered if keys.entries is None else keys.entries
+        placed = keys.live_zone_entries
+        p.history[Fact.LIVE_ZONE_ENTRIES] = words.seen_in_live_zone(p) if placed is None else placed
         for name, counts in keys.used.items():
             slot = self.slot(name, f"{where}.used")
             for counter, uses in enumerate(counts):
-                for use in range(uses):
-                    p.used[2 * counter + use] |= 1 << slot
+                for _ in range(uses):
+                    count_use(p, counter, slot)
         for name, hearts in keys.surplus.items():
             p.surplus[words.SURPLUS[name]] = hearts
 
@@ -269,11 +275,16 @@ class _Side:
             p.rules[words.PLAYER_EFFECTS[name]] = amount
         if keys.yell_colour is not None:
             p.rules[PlayerStat.YELL_COLOUR] = COLOURS.index(keys.yell_colour) + 1
+        if gift := keys.yell_gift:
+            p.rules[PlayerStat.GIFT_COLOUR] = COLOURS.index(gift.colour) + 1
+            p.rules[PlayerStat.GIFT_COST] = gift.highest_cost
         for effect, where in self.listed("card_effects"):
             names = converted(effect.pop("cards", []), schema.Numbers, f"{where}.cards")
             cards = owned(self.player, self.slots(names, f"{where}.cards"))
             for name, value in effect.items():
                 stat = words.CARD_EFFECTS[name]
+                if stat == Stat.RECOLOURED and slots_of(cards) & ~p.cards[Zone.STAGE]:
+                    refuse(f"{where}.cards", "only members on the stage can be recoloured")
                 add_lasting_modifier(g, cards, stat, _amount(stat, value, f"{where}.{name}"))
         for delayed, where in self.listed("delayed"):
             source = self.slot(delayed.card, f"{where}.card")
@@ -302,6 +313,10 @@ def _amount(stat: int, value: Any, where: str) -> int:
         return read_needs(converted(value, schema.Needs, where), where)
     if stat == Stat.BASE_SCORE:
         return converted(value, schema.Whole, where) + 1
+    if stat == Stat.RECOLOURED:
+        change = converted(value, schema.Recolouring, where)
+        old = sum(1 << COLOURS.index(colour) for colour in {*change.old} - {change.new})
+        return old + RECOLOUR_STEP * COLOURS.index(change.new)
     return converted(value, schema.Signed, where)
 
 

@@ -6,7 +6,7 @@ import msgspec
 
 from llgym.cards.card import COLOURS
 from llgym.core.codes import AREAS, ENERGY_CARDS, SLOTS
-from llgym.engine.state.record import RECENT_CARDS, VALUE_LIMIT
+from llgym.engine.state.record import RECENT_CARDS, RECENT_TRIES, VALUE_LIMIT
 from llgym.game.positions import vocabulary as words
 from llgym.game.positions.checking import at_most, between, one_of
 
@@ -47,6 +47,16 @@ class Delayed(Keys):
     ability: AbilityName
 
 
+class Recolouring(Keys):
+    old: list[Colour]
+    new: Colour
+
+
+class BladeHeartGift(Keys):
+    colour: Colour
+    highest_cost: Whole
+
+
 class Member(Keys):
     card: Number | None = None
     waiting: Flag = False
@@ -59,6 +69,7 @@ class Member(Keys):
     energy_under: EnergyCount = 0
     gained: dict[Annotated[str, one_of(words.GAINS)], Gain] = {}
     moved_by: Groups = []
+    readied_by: Numbers = []
     baton_from: Annotated[list[Number], at_most(2)] = []
     baton_cost: Whole = 0
     base_blades: Whole | None = None
@@ -100,11 +111,13 @@ class Side(Keys):
     entered: Numbers = []
     left_live_zone: Numbers = []
     entries: Whole | None = None
-    used: dict[Number, Annotated[list[Annotated[int, between(0, 2)]], at_most(2)]] = {}
+    live_zone_entries: Whole | None = None
+    used: dict[Number, Annotated[list[Annotated[int, between(0, 3)]], at_most(2)]] = {}
     surplus: dict[Annotated[str, one_of(words.SURPLUS)], Whole] = {}
 
     effects: dict[Annotated[str, one_of(words.PLAYER_EFFECTS)], Signed] = {}
     yell_colour: Colour | None = None
+    yell_gift: BladeHeartGift | None = None
     card_effects: Annotated[list[CardEffect], at_most(MAX_ENTRIES)] = []
     delayed: Annotated[list[Delayed], at_most(MAX_ENTRIES)] = []
 
@@ -116,6 +129,8 @@ class Position(Keys):
     to_move: Seat | None = None
     players: list[Side | None] = []
     picked: Numbers = []
+    activations: Whole = 0
+    tries: Annotated[list[Annotated[int, between(1, 2**31 - 1)]], at_most(RECENT_TRIES)] = []
     shuffles: Annotated[str, _SHUFFLES] | None = None
     version: int = words.VERSION
     in_progress: Any = None  # its shape depends on the version

@@ -1,13 +1,10 @@
 """The words of a position, and the engine's codes that they stand for."""
 
-import functools
-import operator
-
 from llgym.cards.card import COLOURS
 from llgym.cards.catalogue import catalogue
-from llgym.core.codes import Fact, Flag, PlayerStat, Result, Stat, Zone
-from llgym.engine.state.record import Step
-from llgym.game.one_record import tables
+from llgym.core.codes import TRACKED_GROUPS, Fact, Flag, PlayerStat, Result, Stat, Zone
+from llgym.core.primitives import count
+from llgym.engine.state.record import Player, Step
 
 VERSION = 2
 
@@ -63,6 +60,7 @@ CARD_EFFECTS = (
         "lent": Stat.LENT,
         "base_needs": Stat.BASE_NEEDS,
         "base_score": Stat.BASE_SCORE,
+        "recoloured": Stat.RECOLOURED,
     }
 )
 PLAYER_EFFECTS = {
@@ -90,12 +88,13 @@ GROUP_FACTS = {
 
 def group_bits() -> dict[str, int]:
     """The bit that the compiled cards give each group."""
-    db = tables()
-    masks: dict[str, list[int]] = {}
-    for card in catalogue().by_id.values():
-        for group in card.groups:
-            masks.setdefault(group, []).append(db.cards[card.id].groups)
-    return {group: functools.reduce(operator.and_, found) for group, found in masks.items()}
+    groups = dict.fromkeys(group for card in catalogue().by_id.values() for group in card.groups)
+    return {group: 1 << place for place, group in enumerate(list(groups)[:TRACKED_GROUPS])}
+
+
+def seen_in_live_zone(p: Player) -> int:
+    """The entries to the live zone this turn that its cards and those discarded from it show."""
+    return count(p.cards[Zone.SET] | p.cards[Zone.LIVE] | p.cards[Zone.LEFT_LIVE])
 
 
 class Copies:

@@ -4,13 +4,14 @@ from typing import Any
 
 from llgym.cards.card import COLOURS
 from llgym.cards.catalogue import catalogue
-from llgym.core.codes import ALL_SLOTS, AREAS, Fact, Flag, PlayerStat, Stat, Zone
+from llgym.core.codes import ALL_SLOTS, AREAS, RECOLOUR_STEP, Fact, Flag, PlayerStat, Stat, Zone
 from llgym.core.primitives import count, each
 from llgym.core.records import code_names
 from llgym.engine.abilities.queries import active_energy, all_energy
 from llgym.engine.observation.board import phase_of
 from llgym.engine.observation.layout import Phase
 from llgym.engine.state.card_sets import has, owner_of, slots_of
+from llgym.engine.state.lookups import used_slots, uses_of
 from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import NO_CARD, Energy, GameState, Member, Prompt, TriggerFlag
 from llgym.engine.state.stats import base_hearts
@@ -40,6 +41,7 @@ def write_position(g: GameState) -> dict[str, Any]:
     }
     if g.step in words.PICKING_STEPS and g.choice.picked:
         position["picked"] = sides[g.actor].numbers(slots_of(g.choice.picked))
+    position |= _said({"activations": g.activations, "tries": [*filter(None, g.tries)]})
     return position | {"shuffles": f"{g.key:016x}:{g.draws}"}
 
 
@@ -109,6 +111,7 @@ class _Side:
                 "energy_under": member.energy,
                 "gained": _said(gained),
                 "moved_by": _groups(member.moved_by),
+                "readied_by": self.copies.names(member.readied_by, ALL_SLOTS),
                 "baton_from": self.copies.names(replaced, ALL_SLOTS ^ 1 << member.slot),
                 "baton_cost": member.baton_cost,
                 "base_colour": member.base_colour and COLOURS[member.base_colour - 1],
@@ -135,9 +138,11 @@ class _Side:
         on_stage = sum(1 for member in p.members if member.flags & Flag.ENTERED)
         if p.history[Fact.ENTRIES] != on_stage + count(p.cards[Zone.ENTERED] & off_stage):
             keys["entries"] = p.history[Fact.ENTRIES]
+        if p.history[Fact.LIVE_ZONE_ENTRIES] != words.seen_in_live_zone(p):
+            keys["live_zone_entries"] = p.history[Fact.LIVE_ZONE_ENTRIES]
         keys["used"] = {
-            self.name(slot): [has(p.used[at], slot) + has(p.used[at + 1], slot) for at in (0, 2)]
-            for slot in each(p.used[0] | p.used[2])
+            self.name(slot): [uses_of(p, counter, slot) for counter in range(2)]
+            for slot in each(used_slots(p))
         }
         keys["surplus"] = _said({name: p.surplus[kind] for name, kind in words.SURPLUS.items()})
         return keys
@@ -148,10 +153,12 @@ class _Side:
     def effects(self) -> dict[str, Any]:
         g, p = self.g, self.p
         effect_names = {stat: name for name, stat in words.CARD_EFFECTS.items()}
-        colour = p.rules[PlayerStat.YELL_COLOUR]
+        colour, gift = p.rules[PlayerStat.YELL_COLOUR], p.rules[PlayerStat.GIFT_COLOUR]
         return {
             "effects": _said({name: p.rules[at] for name, at in words.PLAYER_EFFECTS.items()}),
             "yell_colour": colour and COLOURS[colour - 1],
+            "yell_gift": gift
+            and {"colour": COLOURS[gift - 1], "highest_cost": p.rules[PlayerStat.GIFT_COST]},
             "card_effects": [
                 {
                     "cards": self.copies.names(slots_of(cards), ALL_SLOTS),
@@ -181,6 +188,9 @@ class _Side:
             return write_ability(amount)
         if stat == Stat.BASE_NEEDS:
             return write_needs(amount)
+        if stat == Stat.RECOLOURED:
+            new, old = divmod(amount, RECOLOUR_STEP)
+            return {"old": [COLOURS[colour] for colour in each(old)], "new": COLOURS[new]}
         return amount - 1 if stat == Stat.BASE_SCORE else amount
 
     def knowledge(self) -> dict[str, Any]:

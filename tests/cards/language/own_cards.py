@@ -43,6 +43,16 @@ CAST = [
     _with_ability("Q", "Que", "activate: return 1 energy to the energy deck"),
     _with_ability("O", "Oda", "activate: put 1 live face up in your live zone"),
     _with_ability("Y", "Yui", "always: this gains [blade] for each Dusk member"),
+    _with_ability(
+        "H", "Hal", "on enter: may pay 2 energy: this gains 2 [blade] until the live ends"
+    ),
+    _with_ability(
+        "J",
+        "Joy",
+        "activate: draw the total score of the cards in your success zone, "
+        "mill the number of cards in your success zone",
+    ),
+    _with_ability("I", "Ivy", "activate: put 1 card from your waiting room on top of the deck"),
 ]
 
 

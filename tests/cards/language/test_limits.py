@@ -25,6 +25,7 @@ SCRIPTS = {
     "needs": "activate: 1 live needs 1 more [any]",
     "mills": "activate: " + ", ".join(["mill 2"] * (MAX_SUBJECTS + 1)),
     "takes": "when one or more cards go to the waiting room: take them",
+    "grows": "activate: this gains 50 [blade] until the live ends",
 }
 CARDS = {
     name: replace(scripted(script, index), number=name)
@@ -68,17 +69,12 @@ def test_a_loop_that_only_asks_the_opponent_is_truncated(own_cards, backend):
     assert truncated and not terminated
 
 
-def test_a_loop_that_a_player_repeats_saturates_and_is_truncated():
-    """PL!HS-bp6-014 discards itself to draw; with no deck, a refresh brings it straight back."""
-    position = _position(["PL!HS-bp1-005"], hand=["PL!HS-bp6-014"], deck=[])
-    position["players"][1]["deck"] = ["PL!-sd1-014"]
-    envs = gym.make_vec("LoveLiveVec-v0", 1, scenarios=[position], max_steps=300, audit=True)
-    envs.reset(seed=0)
-    for step in range(1, 301):
-        action = _action(envs.game(0), "PL!HS-bp6-014")
-        _, _, terminated, truncated, _ = envs.step([action.id])
-        assert not terminated[0] and truncated[0] == (step == 300)
-    assert max(envs.game(0).state.players[0].members[0].values) == VALUE_LIMIT
+@backends
+def test_sums_saturate(own_cards, backend):
+    game = llgym.Game.from_position(_position(["grows"]), backend=backend)
+    for _ in range(3):
+        game.step(_action(game, "grows"))
+    assert max(game.state.players[0].members[0].values) == VALUE_LIMIT
 
 
 @backends
@@ -109,3 +105,13 @@ def test_a_full_trigger_queue_raises(backend):
         game.step(_action(game, "X1"))
         with pytest.raises(EngineError, match="too many triggers"):
             game.step(_action(game, "X2"))
+
+
+def test_the_announced_groups_leave_room_for_a_users_own():
+    """8 groups are in print, the rules name 5 more, and a card file could always add 7."""
+    script = "activate: draw 1 for each Group19 member"
+    cards = [replace(scripted(script, n), groups=(f"Group{n}",)) for n in range(20)]
+    with playing_with(cards):
+        game = llgym.Game.from_position(_position(["X0", "X19"]), backend="python")
+        game.step(_action(game, "X0"))
+        assert game.position()["players"][0]["hand"] == ["F"]

@@ -15,11 +15,16 @@ from llgym.cards.language.nodes import (
     plus,
     total,
 )
-from llgym.cards.language.phrases.descriptions import Comparison, Description, Selection, heart
-from llgym.core.codes import COLOUR_COUNT, Facet, Fact, Stat
+from llgym.cards.language.phrases.descriptions import (
+    COLOUR_BITS,
+    NAMED_COLOURS,
+    Comparison,
+    Description,
+    Selection,
+    heart,
+)
+from llgym.core.codes import Facet, Fact, Stat
 from llgym.core.opcodes import Op, Who
-
-COLOUR_BITS = (1 << COLOUR_COUNT) - 1
 
 same("term", "{number}")
 fixed(
@@ -41,6 +46,7 @@ fixed(
         "total score": Fact.TOTAL_SCORE,
         "surplus [hearts]": Fact.SURPLUS + Stat.WILD,
         "entries this turn": Fact.ENTRIES,
+        "live zone entries this turn": Fact.LIVE_ZONE_ENTRIES,
     },
 )
 phrase("tally", "surplus {icon}")(lambda icon: Fact.SURPLUS + heart(icon))
@@ -53,7 +59,10 @@ phrase("term", "the energy under {reference}")(lambda cards: total(cards, Stat.E
 @phrase("term", "the [total] {measure} of {cards}", "the [total] {icons} of {cards}")
 @phrase("term", "the [total] {icons} needed by {cards}")
 def _total(stat: tuple[int, str], cards: Selection) -> Node:
-    return fold(Op.ADD, [total(some, stat[0]) for some in cards.sets()])
+    unqualified = not cards.description.printed and not cards.description.narrow
+    counted = stat[0] == Stat.SCORE and cards.in_success_zone and unqualified
+    which = Stat.COUNTED_SCORE if counted else stat[0]
+    return fold(Op.ADD, [total(some, which) for some in cards.sets()])
 
 
 phrase("term", "their total cost")(lambda: total(IT, Stat.COST))
@@ -80,8 +89,11 @@ fixed(
     "variety",
     {
         "colour(s)": (Stat.COLOURS, COLOUR_BITS),
-        "blade heart colour(s)": (Stat.YELL_ICONS, COLOUR_BITS),
-        "blade heart colour(s) , counting wild ,": (Stat.YELL_ICONS, COLOUR_BITS | 1 << Stat.WILD),
+        "blade heart colour(s)": (Stat.YELL_ICONS, NAMED_COLOURS),
+        "blade heart colour(s) , counting wild ,": (
+            Stat.YELL_ICONS,
+            NAMED_COLOURS | 1 << Stat.WILD,
+        ),
     },
 )
 
@@ -89,7 +101,7 @@ fixed(
 @phrase("term", "the number of {variety} among|on {cards}")
 @phrase("counted", "{variety} among {cards}")
 def _variety(variety: tuple[int, int], cards: Selection) -> Node:
-    """Wild hearts have no colour here (Q67)."""
+    """Wild hearts have no colour here (Q67), and an orange blade heart does not count."""
     return count(both(Do(Op.UNION, cards.one_set(), arg=variety[0]), variety[1]))
 
 
@@ -123,6 +135,7 @@ same("counted", "[point] of {amount}")
 phrase("counted", "{icons} of {cards}")(_total)
 phrase("counted", "energy under {reference}")(lambda cards: total(cards, Stat.ENERGY_UNDER))
 fixed("counted", {"energy paid": Recall("paid"), "energy moved": THAT_MANY})
+fixed("counted", {"card in your energy deck": fact(Fact.ENERGY_DECK)})
 
 
 @phrase("multiplier", "for each|every [{number}] {counted} [, at most {number} times]")

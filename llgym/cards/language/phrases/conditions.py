@@ -78,6 +78,7 @@ def _took_over_cheaper(description: Description) -> Node:
 
 
 @phrase("test", "this took over from a member that cost {number}")
+@phrase("test", "this took over from members that cost {number} in all")
 def _took_over_costing(cost: int) -> Node:
     return all_of(BATON_PARTNERS, Do(Op.EQUAL, total(THIS, Stat.BATON_COST), cost))
 

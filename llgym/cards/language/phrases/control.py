@@ -28,12 +28,11 @@ from llgym.cards.language.nodes import (
     without,
 )
 from llgym.cards.language.phrases.card_effects import HAND
-from llgym.cards.language.phrases.descriptions import heart
+from llgym.cards.language.phrases.descriptions import NAMED_COLOURS, heart
 from llgym.core.codes import MAX_OPTIONS, Answer, Does, Fact, Purpose, Zone
 from llgym.core.opcodes import Op, Who
 
 Option = tuple[Node, str]
-NAMED_COLOURS = 0b111111  # the colours that cards in print can have
 HIGHEST_USEFUL_NUMBER = 23  # above every printed cost
 
 
@@ -175,6 +174,20 @@ def _repeat(limit: int, effect: Effect, then: Node) -> Node:
     rounds = Recall("rounds")
     again = all_of(Do(Op.AT_MOST, rounds, limit - 1), optionally(effect))
     return steps(Keep("rounds", 0), While(again, steps(then, Keep("rounds", plus(rounds, 1)))))
+
+
+@phrase("clause", "{multiplier} , {clauses}")
+def _repeat_for_each(rounds: Node, then: Node) -> Node:
+    """Each round is decided and carried out before the next."""
+    name = f"rounds left {repr(then).count('rounds left')}"  # a repeat inside has another name
+    again = Do(Op.AT_LEAST, Recall(name), 1)
+    return steps(Keep(name, rounds), While(again, steps(then, Keep(name, plus(Recall(name), -1)))))
+
+
+@phrase("effect", "let your opponent {effect}")
+def _let_opponent(effect: Effect) -> Effect:
+    possible = effect.can if effect.can_try is None else effect.can_try
+    return Effect(Acting(Who.OPPONENT, effect.do), Acting(Who.OPPONENT, possible))
 
 
 phrase("clause", "your opponent {action}")(lambda effect: Acting(Who.OPPONENT, effect.do))

@@ -1,7 +1,7 @@
 """Descriptions of cards and selections of them, which the phrases of `selectors` build."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from llgym.cards.card import COLOURS, Card
@@ -16,13 +16,16 @@ from llgym.cards.language.nodes import (
     without,
     zone,
 )
-from llgym.core.codes import Flag, Stat, Zone
+from llgym.core.codes import COLOUR_COUNT, Flag, Stat, Zone
 from llgym.core.opcodes import Op, Who
 
 Narrow = Callable[[Node], Node]
 # Ranges of (least, most), each of which may be open.
 Comparison = list[tuple["Node | None", "Node | None"]]
 REST = Recall("rest")
+COLOUR_BITS = (1 << COLOUR_COUNT) - 1
+NAMED_COLOURS = COLOUR_BITS ^ 1 << Stat.ORANGE  # those that cards list and players choose (2.1.1.4)
+BLADE_HEART = "blade heart"  # the key of the test for one
 ONE_BY_ONE = "expected a description that each card meets by itself"
 
 
@@ -53,7 +56,8 @@ class Description:
         ):
             tests += (Printed(self.kind, lambda card: card.kind == self.kind),)
         if tests:
-            cards = Do(Op.FILTER, cards, arg=every(tests))
+            test = every(tests)
+            cards = Do(Op.FILTER, cards, arg=test, constant=_once_gifted(test))
         for narrow in self.narrow:
             cards = narrow(cards)
         return cards
@@ -62,6 +66,20 @@ class Description:
 def every(tests: tuple[Printed, ...]) -> Printed:
     key = " & ".join(sorted(test.key for test in tests))
     return Printed(f"({key})", lambda card: all(test.test(card) for test in tests))
+
+
+def _once_gifted(test: Printed) -> Printed | None:
+    """The test for a card that has gained a blade heart, where that could differ."""
+    if BLADE_HEART not in test.key:
+        return None
+    return Printed(f"gifted {test.key}", lambda card: test.test(replace(card, yell={"wild": 1})))
+
+
+def printed_only(description: Description) -> Printed:
+    if description.narrow:
+        raise ScriptError("expected a description of printed names, groups, units or kinds only")
+    kind = Printed(description.kind, lambda card: description.kind in ("", card.kind))
+    return every((*description.printed, kind))
 
 
 def printed(key: str, test: Callable[[Card], object], tags: tuple[str, ...] = ()) -> Description:
@@ -150,6 +168,10 @@ class Selection:
     def count(self, default: "Node | None" = None) -> Node:
         return fold(Op.ADD, [self._count(cards) for cards in self.sets(default)])
 
+    @property
+    def in_success_zone(self) -> bool:
+        return any(Zone.SUCCESS in zones_of(cards) for cards in self.place or [])
+
     def _count(self, cards: Node) -> Node:
         rule, facet = self.description.together or ("", 0)
         if rule == "different":
@@ -158,7 +180,16 @@ class Selection:
             raise ScriptError("expected `the total cost of` to count a total cost")
         if rule == "costs":
             return count(Do(Op.UNION, cards, arg=Stat.COST_BIT))
-        return Do(Op.COMMONEST, cards, arg=facet) if rule == "same" else count(cards)
+        if rule == "same":
+            return Do(Op.COMMONEST, cards, arg=facet)
+        return Do(Op.COUNT, cards, arg=int(self.in_success_zone))
+
+
+def zones_of(place: "Node | None") -> set[int]:
+    """The zones that a place names outright."""
+    if isinstance(place, Do) and place.op == Op.EITHER:
+        return zones_of(place.cards) | zones_of(place.value)
+    return {place.arg} if isinstance(place, Do) and place.op == Op.ZONE else set()
 
 
 def exactly_these(cards: Node) -> Selection:

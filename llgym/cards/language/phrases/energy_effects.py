@@ -113,5 +113,10 @@ def _return_from_under(target: Target) -> Effect:
 
 
 @phrase("effect", "put all the energy under {target} in your energy zone , waiting")
-def _release(target: Target) -> Effect:
-    return _from_under(target, EnergyJob.UNDER_TO_ZONE, ENERGY_CARDS)
+def _release(target: Target, amount: int = ENERGY_CARDS) -> Effect:
+    return _from_under(target, EnergyJob.UNDER_TO_ZONE, amount)
+
+
+phrase("effect", "put {number} of the energy under {target} in your energy zone , waiting")(
+    lambda amount, target: _release(target, amount)
+)

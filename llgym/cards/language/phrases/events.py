@@ -2,19 +2,42 @@
 
 from dataclasses import dataclass, replace
 
-from llgym.cards.language.grammar import fixed, phrase
-from llgym.cards.language.nodes import THIS, Node, all_of, both, fact, without
-from llgym.cards.language.phrases.descriptions import Description, narrowed
-from llgym.core.codes import DETAIL_SHIFT, PLACES, Event, Fact
-from llgym.core.opcodes import Who
+from llgym.cards.language.grammar import ScriptError, fixed, phrase
+from llgym.cards.language.nodes import (
+    THIS,
+    Declare,
+    Do,
+    If,
+    Node,
+    all_of,
+    both,
+    fact,
+    negated,
+    steps,
+    without,
+    zone,
+)
+from llgym.cards.language.phrases.descriptions import Description, narrowed, printed_only
+from llgym.core.codes import BY_REFRESH, DETAIL_SHIFT, PLACES, Event, Fact, Relation, Zone
+from llgym.core.opcodes import Op, Who
 
 DETAIL = fact(Fact.EVENT_DETAIL)
 ANYWHERE = (1 << PLACES) - 1
+ARRIVALS = {
+    Zone.WAITING: Event.DISCARD,
+    Zone.HAND: Event.TO_HAND,
+    Zone.LIVE: Event.LIVE_PLACED,
+    Zone.DECK: Event.TO_DECK,
+    Zone.SUCCESS: Event.TO_SUCCESS,
+    Zone.UNDER: Event.TO_UNDER,
+}
+ANY_ARRIVAL = sum(ARRIVALS.values())
+_YOURS = fact(Fact.EVENT_IS_THEIRS)
 
 
 @dataclass(frozen=True)
 class Happening:
-    event: int
+    event: int  # one bit or several
     test: Node  # gives the cards that `it` refers to, or 1
     zones: int = 0  # where the ability works, if not in the usual place
 
@@ -62,12 +85,39 @@ phrase("happening", "{subject} is made to wait")(lambda who: _about(who, Event.W
 phrase("happening", "{subject} goes|go [from your|the {zone}] to the waiting room")(
     lambda who, origin: _changing_zone(who, Event.DISCARD, 1 << origin[0] if origin else 0)
 )
-phrase("happening", "{subject} goes from your {zone} to your hand")(
-    lambda who, origin: _changing_zone(who, Event.TO_HAND, 1 << origin[0])
+phrase("happening", "{subject} goes|go to your success zone")(
+    lambda who: _changing_zone(who, Event.TO_SUCCESS, 0)
 )
 phrase("happening", "{subject} is put face up in your live zone")(
     lambda who: _about(who, Event.LIVE_PLACED)
 )
+
+
+@phrase("happening", "{subject} goes|go from your {zone} to your {zone}")
+def _goes(subject: Subject, origin: list[int], destination: list[int]) -> Happening:
+    """A refresh takes cards from the waiting room to the deck."""
+    if destination[0] not in ARRIVALS:
+        raise ScriptError("expected `enters` or `you yell` for cards that go there")
+    return _changing_zone(subject, ARRIVALS[destination[0]], 1 << origin[0])
+
+
+@phrase("happening", "{subject} leave(s) your {zone}")
+def _leaves(subject: Subject, origin: list[int]) -> Happening:
+    if origin[0] not in (Zone.STAGE, Zone.LIVE, Zone.SUCCESS, Zone.YELL):
+        raise ScriptError("expected the stage, the live zone, the success zone or the yell")
+    return _changing_zone(subject, ANY_ARRIVAL, 1 << origin[0])
+
+
+@phrase("happening", "your stage has no other {descriptions}")
+def _alone(description: Description) -> Happening:
+    """A state (9.7.6). It also holds in a baton touch, before the new member arrives."""
+    kin = without(Do(Op.FILTER, zone(Zone.STAGE), arg=printed_only(description)), THIS)
+    cards = fact(Fact.EVENT_CARDS)
+    newcomer = Do(Op.RELATED, cards, arg=Relation.BATON_TO)
+    entering = both(fact(Fact.EVENT), Event.ENTER)
+    changed = If(entering, both(cards, THIS), both(DETAIL, 1 << Zone.STAGE))
+    test = all_of(_YOURS, changed, negated(without(kin, newcomer)))
+    return Happening(Event.ENTER | ANY_ARRIVAL, steps(Declare("state"), test))
 
 
 @phrase("happening", "a {keyword} ability of {subject} [in the {area}] resolves")
@@ -77,11 +127,11 @@ def _resolves(kind: int, subject: Subject, area: int | None) -> Happening:
     return replace(resolved, test=all_of(both(DETAIL, area) if area else 1, resolved.test))
 
 
-_YOURS = fact(Fact.EVENT_IS_THEIRS)
 fixed(
     "happening",
     {
         "you yell": Happening(Event.YELL, _YOURS),
+        "your deck refreshes": Happening(Event.TO_DECK, all_of(both(DETAIL, BY_REFRESH), _YOURS)),
         "your live succeeds": Happening(Event.LIVE_SUCCESS, _YOURS),
         "an effect adds energy to your energy zone": Happening(Event.ENERGY_ADDED, _YOURS),
         "your energy is put under a member": Happening(Event.ENERGY_PUT_UNDER, _YOURS),

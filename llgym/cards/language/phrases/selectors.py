@@ -9,6 +9,7 @@ from llgym.cards.language.nodes import (
     Do,
     Node,
     Recall,
+    all_of,
     both,
     fold,
     total,
@@ -17,6 +18,8 @@ from llgym.cards.language.nodes import (
 )
 from llgym.cards.language.phrases.descriptions import (
     ACTIVE,
+    BLADE_HEART,
+    COLOUR_BITS,
     REST,
     SOME,
     Description,
@@ -123,6 +126,11 @@ fixed("facet", {"name(s)": Facet.NAME, "group(s)": Facet.GROUP, "unit(s)": Facet
 fixed("keyword", {"enter": Kind.ENTER, "live start": Kind.LIVE_START})
 fixed("keyword", {"live success": Kind.LIVE_SUCCESS, "activated": Kind.ACTIVATED})
 fixed("keyword", {"constant": Kind.CONSTANT})
+# Each with the stat that disables it.
+LIVE_KEYWORDS = {
+    "start": (Kind.LIVE_START, Stat.NO_LIVE_START),
+    "success": (Kind.LIVE_SUCCESS, Stat.NO_LIVE_SUCCESS),
+}
 # A stat, and the kind of card that has it.
 fixed(
     "measure",
@@ -138,6 +146,7 @@ fixed(
         "blade(s)": (Stat.BLADES, "member"),
         "base blade(s)": (Stat.BASE_BLADES, "member"),
         "heart(s)": (Stat.HEARTS, ""),
+        "base heart(s)": (Stat.BASE_HEART_COUNT, "member"),
     },
 )
 phrase("icons", "{icon}")(lambda icon: (heart(icon), ""))
@@ -156,7 +165,7 @@ fixed(
     {
         "different costs": Description(together=("costs", 0)),
         "that colour": where(Stat.NOTED_COLOUR, SOME),
-        "[a] blade heart": printed("blade heart", lambda card: card.yell),
+        "[a] blade heart": printed(BLADE_HEART, lambda card: card.yell),
         "abilities": printed("abilities", lambda card: card.abilities),
         "a group": printed("a group", lambda card: card.groups),
         "a unit": printed("a unit", lambda card: card.units),
@@ -172,12 +181,29 @@ fixed(
 )
 
 
-@phrase("property", "base score {number} or more")
-def _base_score(least: int) -> Description:
-    return printed(f"score {least}+", lambda card: card.score is not None and card.score >= least)
+@phrase("property", "base score {number} or <more|less>")
+def _base_score(bound: int, side: str) -> Description:
+    scores = range(bound, 100) if side == "more" else range(bound + 1)
+    return printed(f"score {bound} or {side}", lambda card: card.score in scores)
 
 
-@phrase("property", "a {icon} blade heart")
+@phrase("property", "{number} or fewer printed hearts")
+def _printed_hearts(most: int) -> Description:
+    return printed(f"{most} hearts or fewer", lambda card: sum(card.hearts.values()) <= most)
+
+
+@phrase("property", "more {icons} than every other member")
+@phrase("property", "a higher {measure} than every other member")
+def _above_all(stat: tuple[int, str]) -> Description:
+    """On both stages."""
+    stages = [zone(Zone.STAGE), zone(Zone.STAGE, Who.OPPONENT)]
+    highest = fold(Op.MAX, [Do(Op.HIGHEST, stage, arg=stat[0]) for stage in stages])
+    leading = where(stat[0], [(highest, None)], "member")
+    alone = Do(Op.EQUAL, Selection(leading, stages).count(), 1)
+    return narrowed(lambda cards: all_of(alone, leading.among(cards)), "member")
+
+
+@phrase("property", "a|an {icon} blade heart")
 def _blade_heart(icon: str) -> Description:
     if icon not in YELL_ICONS:
         raise ScriptError(f"expected one of {', '.join(YELL_ICONS)}; found [{icon}]")
@@ -190,11 +216,18 @@ def _keyword(kind: int) -> Description:
     starts = {
         Kind.ENTER: ("on enter",),
         Kind.LIVE_START: ("on live start", "on enter or live start"),
-        Kind.LIVE_SUCCESS: ("on live success",),
+        Kind.LIVE_SUCCESS: ("on live success", "on enter or live success"),
         Kind.ACTIVATED: ("activate",),
         Kind.CONSTANT: ("always", "as you play this"),
     }[kind]
     return printed(starts[0], lambda card: any(text.startswith(starts) for text in card.abilities))
+
+
+@phrase("property", "a working live <start|success> ability")
+def _working(which: str) -> Description:
+    """Printed or gained, and not disabled."""
+    kind, disabled = LIVE_KEYWORDS[which]
+    return with_bits(Stat.KEYWORDS, kind) & where(disabled, [(None, 0)])
 
 
 @phrase("property", "the same {facet} as {cards}")
@@ -208,6 +241,13 @@ def _differing(facet: int, others: Selection) -> Description:
     return unshared & narrowed(lambda cards: without(cards, others.one_set()))
 
 
+@phrase("property", "a name other than that of {reference}")
+def _other_name(card: Node) -> Description:
+    """A card of several names can go by any of them (Q208)."""
+    single = printed("one name", lambda card: len(card.characters) < 2)
+    return opposite(single & _sharing(Facet.NAME, Selection(single, [card])))
+
+
 @phrase("property", "a name that includes that of {reference}")
 def _name_including(others: Node) -> Description:
     return narrowed(lambda cards: Do(Op.SHARING, cards, others, Facet.NAME_PARTS))
@@ -216,6 +256,12 @@ def _name_including(others: Node) -> Description:
 @phrase("property", "a colour in common with {reference}")
 def _common_colour(others: Node) -> Description:
     return with_bits(Stat.COLOURS, Do(Op.UNION, others, arg=Stat.COLOURS))
+
+
+@phrase("property", "only colours found among {cards}")
+def _within_colours(others: Selection) -> Description:
+    missing = without(COLOUR_BITS, Do(Op.UNION, others.one_set(), arg=Stat.COLOURS))
+    return opposite(with_bits(Stat.COLOURS, missing))
 
 
 @phrase("property", "exactly the name {quoted}")
@@ -238,6 +284,12 @@ fixed(
 phrase("deed", "moved by the effect of your {group} card this turn")(
     lambda group: with_bits(Stat.MOVED_BY, 0, ("group bit", group))
 )
+
+
+@phrase("deed", "your {team} cards readied this turn")
+def _readied_by(team: Description) -> Description:
+    readiers = team.among(Do(Op.RELATED, zone(Zone.STAGE), arg=Relation.READIERS))
+    return narrowed(lambda cards: both(cards, Do(Op.RELATED, readiers, arg=Relation.READIED)))
 
 
 def _all(descriptions: list[Description]) -> Description:

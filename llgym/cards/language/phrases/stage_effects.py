@@ -5,6 +5,7 @@ from dataclasses import replace
 from llgym.cards.language.grammar import ScriptError, fixed, phrase
 from llgym.cards.language.nodes import (
     THIS,
+    Declare,
     Do,
     Effect,
     If,
@@ -59,32 +60,43 @@ def _ready(target: Target) -> Effect:
     return act_on(target, None, Purpose.READY, "readied", lambda c: Do(Op.READY, c), 0, waiting)
 
 
-@phrase("effect", "retire {target}")
-def _retire(target: Target) -> Effect:
-    """From the stage to the waiting room."""
-
-    def retire(cards: Node) -> Node:
+def _leave_stage(target: Target, destination: int, name: str) -> Effect:
+    def leave(cards: Node) -> Node:
         return steps(
             Keep("member", both(cards, STAGE), cards=True),
             Keep("old area", total(MEMBER, Stat.AREA_BIT), only_if_read=True),
             Keep("old cost", total(MEMBER, Stat.COST), only_if_read=True),
-            Do(Op.MOVE, MEMBER, arg=Zone.WAITING),
+            Do(Op.MOVE, MEMBER, arg=destination),
         )
 
-    return act_on(target, None, Purpose.RETIRE, "retired", retire, traits=Does.RETIRES)
+    return act_on(target, None, Purpose.RETIRE, name, leave, traits=Does.RETIRES)
+
+
+@phrase("effect", "retire {target}")
+def _retire(target: Target) -> Effect:
+    """From the stage to the waiting room."""
+    return _leave_stage(target, Zone.WAITING, "retired")
+
+
+@phrase("effect", "return {target} to your hand")
+def _return_to_hand(target: Target) -> Effect:
+    """From the stage."""
+    return _leave_stage(target, Zone.HAND, "taken")
 
 
 fixed("entry", {"into an empty area": fact(Fact.EMPTY_AREAS)})
 fixed("entry", {"into the area it left": both(fact(Fact.OPEN_AREAS), Recall("old area"))})
+fixed("manner", {"in the wait state": Flag.WAITING})
+fixed("manner", {"without triggering its enter abilities": Flag.SILENT})
 
 
-@phrase("effect", "play(s) {target} [{entry}] [in the <wait> state]")
-def _play(target: Target, entry: "Node | None", waiting: str | None) -> Effect:
+@phrase("effect", "play(s) {target} [{entry}] {manner*}")
+def _play(target: Target, entry: "Node | None", manners: list[int]) -> Effect:
     """For no cost (Q63), from the hand unless a place is given, into an area that is open."""
     areas = fact(Fact.OPEN_AREAS) if entry is None else entry
     left, entered = Recall("unplayed"), Recall("entered")
     area = plus(ask(Answer.AREA, areas, Purpose.PLAY, MEMBER), -1)
-    enter = Do(Op.ENTER, leaving(MEMBER), area, Flag.WAITING * bool(waiting))
+    enter = Do(Op.ENTER, leaving(MEMBER), area, sum(set(manners)))
 
     def play(cards: Node) -> Node:
         return steps(
@@ -166,11 +178,22 @@ def _trigger(kind: int, target: Target) -> Effect:
     """It is that card's ability, with its own costs and area keywords (Q108, Q240)."""
     if kind in (Kind.ACTIVATED, Kind.CONSTANT):
         raise ScriptError("expected an enter, live start or live success ability")
+    return _with_ability(Op.FIRE, kind, target)
+
+
+@phrase("effect", "this uses an enter ability of {target} without paying its cost")
+def _borrow(target: Target) -> Effect:
+    """In that ability, `this` is the member that uses it."""
+    effect = _with_ability(Op.BORROW, Kind.ENTER, target)
+    return replace(effect, do=steps(Declare("holder", "member"), effect.do))
+
+
+def _with_ability(op: int, kind: int, target: Target) -> Effect:
     which = Keep("answer", ask(Answer.OPTION, Do(Op.ABILITIES, MEMBER, arg=kind), about=MEMBER))
 
     def fire(cards: Node) -> Node:
         member = Keep("member", cards, cards=True)
-        return steps(member, If(which, Do(Op.FIRE, MEMBER, plus(ANSWER, -1), kind)))
+        return steps(member, If(which, Do(op, MEMBER, plus(ANSWER, -1), kind)))
 
     effect = act_on(target.one(), None, Purpose.BOOST, "triggered", fire)
     return replace(effect, can=Do(Op.ABILITIES, target.selection.one_set(), arg=kind))

@@ -164,6 +164,7 @@ def act_on(
         offer=None if target.amount is None else acting(offer),
         purpose=purpose,
         may_be_nothing=target.up_to,
+        candidates=0 if target.up_to else able.selection.sets(place)[0],
     )
 
 

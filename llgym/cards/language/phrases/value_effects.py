@@ -16,15 +16,28 @@ from llgym.cards.language.nodes import (
     Recall,
     any_of,
     does,
+    fold,
     only_in,
     steps,
     times,
     total,
+    zone,
 )
-from llgym.cards.language.phrases.descriptions import Description, Selection, every, heart, where
+from llgym.cards.language.phrases.descriptions import (
+    Description,
+    Selection,
+    exactly_these,
+    heart,
+    printed_only,
+    where,
+    zones_of,
+)
+from llgym.cards.language.phrases.selectors import LIVE_KEYWORDS
 from llgym.cards.language.phrases.targets import Target, act_on
+from llgym.core.card_tables import MAX_FILTERS
 from llgym.core.codes import (
     COLOUR_COUNT,
+    RECOLOUR_STEP,
     Does,
     Kind,
     PlayerStat,
@@ -44,6 +57,7 @@ LASTING, UNTIMED = Declare("duration", True), Declare("duration", False)
 fixed("duration", {"[,] until the live ends": LASTING})
 CONSTANT = only_in(Kind.CONSTANT, "expected `always:` for this effect")
 RESOLVED = only_in(~Kind.CONSTANT, "expected an ability that resolves for this effect")
+DISCOUNTS = Declare("discounts")
 BEFORE_THE_LIVE = only_in(
     ~(Kind.LIVE_START | Kind.LIVE_SUCCESS), "expected this effect before the turn's live set phase"
 )
@@ -51,11 +65,7 @@ BEFORE_THE_LIVE = only_in(
 
 def _outside_play(place: Node) -> bool:
     """A resolved effect on a card's numbers lasts only on the stage and in the live zone."""
-    if not isinstance(place, Do):
-        return False
-    if place.op == Op.ZONE:
-        return place.arg not in (Zone.STAGE, Zone.LIVE)
-    return place.op == Op.EITHER and any(map(_outside_play, (place.cards or 0, place.value)))
+    return bool(zones_of(place) - {Zone.STAGE, Zone.LIVE})
 
 
 def _giving(target: Target, gifts: list[Gift], multiplier: "Node | None", *notes: Node) -> Effect:
@@ -120,7 +130,10 @@ def _gain(
         raise ScriptError("expected an ability to be gained, and gained once")
     if stats != {Stat.GRANTED}:
         target = target.of_kind("member")
-    return _giving(target, signed, factor, until or UNTIMED, _traits(signed))
+    # An ability that a constant ability gives comes too late to be applied with the others.
+    constant = any(gained and gained[1].kinds == Kind.CONSTANT for _, _, gained in signed)
+    notes = until or UNTIMED, _traits(signed), RESOLVED if constant else NO_NOTE
+    return _giving(target, signed, factor, *notes)
 
 
 @phrase("effect", "{target} gains {signed} total score for as long as it stays")
@@ -164,7 +177,17 @@ def _needs_once(target: Target, amount: int, icon: str) -> Effect:
 def _discount(target: Target, amount: int, unique: str | None) -> Effect:
     """The price, not the cost that other effects read."""
     stat = Stat.UNIQUE_DISCOUNT if unique else Stat.DISCOUNT
-    return _giving(target.of_kind("member"), [(stat, amount, None)], None, CONSTANT)
+    return _giving(target.of_kind("member"), [(stat, amount, None)], None, CONSTANT, DISCOUNTS)
+
+
+@phrase(
+    "effect",
+    "{target} save(s) {number} more for a|an {descriptions} that takes over , which does not stack",
+)
+def _baton_bonus(target: Target, amount: int, newcomer: Description) -> Effect:
+    """In a baton touch, on top of its cost."""
+    gift = Stat.BATON_BONUS, amount * MAX_FILTERS, printed_only(newcomer)
+    return _giving(target.of_kind("member"), [gift], None, CONSTANT)
 
 
 phrase("heart_count", "{number} {icon}")(lambda amount, icon: (heart(icon), amount))
@@ -216,6 +239,26 @@ def _copy_hearts(target: Target, source: Node) -> Effect:
     return Effect(If(source, _set_base(target, Stat.BASE_HEARTS, card_id, Does.HEARTS).do))
 
 
+@phrase("effect", "the {icon+and} of {target} become {icon} until the live ends")
+def _change_colours(icons: list[str], target: Target, icon: str) -> Effect:
+    """Hearts that it gains later change too. `that many` counts those that change now."""
+    old = sorted({*map(_colour, icons)} - {_colour(icon)})
+    code = sum(1 << colour for colour in old) + RECOLOUR_STEP * _colour(icon)
+    if not old or any(map(_outside_play, target.selection.place or [])):
+        raise ScriptError("expected members on a stage, and a colour that changes")
+
+    def change(cards: Node) -> Node:
+        return steps(
+            Keep("receivers", cards, cards=True),
+            Keep("hearts", fold(Op.ADD, [total(RECEIVERS, colour) for colour in old])),
+            Do(Op.GIVE, RECEIVERS, code, Stat.RECOLOURED),
+        )
+
+    members = target.of_kind("member")
+    effect = act_on(members, None, Purpose.BOOST, "changed", change, traits=Does.HEARTS)
+    return Effect(steps(RESOLVED, effect.do, Keep("count", Recall("hearts"), outcome=True)))
+
+
 @phrase("effect", "the base blades of {target} become {number} until the live ends")
 def _set_blades(target: Target, blades: int) -> Effect:
     return _set_base(target, Stat.BASE_BLADES, blades, Does.BLADES)
@@ -236,6 +279,9 @@ fixed(
             LASTING,
         ),
         "trigger no live start abilities": (Stat.NO_LIVE_START, CONSTANT),
+        "cannot be made to wait by your opponent's effects": (Stat.SHIELDED, UNTIMED),
+        "cannot be played": (Stat.UNPLAYABLE, CONSTANT),
+        "cannot activate abilities": (Stat.NO_ACTIVATING, CONSTANT),
     },
 )
 
@@ -248,18 +294,31 @@ def _status(target: Target, status: tuple[int, Node]) -> Effect:
 @phrase("effect", "disable the live <start|success> abilities of {target} [until the live ends]")
 def _disable(which: str, target: Target) -> Effect:
     """Abilities that are off already cannot be disabled again (Q106)."""
-    stat = Stat.NO_LIVE_START if which == "start" else Stat.NO_LIVE_SUCCESS
+    _, stat = LIVE_KEYWORDS[which]
     return _giving(target.only(where(stat, [(None, 0)])), [(stat, 1, None)], None)
 
 
-@phrase("effect", "this has the {keyword} abilities of {cards}")
-def _borrow(kind: int, cards: Selection) -> Effect:
+@phrase("effect", "this has the {keyword+and} abilities of {cards}")
+def _borrow(kinds: list[int], cards: Selection) -> Effect:
     """Of cards under this member."""
-    if kind in (Kind.ENTER, Kind.CONSTANT):
+    if {Kind.ENTER, Kind.CONSTANT} & {*kinds}:
         raise ScriptError("expected activated, live start or live success abilities")
     if cards.place != [Do(Op.RELATED, THIS, arg=Relation.BENEATH)]:
         raise ScriptError("expected cards `under this`")
-    return _giving(Target(cards), [(Stat.LENT, kind, None)], None, CONSTANT)
+    return _giving(Target(cards), [(Stat.LENT, kind, None) for kind in kinds], None, CONSTANT)
+
+
+@phrase("effect", "{descriptions} enter the area facing this in the wait state")
+def _entrants_wait(description: Description) -> Effect:
+    gift = Stat.ENTRANTS_WAIT, 0, printed_only(description)
+    return _giving(Target(exactly_these(THIS)).of_kind("member"), [gift], None, CONSTANT)
+
+
+@phrase("effect", "your effects count {number} more total score in your success zone")
+def _score_bonus(amount: int) -> Effect:
+    """While it holds a card. No card's own score changes."""
+    first = Target(exactly_these(Do(Op.FIRST, zone(Zone.SUCCESS))))
+    return _giving(first, [(Stat.SCORE_BONUS, amount, None)], None, CONSTANT)
 
 
 def _rule(which: int, amount: Node = 1, *players: int, note: Node = NO_NOTE) -> Effect:
@@ -274,8 +333,19 @@ def _total_score(amount: int, multiplier: "Node | None") -> Effect:
     )
 
 
-phrase("effect", "you yell {number} fewer cards until the live ends")(
-    lambda amount: _rule(PlayerStat.YELL_SIZE, -amount, note=LASTING)
+@phrase(
+    "effect",
+    "members with cost {number} or less and no blade heart"
+    " have a|an {icon} blade heart in your yell until the live ends",
+)
+def _gift_blade_heart(cost: int, icon: str) -> Effect:
+    """It replaces an earlier effect of the same kind."""
+    colour = _rule(PlayerStat.GIFT_COLOUR, _colour(icon) + 1, note=RESOLVED)
+    return Effect(steps(does(Does.HEARTS), colour.do, _rule(PlayerStat.GIFT_COST, cost).do))
+
+
+phrase("effect", "you yell {number} <more|fewer> cards until the live ends")(
+    lambda n, way: _rule(PlayerStat.YELL_SIZE, n if way == "more" else -n, note=LASTING)
 )
 phrase("effect", "you may set {number} fewer card(s) in the next live set phase")(
     lambda amount: _rule(PlayerStat.SET_LIMIT, -amount, note=BEFORE_THE_LIVE)
@@ -302,23 +372,21 @@ fixed(
 )
 
 
-def _printed_only(description: Description) -> Printed:
-    if description.narrow:
-        raise ScriptError("expected a description of printed names, groups, units or kinds only")
-    kind = Printed(description.kind, lambda card: description.kind in ("", card.kind))
-    return every((*description.printed, kind))
-
-
 @phrase("effect", "only {descriptions} can take over from this")
 def _baton_only(description: Description) -> Effect:
-    return Effect(Declare("baton_filter", _printed_only(description)))
+    return Effect(Declare("baton_filter", printed_only(description)))
 
 
 @phrase(
     "effect", "a {descriptions} from your waiting room may go to the success zone in place of this"
 )
 def _substitute(description: Description) -> Effect:
-    return Effect(Declare("substitute_filter", _printed_only(description)))
+    return Effect(Declare("substitute_filter", printed_only(description)))
+
+
+@phrase("effect", "the effects of your {descriptions} count this as 2 cards in your success zone")
+def _counts_twice(description: Description) -> Effect:
+    return Effect(Declare("double_filter", printed_only(description)))
 
 
 phrase("effect", "this counts as {unit+and} in every zone")(

@@ -46,7 +46,7 @@ from llgym.engine.policies.network.preview import (
     preview_card,
     remove_member,
 )
-from llgym.engine.rules.main_phase import best_saving
+from llgym.engine.rules.prices import best_saving
 from llgym.engine.rules.stage import reset_member
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.lookups import area_of, entry
@@ -120,7 +120,7 @@ def plan_answer(m: Mind, g: GameState, db: Tables, net: Network, action: int) ->
     elif g.prompt == Prompt.USE_TRIGGER and action != Answer.PASS:
         go_on(m, g, db, net, 0)
     elif g.prompt == Prompt.BATON:
-        saved = best_saving(db, p, g.play.slot, g.play.area) * int(action != Answer.PASS)
+        saved = best_saving(g, db, g.to_move, g.play.slot, g.play.area) * int(action != Answer.PASS)
         m.plan.tally[Tally.ENERGY] -= max(0, g.play.price - saved)
     elif has(RESULT_PROMPTS, g.prompt) and g.pc:
         go_on(m, g, db, net, action - g.answer_base + 1 if action else 0)
@@ -175,7 +175,7 @@ def plan_play(m: Mind, g: GameState, db: Tables, net: Network, slot: int, area: 
     card, member = entry(db, p, slot), p.members[area]
     old = member.slot
     left = int(old != NO_CARD) << max(old, 0)
-    due = max(0, price_of(g, db, me, slot) - best_saving(db, p, slot, area))
+    due = max(0, price_of(g, db, me, slot) - best_saving(g, db, me, slot, area))
     m.option.displaced = member.card
     remove_member(m, plan, area)
     add_member(plan, card, area)
