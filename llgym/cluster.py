@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
 
 import llgym
-from llgym.game.positions import record_version
+from llgym.game.seals import record_version
 
 __all__ = ["Cluster", "ClusterError"]
 

@@ -87,7 +87,7 @@ MOVED = {
     "envs.games": "envs.runner",
     "envs.one_record": "game.one_record",
     "envs.pool": "envs.adapters.pool",
-    "envs.positions": "game.positions game.seeds",
+    "envs.positions": "game.positions game.seeds game.seals",
     "envs.positions.in_progress": "game.positions.in_progress",
     "envs.positions.nodes": "game.positions.checking",
     "envs.positions.reader": "game.positions.reader game.positions",

@@ -15,6 +15,7 @@ from llgym.engine.rules.decisions import is_legal
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, GameState, Status
 from llgym.game.actions import Action, describe_action
 from llgym.game.game import Game
+from llgym.game.seals import opened
 from llgym.game.seeds import checked_seed
 
 __all__ = ["Agent"]
@@ -47,14 +48,15 @@ class Agent:
         A game's draws follow from the agent's seed and that game's own seed and progress, so its
         action does not depend on the other rows or on earlier calls.
         """
-        if getattr(records, "dtype", None) != np.uint8 or records.shape[1:] != (GAME_BYTES,):
+        if getattr(records, "dtype", None) != np.uint8 or records.ndim != 2:
             raise ValueError(
                 f"expected uint8 records of shape (n, {GAME_BYTES}), as snapshot() gives"
             )
+        records = opened(records)
         actions = np.zeros(len(records), np.int64)
         playing = column(records, "status") == Status.PLAYING
         if playing.any():
-            records = np.ascontiguousarray(records[playing])
+            records = records[playing]
             if self._chooses_by() == "act":
                 actions[playing] = self._ask_for_each(self, records)
             else:

@@ -22,7 +22,7 @@ from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Status
 from llgym.game.game import Game, observed_size
-from llgym.game.positions import record_version
+from llgym.game.seals import opened, record_version, seal
 from llgym.game.seeds import engine_seed
 
 LONGEST_PLAY_OUT = 10_000  # decisions, since two players who only pass would never finish
@@ -80,7 +80,7 @@ class GameBatch:
 
     def snapshot(self) -> np.ndarray:
         """A copy of the games' records, as an agent's `act_batch` and `envs.restore` take them."""
-        return self._records.copy()
+        return seal(self._records.copy())
 
     def action_masks(self) -> np.ndarray:
         """1 for each legal action, as int8. A finished game offers only action 0."""
@@ -252,7 +252,7 @@ def _on_host(values: Any) -> np.ndarray:
 
 def _records_of(games: Any) -> np.ndarray:
     if isinstance(games, GameBatch):
-        return games.snapshot()
+        return games._records.copy()
     if not hasattr(games, "shape") and isinstance(games, Iterable):
         listed = list(games)
         for index, game in enumerate(listed):
@@ -261,12 +261,12 @@ def _records_of(games: Any) -> np.ndarray:
         joined = bytearray().join(game._record for game in listed)
         return np.frombuffer(joined, np.uint8).reshape(-1, GAME_BYTES)
     records = _on_host(games)
-    if records.dtype != np.uint8 or records.shape[1:] != (GAME_BYTES,):
+    if records.dtype != np.uint8 or records.ndim != 2:
         raise ValueError(
             f"expected a list of Games, or uint8 records of shape (n, {GAME_BYTES}) "
             "as snapshot() gives"
         )
-    return records.copy(order="C")
+    return opened(records)
 
 
 def _seat_of(given: Any, player: Agent) -> CompiledPolicy | None:

@@ -14,7 +14,7 @@ def record_of(game: Game) -> np.ndarray:
     """A game that awaits a decision, as a batch of one."""
     if game.done:
         raise ValueError("the game is over")
-    return np.frombuffer(bytes(game), np.uint8)[None]
+    return np.frombuffer(bytes(game.state), np.uint8)[None]
 
 
 def column(records: np.ndarray, name: str) -> np.ndarray:

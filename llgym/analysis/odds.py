@@ -34,7 +34,7 @@ def live_chance(game: Game, picks: Sequence[int] = (), trials: int = TRIALS) -> 
     known.state.turn_limit = known.turn
 
     batch = scratch_batch(backend_class(None), trials, seats=(HEURISTIC,), obs_dtype="uint8")
-    batch.games[:] = batch.from_host(np.frombuffer(bytes(known), np.uint8))
+    batch.games[:] = batch.from_host(np.frombuffer(bytes(known.state), np.uint8))
     batch.players[:] = player
     batch.seeds[:trials] = batch.from_host(np.arange(trials))
     batch.run(Command.DETERMINIZE, 0, trials)

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from llgym.cards.linker import card_tables
-from llgym.core.card_tables import Ids
+from llgym.core.card_tables import Ids, Tables
 from llgym.core.deck_tables import CONSTRUCTED
 from llgym.core.primitives import CACHE_LINE
 from llgym.core.records import code_names
@@ -32,6 +32,7 @@ from llgym.engine.policies.seats import Policy, Seat
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Fault
 
 STREAMED_BYTES = 16 << 20
+_RECORD_SIZES = GAME_BYTES, ctypes.sizeof(Batch), ctypes.sizeof(Tables)
 _NO_BYTES = np.zeros(0, np.uint8)
 
 
@@ -212,9 +213,16 @@ class Backend(ABC):
 
     def __getstate__(self) -> dict[str, Any]:
         buffers = {name: self.to_host(array) for name, array in self.buffers.items()}
-        return {"settings": self.settings, "num_games": self.num_games, "buffers": buffers}
+        return {
+            "settings": self.settings,
+            "num_games": self.num_games,
+            "buffers": buffers,
+            "sizes": _RECORD_SIZES,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.get("sizes") != _RECORD_SIZES:
+            raise ValueError("this env was pickled by another release")
         type(self).__init__(self, state["settings"], state["num_games"])
         for name, array in state["buffers"].items():
             self.buffers[name][...] = self.from_host(array)

@@ -15,7 +15,7 @@ from llgym.envs.opponents import Replier
 from llgym.envs.options import Options
 from llgym.game.following import tap_of
 from llgym.game.game import Game
-from llgym.game.positions import record_version
+from llgym.game.seals import record_version
 from llgym.game.seeds import engine_seed
 
 Seeds = int | Sequence[int | None] | None

@@ -14,18 +14,17 @@ from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
 from llgym.engine.observation.board import phase_of
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.rules.decisions import is_legal
-from llgym.engine.rules.invariants import cards_are_in_place
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, NOBODY, GameState, Status
 from llgym.game.actions import Action, describe_action, legal_ids
 from llgym.game.one_record import run_on
 from llgym.game.positions import (
     position_from_record,
     record_from_position,
-    record_version,
 )
 from llgym.game.positions.writer import PHASES
 from llgym.game.prompts import describe_prompt
 from llgym.game.recall import Recall
+from llgym.game.seals import KEEP_A_POSITION, opened_record, record_version, seal
 from llgym.game.seeds import engine_seed
 from llgym.game.telling import board_text
 
@@ -71,16 +70,7 @@ class Game:
     @classmethod
     def from_bytes(cls, record: Any, backend: str | None = None) -> "Game":
         """A copy of `bytes(game)`, or of a row of a batch's games, from this release."""
-        if (size := memoryview(record).nbytes) != GAME_BYTES:
-            raise ValueError(f"a game's record has {GAME_BYTES} bytes, not {size}")
-        game = cls._of(record, backend_class(backend))
-        try:
-            sound = all(cards_are_in_place(p) for p in game.state.players)
-        except (IndexError, ValueError):
-            sound = False
-        if not sound:
-            raise ValueError("these bytes are not the record of a game that has been dealt")
-        return game
+        return cls._of(opened_record(record), backend_class(backend))
 
     @classmethod
     def _of(cls, record: Any, backend: type[Backend]) -> "Game":
@@ -208,7 +198,7 @@ class Game:
         return f"<Game at turn {self.turn}, {self.phase}, {standing}>"
 
     def __bytes__(self) -> bytes:
-        return bytes(self._record)
+        return seal(np.frombuffer(self._record, np.uint8)[None].copy()).tobytes()
 
     def __copy__(self) -> "Game":
         return self.copy()
@@ -217,14 +207,13 @@ class Game:
         return self.copy()
 
     def __getstate__(self) -> _Saved:
-        return record_version(), added_cards(), bytes(self), self._backend, self._recall
+        return record_version(), added_cards(), bytes(self._record), self._backend, self._recall
 
     def __setstate__(self, saved: _Saved) -> None:
         adopt_cards(saved[1])
         if saved[0] != record_version():
             raise ValueError(
-                "this Game was pickled by another release, or with other cards; "
-                "store `game.position()` to keep a game across releases"
+                f"this Game was pickled by another release, or with other cards; {KEEP_A_POSITION}"
             )
         self._hold(*saved[2:4])
         self._recall = saved[4]

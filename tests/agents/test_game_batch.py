@@ -141,7 +141,7 @@ def test_players_who_never_finish_are_stopped(monkeypatch):
         (lambda games: games[0.5], TypeError, "expected an index"),
         (lambda games: games.__setitem__([0, 1, 2], games[:2]), ValueError, "1 or 3 games"),
         (lambda games: llgym.GameBatch([games[0], "muse"]), TypeError, "game 1: expected a Game"),
-        (lambda games: llgym.GameBatch(games.snapshot()[:, 1:]), ValueError, "shape"),
+        (lambda games: llgym.GameBatch(games.snapshot()[:, 1:]), ValueError, "bytes"),
     ],
 )
 def test_a_bad_call_is_named_and_changes_no_game(call, error, message):

@@ -18,6 +18,7 @@ from llgym.envs.infos import Info, Step, decision_info, step_result
 from llgym.envs.options import RENDER_MODES, parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
+from llgym.game.seals import check, check_size, int32_field, seal, unseal
 from llgym.game.seeds import checked_seed
 from llgym.game.views import state_views
 
@@ -37,6 +38,11 @@ _STATUS = GameState.status.offset  # type: ignore[attr-defined]
 _EPISODE = GameState.episode.offset  # type: ignore[attr-defined]
 # The seed and the episode's number, which decide the games that follow this one.
 _STREAM = slice(_EPISODE, _EPISODE + Episode.steps.offset)  # type: ignore[attr-defined]
+_TURN_FIELDS = (
+    GameState.turn.offset,
+    _EPISODE + Episode.first_turn.offset,
+    GameState.turn_limit.offset,
+)  # type: ignore[attr-defined]
 _copy = methodcaller("copy")
 
 
@@ -163,7 +169,8 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
     def snapshot(self, env_ids: Any = None) -> Any:
         """A copy of the games' records, one row of bytes each, random state included."""
         self._games.check_ready()
-        return self._games.backend.games[self._rows(env_ids)].copy()
+        backend = self._games.backend
+        return seal(backend.games[self._rows(env_ids)].copy(), backend.from_host)
 
     def restore(self, snapshot: Any, env_ids: Any = None) -> tuple[Any, Info]:
         """Put a snapshot's games in place of these, and return what `reset` would."""
@@ -201,11 +208,21 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
 
     def _resume(self, rows: Any) -> tuple[Any, Info]:
         backend = self._games.backend
+        unseal(backend.games)
+        self._limit_turns()
         if backend.settings.opponent == Opponent.SELF:
             backend.players[rows] = backend.games[rows, _TO_MOVE]
         backend.illegal[rows] = False
         backend.run(Command.OBSERVE)
         return self._observe()
+
+    def _limit_turns(self) -> None:
+        """Give games that came from elsewhere this env's `max_turns`."""
+        backend = self._games.backend
+        turn, first, limit = (int32_field(backend.games, offset) for offset in _TURN_FIELDS)
+        max_turns = backend.settings.max_turns
+        first[...] = first + (first == 0) * turn  # a game from a position counts from now
+        limit[...] = np.maximum(first + (max_turns - 1), turn) if max_turns else 0
 
     def _rows(self, env_ids: Any) -> Any:
         if env_ids is None:
@@ -214,12 +231,23 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
 
     def _checked_records(self, records: Any, shape: tuple[int, ...]) -> Any:
         backend = self._games.backend
+        if getattr(records, "dtype", None) == np.uint8 and records.ndim == len(shape):
+            check_size(records.shape[-1])
         if getattr(records, "shape", None) != shape or records.dtype != np.uint8:
             raise ValueError(f"expected uint8 records of shape {shape}, as snapshot() gives")
+        if isinstance(records, np.ndarray):
+            records = backend.from_host(np.ascontiguousarray(records))
+        else:
+            records = records.copy()  # so that it is contiguous too
+        check(
+            records if len(shape) == 2 else records[None],
+            backend.settings.tables,
+            backend.from_host,
+        )
         awaits_opponent = (records[..., _TO_MOVE] == 1) & (records[..., _STATUS] == 0)
         if backend.settings.opponent != Opponent.SELF and awaits_opponent.any():
             raise ValueError('a game at the opponent\'s decision needs an env with opponent="self"')
-        return backend.from_host(records) if isinstance(records, np.ndarray) else records
+        return records
 
     def _checked_reset_mask(self, mask: Any) -> Any:
         if not self._games.ready:

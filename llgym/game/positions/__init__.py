@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 
 from llgym.backends import backend_class
-from llgym.cards.linker import card_tables
 from llgym.engine.batch import Command
 from llgym.engine.state.chance import mix
 from llgym.engine.state.record import GameState
@@ -21,16 +20,9 @@ from llgym.game.positions.schema import Position
 from llgym.game.positions.vocabulary import VERSION
 from llgym.game.positions.writer import keys_say_everything, write_position
 from llgym.game.seeds import engine_seed
-from llgym.game.views import GAME_DTYPE
 from llgym.printable import quoted
 
 IN_PROGRESS = "in_progress"
-_LAYOUT_DIGEST = zlib.crc32(repr(GAME_DTYPE).encode())
-
-
-def record_version() -> str:
-    """Changes with the record's layout and the compiled cards, which give a record its meaning."""
-    return f"{zlib.crc32(card_tables().data, _LAYOUT_DIGEST):08x}"
 
 
 def position_from_record(record: bytes | bytearray) -> dict[str, Any]:

@@ -42,7 +42,8 @@ class DeviceArray(np.lib.mixins.NDArrayOperatorsMixin):
     ndim = property(lambda self: self.memory.ndim)
     dtype = property(lambda self: self.memory.dtype)
     data = property(lambda self: SimpleNamespace(ptr=self.memory.ctypes.data))
-    copy, astype, sum, any, argmax = map(_on_device, ["copy", "astype", "sum", "any", "argmax"])
+    copy, astype, view = map(_on_device, ["copy", "astype", "view"])
+    sum, any, argmax = map(_on_device, ["sum", "any", "argmax"])
     item, tolist, __int__, __bool__ = map(_to_host, ["item", "tolist", "__int__", "__bool__"])
 
     def __init__(self, memory):
