@@ -111,9 +111,11 @@ def test_agents_without_a_policy_give_no_probabilities():
     assert [quick(name).probabilities(llgym.Game()) for name in NAMES[1:3]] == [None, None]
 
 
-def test_only_search_estimates_a_win_chance_and_it_is_the_movers():
+def test_a_win_chance_is_the_movers_or_none():
     *_, last = (game.copy() for game in decisions(0))
-    assert [quick(name).win_chance(last) for name in NAMES if name != "search"] == [None] * 3
+    assert {quick(name).win_chance(last) for name in ("random", "heuristic", "champion-1")} == {
+        None
+    }
     errors = []
     for seed in range(12):
         games = [game.copy() for game in decisions(seed)]
