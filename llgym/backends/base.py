@@ -5,7 +5,7 @@ import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,7 +17,9 @@ from llgym.core.primitives import CACHE_LINE
 from llgym.core.records import code_names
 from llgym.decks.construction import deck_tables
 from llgym.engine.batch import (
+    LOTS,
     NO_ADVISER,
+    OFFER_SIZE,
     OUTCOMES,
     RANDOM_FIRST_PLAYER,
     SHARE_UNIT,
@@ -25,6 +27,8 @@ from llgym.engine.batch import (
     Autoreset,
     Batch,
     Illegal,
+    Lot,
+    Offer,
     Opponent,
 )
 from llgym.engine.observation.layout import LAYOUTS
@@ -61,10 +65,14 @@ class CompiledPolicy:
         return self.code, id(self.data), self.temperature, self.rollouts, self.seed
 
 
-HEURISTIC, RANDOM, FIRST_LEGAL = map(
-    CompiledPolicy, (Policy.HEURISTIC, Policy.RANDOM, Policy.FIRST_LEGAL)
+HEURISTIC, RANDOM, FIRST_LEGAL, CALLED = map(
+    CompiledPolicy, (Policy.HEURISTIC, Policy.RANDOM, Policy.FIRST_LEGAL, Policy.CALLED)
 )
-_POLICY_OF_OPPONENT = {Opponent.HEURISTIC: HEURISTIC, Opponent.SOLITAIRE: FIRST_LEGAL}
+_POLICY_OF_OPPONENT = {
+    Opponent.HEURISTIC: HEURISTIC,
+    Opponent.SOLITAIRE: FIRST_LEGAL,
+    Opponent.CALLABLE: CALLED,
+}
 
 
 @dataclass(frozen=True)
@@ -123,6 +131,7 @@ class Backend(ABC):
     terminated: Any
     truncated: Any
     illegal: Any
+    played: Any
     awaiting: Any
     faults: Any
     returns: Any
@@ -131,6 +140,9 @@ class Backend(ABC):
     choices: Any
     samplers: Any
     seating: Any
+    offers: Any
+    dealt: Any
+    new_episodes: Any
     alerts: Any
 
     def __init__(self, settings: Settings, num_games: int) -> None:
@@ -144,16 +156,16 @@ class Backend(ABC):
         self.seating[:, 0] = 0 if settings.seats else 1
         self.seating[:, 1] = len(seats) - 1
         self.seat_data = self._upload(seats)
-        decks = [deck or (0,) * 60 for seat in settings.decks for deck in seat]
+        self.offers[:, Lot.DECK, Offer.COUNT] = len(settings.decks[0])
+        self.offers[:, Lot.OPPONENT_DECK, Offer.FIRST] = len(settings.decks[0])
+        self.offers[:, Lot.OPPONENT_DECK, Offer.COUNT] = len(settings.decks[1])
         scales, patterns = _scale_patterns(settings.obs_mode)
         constants = {
             "tables": settings.tables,
             "seats": self._seat_table(seats),
             "scales": scales,
             "patterns": patterns,
-            "decks": np.array(decks, np.int16),
-            "pool": np.array(settings.pool[0] + settings.pool[1], np.int16),
-            "deck_tables": deck_tables(settings.pool) if CONSTRUCTED in decks else _NO_BYTES,
+            **_deck_constants(settings),
             "scenarios": np.frombuffer(b"".join(settings.scenarios), np.uint8).copy(),
         }
         self._constants = {name: self.from_host(array) for name, array in constants.items()}
@@ -178,6 +190,14 @@ class Backend(ABC):
             return self.run(command, start, stop)
         with self.watcher(command, start, stop):
             self.run(command, start, stop)
+
+    def set_decks(self, decks: tuple[Ids, ...], pool: tuple[Ids, Ids]) -> None:
+        """Deal from these decks, at which the caller goes on to point both players' `offers`."""
+        self.settings = replace(self.settings, decks=(decks, ()), pool=pool)
+        for name, array in _deck_constants(self.settings).items():
+            self._constants[name] = self.from_host(array)
+        # In place, since compiled code has its address.
+        ctypes.pointer(self.batch)[0] = self._describe()
 
     def zeros(self, shape: tuple[int, ...], dtype: Any) -> Any:
         size = int(np.prod(shape)) * np.dtype(dtype).itemsize
@@ -232,8 +252,8 @@ class Backend(ABC):
         size = LAYOUTS[settings.obs_mode].size
         finals = games if settings.autoreset == Autoreset.SAME_STEP else 0
         columns = {
-            np.int64: ("actions", "seeds", "choices", "samplers"),
-            np.bool_: ("selected", "terminated", "truncated", "illegal"),
+            np.int64: ("actions", "seeds", "choices", "samplers", "played"),
+            np.bool_: ("selected", "terminated", "truncated", "illegal", "new_episodes"),
             np.int8: ("players", "awaiting", "faults"),
             np.float32: ("rewards", "other_rewards", "returns"),
         }
@@ -243,6 +263,8 @@ class Backend(ABC):
             "final_observations": ((finals, size), settings.obs_dtype),
             "masks": ((games, ACTION_COUNT), np.int8),
             "seating": ((games, 2), np.int32),
+            "offers": ((games, LOTS, OFFER_SIZE), np.int32),
+            "dealt": ((games, LOTS), np.int32),
             "outcomes": ((games, OUTCOMES), np.int32),
             "totals": ((games, TOTALS), np.float64),
             "alerts": ((1,), np.int64),
@@ -272,7 +294,6 @@ class Backend(ABC):
         pointer_types = {entry[0]: entry[1] for entry in Batch._fields_}
         for name, array in (self.buffers | self._constants).items():
             setattr(batch, name, ctypes.cast(self.address(array), pointer_types[name]))  # type: ignore[type-var]
-        batch.deck_counts[0], batch.deck_counts[1] = map(len, settings.decks)
         batch.pool_members, batch.pool_lives = map(len, settings.pool)
         batch.scenario_count = len(settings.scenarios)
         batch.scenario_share = round(settings.scenario_share * SHARE_UNIT)
@@ -303,6 +324,15 @@ def checked_actions(actions: Any, count: int) -> Any:
     if actions.dtype.kind not in "iu":
         raise TypeError(f"actions must be whole numbers, not {actions.dtype}")
     return actions
+
+
+def _deck_constants(settings: Settings) -> dict[str, np.ndarray]:
+    decks = [deck or (0,) * 60 for seat in settings.decks for deck in seat]
+    return {
+        "decks": np.array(decks, np.int16),
+        "pool": np.array(settings.pool[0] + settings.pool[1], np.int16),
+        "deck_tables": deck_tables(settings.pool) if CONSTRUCTED in decks else _NO_BYTES,
+    }
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from llgym.backends import Backend
 from llgym.backends.python import PythonBackend
 from llgym.conformance.cases import Case
 from llgym.core.records import code_names
-from llgym.engine.batch import Autoreset, Awaiting, Command, Illegal, Opponent
+from llgym.engine.batch import Autoreset, Awaiting, Command, Illegal, Lot, Opponent
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.envs.runner import CONTINUE
@@ -27,6 +27,9 @@ def check_case(backend: type[Backend], case: Case) -> None:
     pair = _Pair(backend, case)
     if case.settings.seats:
         pair.write("seating", np.indices((case.games, 2)).sum(axis=0) % len(case.settings.seats))
+        offers = pair.reference.offers.copy()
+        offers[0, Lot.OPPONENT] = 0, len(case.settings.seats), 5
+        pair.write("offers", offers)
     pair.reset(pair.rng.integers(1 << 62, size=case.games), True)
     for step in range(case.steps):
         pair.step()
@@ -158,7 +161,8 @@ def _check_search_commands(pair: _Pair) -> None:
         pair.write("actions", actions)
         pair.run(Command.ACT, 0, 2)
     pair.run(Command.INDEX, 0, 2)
-    if pair.case.settings.opponent != Opponent.SOLITAIRE:
+    if pair.case.settings.opponent not in (Opponent.SOLITAIRE, Opponent.CALLABLE):
         pair.run(Command.ROLLOUT, 1, 2)
     pair.run(Command.DEAL, 0, 2)
+    pair.run(Command.ADOPT, 0, 2)
     pair.run(Command.OBSERVE, 0, 2)

@@ -39,6 +39,7 @@ class Command:
     INDEX = 9  # finish setting up a position, and run it to its first decision
     DETERMINIZE = 10  # for `players`, from `seeds`
     ROLLOUT = 11  # take `actions` as ACT does, then have both players' seats play to the end
+    ADOPT = 12  # where `selected`: set `dealt` and the opponent for a game that was put in place
 
 
 @codes
@@ -72,6 +73,21 @@ class Outcome:
 
     LENGTH, TURNS, WINNER, FIRST_PLAYER, SCORE, OPPONENT_SCORE = range(6)
     LAST_PLAYER = 6  # whose view the final observation is
+    DEALT = 7  # and on: the game's row of `dealt`
+
+
+@codes
+class Lot:
+    """What is drawn for each episode from a list: rows of `decks`, or one of `seats`."""
+
+    DECK, OPPONENT_DECK, OPPONENT = range(3)
+
+
+@codes
+class Offer:
+    """The rows that a lot is drawn from, and the number by which `dealt` reports the first."""
+
+    FIRST, COUNT, NUMBER = range(3)
 
 
 @codes
@@ -82,11 +98,14 @@ class Total:
     SCORE, OPPONENT_SCORE = 9, 10
 
 
-OUTCOMES = 7
+LOTS = 3
+OFFER_SIZE = 3
+OUTCOMES = Outcome.DEALT + LOTS
 TOTALS = 11
 SHARE_UNIT = 1 << 16
 RANDOM_FIRST_PLAYER = 2
 NO_ADVISER = -1
+NOT_DEALT = -1  # the decks of a scenario, or others that are not on offer
 
 
 @record
@@ -108,6 +127,7 @@ class Batch(Record):
     terminated: I8Pointer
     truncated: I8Pointer
     illegal: I8Pointer
+    played: I64Pointer  # what the caller's action became, or NO_ACTION
     awaiting: I8Pointer
     faults: I8Pointer
     returns: F32Pointer
@@ -116,17 +136,19 @@ class Batch(Record):
     choices: I64Pointer
     samplers: I64Pointer  # the stream of SAMPLE, kept apart so that sampling changes no game
     seating: I32Pointer  # for each of the two players, an index into `seats`
+    offers: I32Pointer  # an `Offer` for each `Lot`. With no seat on offer, `seating` stays.
+    dealt: I32Pointer  # the number that each `Lot` drew
+    new_episodes: I8Pointer  # set at each deal, for the caller to clear
 
     alerts: I64Pointer  # one value, set to 1 when any game gets a fault
     # From uint8 to float32 values: the few different runs of 16 factors, and each run's own.
     scales: F32Pointer
     patterns: BytePointer
-    decks: I16Pointer  # rows of 60 ids; zeros for a random deck. Player 0's come first.
+    decks: I16Pointer  # rows of 60 ids; zeros for a random deck
     pool: I16Pointer  # members, then lives
     deck_tables: Annotated[list[DeckTables], ctypes.POINTER(DeckTables)]
     scenarios: Annotated[list[GameState], ctypes.POINTER(GameState)]
 
-    deck_counts: Annotated[list[int], ctypes.c_int64 * 2]
     pool_members: I64
     pool_lives: I64
     scenario_count: I64

@@ -16,6 +16,7 @@ from llgym.core.primitives import (
 from llgym.engine.batch import NO_ADVISER, Awaiting, Batch, Command
 from llgym.engine.episodes import (
     SAMPLE_STREAM,
+    adopt_game,
     decide,
     flag,
     next_episode,
@@ -57,9 +58,12 @@ def operate(b: Batch, index: int, command: int) -> None:
         if refusal(b, index):
             flag(b, index, refusal(b, index))
     elif command == Command.DEAL:
-        start_game(b, g, b.seeds[index], 0)
+        start_game(b, index, b.seeds[index], 0)
     elif command == Command.DETERMINIZE:
         determinize(g, db, b.players[index], mix(b.seeds[index] ^ SAMPLE_STREAM))
+    elif command == Command.ADOPT:
+        if b.selected[index]:
+            adopt_game(b, index)
     elif command == Command.INDEX:
         for player in range(2):
             index_cards(db, g.players[player])

@@ -7,12 +7,16 @@ from llgym.core.primitives import (
     address_of,
     copy_bytes,
     count,
+    inline,
     lowest,
     note,
     out_of_line,
     rule,
 )
 from llgym.engine.batch import (
+    LOTS,
+    NOT_DEALT,
+    OFFER_SIZE,
     OUTCOMES,
     RANDOM_FIRST_PLAYER,
     SHARE_UNIT,
@@ -22,6 +26,8 @@ from llgym.engine.batch import (
     Batch,
     Command,
     Illegal,
+    Lot,
+    Offer,
     Opponent,
     Outcome,
     Total,
@@ -32,7 +38,7 @@ from llgym.engine.rules.decisions import is_legal, nth_legal
 from llgym.engine.rules.deck_building import add_random_cards, construct_deck
 from llgym.engine.rules.invariants import is_sound
 from llgym.engine.rules.setup import clear_game, deal
-from llgym.engine.state.chance import mix, random_below
+from llgym.engine.state.chance import mix, random_below, roll
 from llgym.engine.state.limits import fail
 from llgym.engine.state.packed import action_block, action_id
 from llgym.engine.state.record import (
@@ -57,10 +63,47 @@ def lead_of(g: GameState) -> int:
 
 
 @rule
-def start_game(b: Batch, g: GameState, seed: int, number: int) -> None:
+def deal_lot(b: Batch, lot: int, place: int) -> int:
+    """The row at this place of the lot's offer."""
+    inline()
+    b.dealt[lot] = b.offers[OFFER_SIZE * lot + Offer.NUMBER] + place
+    return b.offers[OFFER_SIZE * lot + Offer.FIRST] + place
+
+
+@rule
+def seat_opponent(b: Batch, index: int) -> None:
+    """The draw is apart from the game's stream, so a seed deals the same cards against any list."""
+    lot = LOTS * index + Lot.OPPONENT
+    seats = b.offers[OFFER_SIZE * lot + Offer.COUNT]
+    if seats:
+        place = roll(b.games[index].key ^ POLICY_STREAM, 0, seats)
+        b.seating[2 * index + 1] = deal_lot(b, lot, place)
+    b.new_episodes[index] = 1
+
+
+@rule
+def adopt_game(b: Batch, index: int) -> None:
+    """A deck counts as the first entry with the same cards, or else as the first fresh deck."""
+    g = b.games[index]
+    for player in range(2):
+        lot = LOTS * index + Lot.DECK + player
+        b.dealt[lot] = NOT_DEALT
+        for place in range(0 if g.episode.scenario else b.offers[OFFER_SIZE * lot + Offer.COUNT]):
+            at, same = SLOTS * (b.offers[OFFER_SIZE * lot + Offer.FIRST] + place), 0
+            while same < SLOTS and b.decks[at + same] == g.players[player].ids[same]:
+                same += 1
+            if same == SLOTS or (b.decks[at] <= 0 and b.dealt[lot] == NOT_DEALT):
+                deal_lot(b, lot, place)
+            if same == SLOTS:
+                break
+    seat_opponent(b, index)
+
+
+@rule
+def start_game(b: Batch, index: int, seed: int, number: int) -> None:
     """Begin episode `number` of the stream `seed`, up to either player's first decision."""
     out_of_line()
-    db = b.tables[0]
+    g, db = b.games[index], b.tables[0]
     key = mix(mix(seed ^ POLICY_STREAM) ^ number)
     clear_game(g, key)
     from_scenario = b.scenario_count > 0 and random_below(g, SHARE_UNIT) < b.scenario_share
@@ -69,10 +112,12 @@ def start_game(b: Batch, g: GameState, seed: int, number: int) -> None:
         copy_bytes(address_of(g), address_of(scenario), GAME_BYTES)
         g.key = key
         g.draws = 2
+        b.dealt[LOTS * index + Lot.DECK] = b.dealt[LOTS * index + Lot.OPPONENT_DECK] = NOT_DEALT
     else:
         for player in range(2):
             p = g.players[player]
-            row = player * b.deck_counts[0] + random_below(g, b.deck_counts[player])
+            lot = LOTS * index + Lot.DECK + player
+            row = deal_lot(b, lot, random_below(g, b.offers[OFFER_SIZE * lot + Offer.COUNT]))
             copy_bytes(address_of(p.ids), address_of(b.decks) + 2 * SLOTS * row, 2 * SLOTS)
             if p.ids[0] == CONSTRUCTED_ID:
                 construct_deck(g, p, b.deck_tables[0])
@@ -81,6 +126,7 @@ def start_game(b: Batch, g: GameState, seed: int, number: int) -> None:
                 add_random_cards(g, p, MEMBERS, SLOTS, b.pool, b.pool_members, b.pool_lives)
         drawn = random_below(g, 2)
         deal(g, db, drawn if b.first_player == RANDOM_FIRST_PLAYER else b.first_player)
+    seat_opponent(b, index)
     episode = g.episode
     episode.seed = seed
     episode.number = number
@@ -146,14 +192,17 @@ def flag(b: Batch, index: int, fault: int) -> None:
 @rule
 def take_action(b: Batch, index: int, g: GameState) -> None:
     action = b.actions[index]
+    is_callers = b.opponent == Opponent.SELF or g.to_move == 0
     if not is_legal(g, action):
-        if b.opponent == Opponent.SELF or g.to_move == 0:
+        if is_callers:
             b.illegal[index] = 1
         if b.illegal_mode == Illegal.FORFEIT:
             g.status = Status.OVER
             g.winner = 1 - g.to_move
             return
         action = next_legal(g, action)
+    if is_callers:
+        b.played[index] = action
     decide(b, index, g, action)
 
 
@@ -167,7 +216,7 @@ def await_caller(b: Batch, index: int, g: GameState) -> None:
             episode.replies += 1
             # The limit stops an endless reply, without cutting short an ordinary turn.
             if episode.replies <= max(b.max_steps, 1000):
-                if b.opponent != Opponent.CALLABLE:
+                if b.seats[b.seating[2 * index + 1]].policy != Policy.CALLED:
                     decide(b, index, g, policy_action(b, index, g))
                     continue
                 b.awaiting[index] = Awaiting.OPPONENT
@@ -180,7 +229,7 @@ def await_caller(b: Batch, index: int, g: GameState) -> None:
         if deals == MAX_DEALS:
             fail(g, Fault.NO_DECISION)
         else:
-            start_game(b, g, episode.seed, episode.number + 1)
+            start_game(b, index, episode.seed, episode.number + 1)
     b.awaiting[index] = Awaiting.CALLER
     b.players[index] = g.to_move if b.opponent == Opponent.SELF else 0
     if g.fault:
@@ -233,6 +282,8 @@ def close_episode(b: Batch, index: int, g: GameState) -> None:
     b.outcomes[outcome + Outcome.WINNER] = g.winner
     b.outcomes[outcome + Outcome.FIRST_PLAYER] = episode.opener
     b.outcomes[outcome + Outcome.LAST_PLAYER] = b.players[index]
+    for lot in range(LOTS):
+        b.outcomes[outcome + Outcome.DEALT + lot] = b.dealt[LOTS * index + lot]
     for player in range(2):
         score = count(g.players[player].cards[Zone.SUCCESS])
         b.outcomes[outcome + Outcome.SCORE + player] = score
@@ -252,7 +303,7 @@ def next_episode(b: Batch, index: int) -> None:
     """Start the game that follows this one in its seed's stream."""
     out_of_line()
     g = b.games[index]
-    start_game(b, g, g.episode.seed, g.episode.number + 1)
+    start_game(b, index, g.episode.seed, g.episode.number + 1)
     await_caller(b, index, g)
 
 
@@ -260,6 +311,7 @@ def next_episode(b: Batch, index: int) -> None:
 def clear_report(b: Batch, index: int) -> None:
     b.rewards[index] = b.other_rewards[index] = 0.0
     b.terminated[index] = b.truncated[index] = b.illegal[index] = 0
+    b.played[index] = NO_ACTION
 
 
 @rule
@@ -279,7 +331,7 @@ def step_game(b: Batch, index: int, command: int) -> bool:
             seed, number = g.episode.seed, g.episode.number + 1
         else:
             b.samplers[index] = mix(seed ^ SAMPLE_STREAM) >> 1
-        start_game(b, g, seed, number)
+        start_game(b, index, seed, number)
     else:
         if command == Command.REPLY and b.awaiting[index] != Awaiting.OPPONENT:
             return False
@@ -290,7 +342,7 @@ def step_game(b: Batch, index: int, command: int) -> bool:
             flag(b, index, fault)
             return False
         if g.status:
-            start_game(b, g, g.episode.seed, g.episode.number + 1)
+            start_game(b, index, g.episode.seed, g.episode.number + 1)
         else:
             if command == Command.STEP:
                 g.episode.steps += 1

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from llgym.backends import Backend, CompiledPolicy
+from llgym.backends import Backend, CompiledPolicy, Settings
+from llgym.backends.base import CALLED
 from llgym.backends.python import PythonBackend
 from llgym.core.primitives import Note, listening
-from llgym.engine.batch import Awaiting, Command, Opponent
+from llgym.engine.batch import Awaiting, Command
 from llgym.engine.episodes import step_game
 from llgym.engine.state.record import GameState
 from llgym.game.game import Game
@@ -31,6 +32,8 @@ class Call(NamedTuple):
     action: int
     seed: int
     seating: list[int]
+    offers: list[list[int]]
+    settings: Settings
 
     @property
     def takes_callers_action(self) -> bool:
@@ -66,6 +69,8 @@ class Tap:
                 int(backend.actions[index]),
                 int(backend.seeds[index]),
                 backend.seating[index].tolist(),
+                backend.offers[index].tolist(),
+                backend.settings,
             )
             for index in list(self._last_steps)
             if index in games
@@ -82,17 +87,15 @@ class Tap:
 
     def retrace(self, call: Call) -> tuple[list[Move], Game]:
         """The moves that a call made, and the game that it left."""
-        settings = replace(self._backend.settings, audit=False)
-        seat = settings.seats[call.seating[1]] if settings.opponent == Opponent.SEAT else None
         # A network or a search would take far too long in Python, so the backend is asked again.
-        asked = seat if seat and seat.data is not None else None
-        if asked:
-            settings = replace(settings, opponent=Opponent.CALLABLE, seats=())
-        twin = PythonBackend(settings, 1)
+        seats = call.settings.seats
+        asked = {index: seat for index, seat in enumerate(seats) if seat.data is not None}
+        seats = tuple(CALLED if index in asked else seat for index, seat in enumerate(seats))
+        twin = PythonBackend(replace(call.settings, audit=False, seats=seats), 1)
         twin.games[0] = np.frombuffer(call.record, np.uint8)
         twin.actions[0], twin.seeds[0], twin.selected[0] = call.action, call.seed, True
         twin.awaiting[0] = Awaiting.OPPONENT
-        twin.seating[0] = call.seating
+        twin.seating[0], twin.offers[0] = call.seating, call.offers
         moves: list[Move] = []
 
         def game() -> Game:
@@ -106,8 +109,8 @@ class Tap:
         while True:
             with listening(hear):
                 step_game(twin.batch, 0, command)
-            if asked and twin.awaiting[0] == Awaiting.OPPONENT:
-                command, twin.actions[0] = Command.REPLY, self._action_of(asked, twin.games[0])
+            if twin.awaiting[0] == Awaiting.OPPONENT and (seat := asked.get(twin.seating[0, 1])):
+                command, twin.actions[0] = Command.REPLY, self._action_of(seat, twin.games[0])
             elif twin.awaiting[0] == Awaiting.DEAL:
                 command = Command.STEP  # a step after the end deals the next game
             else:

@@ -19,6 +19,7 @@ class Policy:
     RANDOM = 1  # draws from the game's own stream, whatever the seat's seed
     FIRST_LEGAL = 2  # passes whenever it may
     NETWORK = 3  # `data` is a `Network`; with `rollouts`, it guides a search
+    CALLED = 4  # an episode waits for a REPLY from Python
 
 
 @record
