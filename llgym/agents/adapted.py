@@ -1,5 +1,6 @@
 """Makes an `Agent` of a player that is not one: a batched callable, or an object with `act`."""
 
+import inspect
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from llgym.agents.base import Agent, name_of
 from llgym.backends.base import checked_actions
 from llgym.engine.batch import Command
 from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.state.record import GameState, Step
 from llgym.game.game import Game
 
 
@@ -31,6 +33,15 @@ def observed_form(player: Any, obs_mode: str, obs_dtype: str) -> dict[str, str]:
     return form
 
 
+def asked_for(player: Any) -> list[str]:
+    """Which of `env_ids` and `episode_starts` a callable has parameters for, to keep a memory."""
+    try:
+        parameters = inspect.signature(getattr(player, "forward", player)).parameters
+    except (TypeError, ValueError):  # compiled code may have no signature
+        return []
+    return [name for name in ("env_ids", "episode_starts") if name in parameters]
+
+
 class AdaptedAgent(Agent):
     """A callable is given observations and masks, `act_batch` records, and `act` each `Game`."""
 
@@ -39,6 +50,9 @@ class AdaptedAgent(Agent):
     def __init__(self, player: Any, backend: str | None = None) -> None:
         super().__init__(backend=backend)
         self.__wrapped__ = player
+        self._asked_for = asked_for(player) if callable(player) else []
+        self._env_ids: dict[tuple[int, int], int] = {}  # by a game's seed, and the seat
+        self._episodes: dict[int, int] = {}  # by env id: the number of the one last seen
 
     def probabilities(self, game: Game) -> dict[int, float] | None:
         return getattr(self.__wrapped__, "probabilities", super().probabilities)(game)
@@ -54,9 +68,23 @@ class AdaptedAgent(Agent):
         if callable(player):
             batch = self._loaded(records, **observed_form(player, "standard", "float32"))
             batch.run(Command.OBSERVE, 0, count)
-            chosen = player(batch.observations[:count].copy(), batch.masks[:count].copy())
+            observed = batch.observations[:count].copy(), batch.masks[:count].copy()
+            chosen = player(*observed, **self._keywords(records))
         elif hasattr(player, "act_batch"):
             chosen = player.act_batch(records)
         else:
             return self._ask_for_each(player, records)
         return checked_actions(np.asarray(chosen), count)
+
+    def _keywords(self, records: np.ndarray) -> dict[str, np.ndarray]:
+        """Outside an env, games are told apart by their seeds, and numbered as they are met."""
+        if not self._asked_for:
+            return {}
+        ids, starts = np.zeros(len(records), np.int64), np.zeros(len(records), bool)
+        for row, g in enumerate(map(GameState.from_buffer_copy, records)):
+            id_ = self._env_ids.setdefault((g.episode.seed, g.to_move), len(self._env_ids))
+            opens = g.step == Step.REDRAW and not g.choice.picked
+            ids[row], starts[row] = id_, opens or self._episodes.get(id_) != g.episode.number
+            self._episodes[id_] = g.episode.number
+        offered = {"env_ids": ids, "episode_starts": starts}
+        return {name: offered[name] for name in self._asked_for}

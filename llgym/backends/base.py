@@ -4,7 +4,6 @@ import ctypes
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
@@ -115,8 +114,8 @@ class Backend(ABC):
     """
 
     on_host: ClassVar[bool] = True
-    # Entered around each `play`, with its arguments. A copy of the backend has none.
-    watcher: Callable[[int, int, int | None], AbstractContextManager[None]] | None = None
+    # Carries out each `play` in place of `run`. A copy of the backend has none.
+    watcher: Callable[[int, int, int | None], None] | None = None
 
     games: Any
     actions: Any
@@ -186,10 +185,7 @@ class Backend(ABC):
 
     def play(self, command: int, start: int = 0, stop: int | None = None) -> None:
         """`run` an env's STEP, REPLY or RESET, so that a recorder or a picture can follow it."""
-        if self.watcher is None:
-            return self.run(command, start, stop)
-        with self.watcher(command, start, stop):
-            self.run(command, start, stop)
+        (self.watcher or self.run)(command, start, stop)
 
     def set_decks(self, decks: tuple[Ids, ...], pool: tuple[Ids, Ids]) -> None:
         """Deal from these decks, at which the caller goes on to point both players' `offers`."""

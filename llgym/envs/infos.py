@@ -1,21 +1,88 @@
-"""A batch's step results, in the form of Gymnasium's vector API."""
+"""What a reset or a step returns, for one game and in the form of Gymnasium's vector API."""
 
 from collections.abc import Callable
 from typing import Any
 
-from llgym.backends import Backend
+import numpy as np
+
 from llgym.engine.batch import Autoreset, Outcome
-from llgym.envs.runner import OUTCOME_COLUMNS
+from llgym.engine.state.record import ACTION_COUNT, NOBODY
+from llgym.envs.runner import OUTCOME_COLUMNS, Runner
 
 Info = dict[str, Any]
 Step = tuple[Any, Any, Any, Any, Info]
 # Picks out, or copies, the rows of a buffer.
 Take = Callable[[Any], Any]
 
+# What `fixed_info` reports until an episode has ended.
+UNDER_WAY = {"episode_return": 0.0, **dict.fromkeys(OUTCOME_COLUMNS, 0), "winner": NOBODY}
+FINISHED_MASK = np.eye(1, ACTION_COUNT, dtype=np.int8)[0]
+# The types of the buffers that the values come from. The rest are int32.
+_TYPES = {
+    "action_mask": np.asarray,
+    "player": np.int8,
+    "illegal_action": np.asarray,  # Gymnasium takes a `np.bool_` for an object
+    "TimeLimit.truncated": bool,
+    "played_action": np.int64,
+    "episode_return": np.float32,
+}
 
-def decision_info(backend: Backend, take: Take, everyone: Any) -> Info:
+
+def observed(games: Runner, observation: Any, mask: Any) -> Any:
+    if games.mask_in_obs:
+        return {"observation": observation, "action_mask": mask}
+    return observation
+
+
+def ending_info(total: float, outcome: list[int]) -> Info:
+    """One episode's result, from its row of `returns` and of `outcomes`."""
+    return {"episode_return": total} | {name: outcome[at] for name, at in OUTCOME_COLUMNS.items()}
+
+
+def as_numpy(info: Info) -> Info:
+    """One game's info, with the types that a batch's has."""
+    return {name: _TYPES.get(name, np.int32)(value) for name, value in info.items()}
+
+
+def reset_result(games: Runner, take: Take, everyone: Any) -> tuple[Any, Info]:
+    if games.fixed_info:
+        observations, *_, info = step_result(games, take, everyone, ~everyone)
+        return observations, info
+    info = _decision_info(games, take, everyone)
+    return observed(games, take(games.backend.observations), info["action_mask"]), info
+
+
+def step_result(games: Runner, take: Take, everyone: Any, ended: Any) -> Step:
+    """It has the same keys at every step, so that nothing has to be read back from a GPU."""
+    backend, info = games.backend, _decision_info(games, take, everyone)
+    outcomes = take(backend.outcomes)
+    episode = {"episode_return": take(backend.returns), "_episode_return": ended}
+    for name, column in OUTCOME_COLUMNS.items():
+        episode[name], episode[f"_{name}"] = outcomes[:, column], ended
+    if games.fixed_info:
+        episode |= {name: np.where(ended, episode[name], none) for name, none in UNDER_WAY.items()}
+    info |= episode
+    if backend.settings.autoreset == Autoreset.SAME_STEP:
+        final = {name: info[name] for name in ("illegal_action", "played_action") if name in info}
+        final["player"] = outcomes[:, Outcome.LAST_PLAYER]
+        if games.fixed_info:
+            final["player"] = final["player"].astype(np.int8)
+        for name, lot in games.offers.reported.items():
+            final[name] = outcomes[:, Outcome.DEALT + lot]
+        for name, values in final.items():
+            episode[name], episode[f"_{name}"] = values, ended
+        info["final_obs"] = _final_observations(games, take, info["action_mask"])
+        info["final_info"] = episode
+        info["_final_obs"] = info["_final_info"] = ended
+    observations = observed(games, take(backend.observations), info["action_mask"])
+    flags = take(backend.terminated), take(backend.truncated)
+    return observations, take(backend.rewards), *flags, info
+
+
+def _decision_info(games: Runner, take: Take, everyone: Any) -> Info:
     """What every reset and step reports. `everyone` is true for each game."""
-    return {
+    backend = games.backend
+    info = {
         "action_mask": take(backend.masks),
         "_action_mask": everyone,
         "player": take(backend.players),
@@ -23,23 +90,17 @@ def decision_info(backend: Backend, take: Take, everyone: Any) -> Info:
         "illegal_action": take(backend.illegal),
         "_illegal_action": everyone,
     }
+    dealt = take(backend.dealt)
+    for name, lot in games.offers.reported.items():
+        info[name], info[f"_{name}"] = dealt[:, lot], everyone
+    if games.fixed_info:
+        info["played_action"], info["_played_action"] = take(backend.played), everyone
+    return info
 
 
-def step_result(backend: Backend, take: Take, everyone: Any, ended: Any) -> Step:
-    """It has the same keys at every step, so that nothing has to be read back from a GPU."""
-    info = decision_info(backend, take, everyone)
-    outcomes = take(backend.outcomes)
-    episode = {"episode_return": take(backend.returns), "_episode_return": ended}
-    for name, column in OUTCOME_COLUMNS.items():
-        episode[name], episode[f"_{name}"] = outcomes[:, column], ended
-    info |= episode
-    if backend.settings.autoreset == Autoreset.SAME_STEP:
-        episode["player"], episode["illegal_action"] = (
-            outcomes[:, Outcome.LAST_PLAYER],
-            info["illegal_action"],
-        )
-        episode["_player"] = episode["_illegal_action"] = ended
-        info["final_obs"], info["final_info"] = take(backend.final_observations), episode
-        info["_final_obs"] = info["_final_info"] = ended
-    flags = take(backend.terminated), take(backend.truncated)
-    return take(backend.observations), take(backend.rewards), *flags, info
+def _final_observations(games: Runner, take: Take, masks: Any) -> Any:
+    finished = None
+    if games.mask_in_obs:
+        finished = np.zeros_like(masks)
+        finished[:, FINISHED_MASK.argmax()] = 1
+    return observed(games, take(games.backend.final_observations), finished)

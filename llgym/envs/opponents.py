@@ -1,65 +1,55 @@
-"""The `opponent` option: who it names, and the replies of one that plays from Python."""
+"""The `opponent` option: who it names, and the replies of those that play from Python."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from llgym.agents import Agent, agent, agent_names
-from llgym.agents.adapted import is_player, observed_form
+from llgym.agents.adapted import asked_for, is_player, observed_form
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.registry import OTHER_PLAYERS, names_an_agent
 from llgym.backends import Backend, CompiledPolicy
-from llgym.backends.base import HEURISTIC
+from llgym.backends.base import CALLED, FIRST_LEGAL, HEURISTIC, RANDOM
 from llgym.engine.batch import Autoreset, Awaiting, Command, Opponent
 
 # "random" is the engine's, which draws from each game's seed where the agent has one of its own.
-BUILT_IN = {
-    "heuristic": Opponent.HEURISTIC,
-    "random": Opponent.RANDOM,
-    "solitaire": Opponent.SOLITAIRE,
-    "self": Opponent.SELF,
-}
+BUILT_IN = {"heuristic": HEURISTIC, "random": RANDOM, "solitaire": FIRST_LEGAL}
 
 
 class ResolvedOpponent(NamedTuple):
     code: int
-    seats: tuple[CompiledPolicy, ...] = ()
-    player: Any = None  # for a `Replier`, unless the engine or the caller plays
+    seats: tuple[CompiledPolicy, ...]
+    players: dict[int, Any]  # by seat: those that play from Python
+    listed: int = 0  # how many there are to draw from, if a list was given
 
 
 def resolve_opponent(given: Any) -> ResolvedOpponent:
-    if isinstance(given, str) and given in BUILT_IN:
-        return ResolvedOpponent(BUILT_IN[given])
-    player = agent(given) if names_an_agent(given) else given
-    if not is_player(player):
-        names = ", ".join(map(repr, dict.fromkeys([*BUILT_IN, *agent_names()])))
-        raise ValueError(f"unknown opponent {given!r}; choose from {names}, {OTHER_PLAYERS}")
-    if policy := compiled_policy(player):
-        # The caller's own seat only ever suggests.
-        return ResolvedOpponent(Opponent.SEAT, (HEURISTIC, policy))
-    return ResolvedOpponent(Opponent.CALLABLE, player=player)
+    if isinstance(given, str) and given == "self":
+        return ResolvedOpponent(Opponent.SELF, (), {})
+    listed = len(given) if isinstance(given, list | tuple) else 0
+    seats, players = [HEURISTIC], {}  # the caller's own seat only ever suggests
+    for entry in given if listed else [given]:
+        if isinstance(entry, str) and entry in BUILT_IN:
+            seats.append(BUILT_IN[entry])
+            continue
+        player = agent(entry) if names_an_agent(entry) else entry
+        if not is_player(player):
+            names = dict.fromkeys([*BUILT_IN, *([] if listed else ["self"]), *agent_names()])
+            choices = ", ".join(map(repr, names))
+            raise ValueError(f"unknown opponent {entry!r}; choose from {choices}, {OTHER_PLAYERS}")
+        seats.append(compiled_policy(player) or CALLED)
+        if seats[-1] == CALLED:
+            players[len(seats) - 1] = player
+    return ResolvedOpponent(Opponent.SEAT, tuple(seats), players, listed)
 
 
 class Replier:
-    """Plays the opponent's seat in the games of a backend that wait for it.
+    """Plays the opponent's seat in the games of a backend that wait for it."""
 
-    A callable is given the observations and masks of those games, in the backend's own memory: in
-    the env's form, or in that of its own `obs_mode` and `obs_dtype` attributes. Any other player is
-    given their records, as an agent.
-    """
-
-    def __init__(self, opponent: Any, backend: Backend, game_backend: str | None) -> None:
+    def __init__(self, players: dict[int, Any], backend: Backend, game_backend: str | None) -> None:
         self._backend = backend
-        self._observer: Backend | None = None
-        self._opponent = opponent
-        if isinstance(opponent, Agent) or not callable(opponent):
-            self._opponent = agent(opponent, backend=game_backend)
-            return
-        settings = backend.settings
-        form: Any = observed_form(opponent, settings.obs_mode, settings.obs_dtype)
-        if any(getattr(settings, name) != value for name, value in form.items()):
-            own = replace(settings, **form, autoreset=Autoreset.DISABLED)
-            self._observer = type(backend)(own, backend.num_games)
-            self._observer.players[...] = 1
+        self._players = {
+            seat: _Seated(player, backend, game_backend) for seat, player in players.items()
+        }
 
     def reply(self, start: int = 0, stop: int | None = None) -> None:
         """Play until none of the games from `start` to `stop` waits for the opponent."""
@@ -68,17 +58,55 @@ class Replier:
             rows = (backend.awaiting[start:stop] == Awaiting.OPPONENT).nonzero()[0] + start
             if not len(rows):
                 return
-            backend.put_actions(self._choose(rows), rows)
+            for seat, player in self._players.items():
+                own = rows[backend.seating[rows, 1] == seat] if len(self._players) > 1 else rows
+                if len(own):
+                    backend.put_actions(player.choose(own), own)
             backend.play(Command.REPLY, start, stop)
             if not backend.on_host:
                 backend.raise_faults()
 
-    def _choose(self, rows: Any) -> Any:
+
+class _Seated:
+    """One opponent that plays from Python.
+
+    A callable is given the observations and masks of its games, in the backend's own memory: in
+    the env's form, or in that of its own `obs_mode` and `obs_dtype` attributes. Any other player is
+    given their records, as an agent.
+    """
+
+    def __init__(self, player: Any, backend: Backend, game_backend: str | None) -> None:
+        self._backend = backend
+        self._observer: Backend | None = None
+        self._player = player
+        if isinstance(player, Agent) or not callable(player):
+            self._player = agent(player, backend=game_backend)
+            return
+        self._asked_for = asked_for(player)
+        settings = backend.settings
+        form: Any = observed_form(player, settings.obs_mode, settings.obs_dtype)
+        if any(getattr(settings, name) != value for name, value in form.items()):
+            own = replace(settings, **form, autoreset=Autoreset.DISABLED, seats=())
+            self._observer = type(backend)(own, backend.num_games)
+            self._observer.players[...] = 1
+
+    def choose(self, rows: Any) -> Any:
+        backend = self._backend
+        if isinstance(self._player, Agent):
+            return self._player.act_batch(backend.to_host(backend.games[rows]))
+        return self._player(self._observe(rows), backend.masks[rows], **self._keywords(rows))
+
+    def _observe(self, rows: Any) -> Any:
         backend, observer = self._backend, self._observer
-        if isinstance(self._opponent, Agent):
-            return self._opponent.act_batch(backend.to_host(backend.games[rows]))
         if observer is None:
-            return self._opponent(backend.observations[rows], backend.masks[rows])
+            return backend.observations[rows]
         observer.games[: len(rows)] = backend.games[rows]
         observer.run(Command.OBSERVE, 0, len(rows))
-        return self._opponent(observer.observations[: len(rows)].copy(), backend.masks[rows])
+        return observer.observations[: len(rows)].copy()
+
+    def _keywords(self, rows: Any) -> dict[str, Any]:
+        if not self._asked_for:
+            return {}
+        offered = {"env_ids": rows.copy(), "episode_starts": self._backend.new_episodes[rows]}
+        self._backend.new_episodes[rows] = False
+        return {name: offered[name] for name in self._asked_for}

@@ -16,9 +16,10 @@ from llgym.checks import LARGEST_LIMIT, whole_number
 from llgym.core.card_tables import Ids
 from llgym.core.records import code_names
 from llgym.decks.choices import deck_ids, pool_for
+from llgym.decks.deck import Deck
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Autoreset, Illegal
 from llgym.engine.observation.layout import LAYOUTS
-from llgym.envs.opponents import resolve_opponent
+from llgym.envs.opponents import ResolvedOpponent, resolve_opponent
 from llgym.envs.scenarios import scenario_records
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
@@ -32,6 +33,8 @@ DEFAULTS: dict[str, Any] = {
     "first_player": "random",
     "obs_mode": "standard",
     "obs_dtype": "float32",
+    "mask_in_obs": False,
+    "fixed_info": False,
     "rewards": "win",
     "max_turns": 100,
     "max_steps": 1000,
@@ -46,6 +49,10 @@ DEFAULTS: dict[str, Any] = {
     "render_mode": None,
     "audit": False,
 }
+
+
+class UnknownOptionError(ValueError, TypeError):
+    """Libraries try options of their own, and take them back on Python's usual `TypeError`."""
 
 
 def _finite(name: str, value: Any) -> float:
@@ -77,8 +84,10 @@ class Options(NamedTuple):
     backend: type[Backend]
     backend_name: str | None
     settings: Settings
-    opponent: Any  # a batched callable or an agent; None when the engine or the caller plays
+    opponent: ResolvedOpponent
     copy: bool
+    mask_in_obs: bool
+    fixed_info: bool
     render_mode: str | None
 
 
@@ -87,7 +96,10 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
     for name, value in given.items():
         if name not in DEFAULTS:
             valid = ", ".join(option for option in DEFAULTS if option not in fixed)
-            raise ValueError(f"unknown option {name!r}; the options are {valid}")
+            raise UnknownOptionError(
+                f"unknown option {name!r}: the env got an unexpected keyword argument {name!r}; "
+                f"the options are {valid}"
+            )
         if name in fixed and _plain(value) != fixed[name]:
             raise ValueError(f"this interface only takes {name}={fixed[name]!r}, not {value!r}")
     options = DEFAULTS | dict(given) | fixed
@@ -108,16 +120,16 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
 
     backend = backend_class(options["backend"])
     opponent = resolve_opponent(options["opponent"])
-    decks = _decks("deck", options["deck"]), _decks("opponent_deck", options["opponent_deck"])
-    rewards = options["rewards"]
+    ours, theirs = (listed_decks(name, options[name]) for name in ("deck", "opponent_deck"))
+    rewards = _revived(options["rewards"])
     if not isinstance(rewards, Rewards):
         rewards = REWARDS[choice("rewards", REWARDS)]
     share = _finite("scenario_share", options["scenario_share"])
     if not 0 <= share <= 1:
         raise ValueError(f"scenario_share must be from 0 to 1, not {share}")
     settings = Settings(
-        decks=decks,
-        pool=pool_for(decks[0] + decks[1], options["card_pool"]),
+        decks=(ours, theirs),
+        pool=pool_for(ours + theirs, options["card_pool"]),
         scenario_share=share,
         scenario_reward_scale=_finite("scenario_reward_scale", options["scenario_reward_scale"]),
         obs_mode=choice("obs_mode", LAYOUTS),
@@ -138,8 +150,13 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
         scenarios=scenario_records(options["scenarios"], options["backend"]),
         tables=card_tables(),
     )
-    copy, render_mode = choice("copy", [True, False]), choice("render_mode", [None, *RENDER_MODES])
-    return Options(backend, options["backend"], settings, opponent.player, copy, render_mode)
+    copy, mask_in_obs, fixed_info = (
+        choice(name, [True, False]) for name in ("copy", "mask_in_obs", "fixed_info")
+    )
+    render_mode = choice("render_mode", [None, *RENDER_MODES])
+    return Options(
+        backend, options["backend"], settings, opponent, copy, mask_in_obs, fixed_info, render_mode
+    )
 
 
 def _plain(value: Any) -> Any:
@@ -156,6 +173,14 @@ def _by_name(codes: Any) -> dict[str, int]:
     return {name: code for code, name in code_names(codes).items()}
 
 
-def _decks(name: str, given: Any) -> tuple[Ids, ...]:
+def listed_decks(name: str, given: Any) -> tuple[Ids, ...]:
     entries = given if isinstance(given, list | tuple) and given else [given]
-    return tuple(deck_ids(name, entry) for entry in entries)
+    return tuple(deck_ids(name, _revived(entry)) for entry in entries)
+
+
+def _revived(value: Any) -> Any:
+    """An `EnvSpec` that is saved as JSON, as Minari saves it, holds these as their fields."""
+    fields = value.keys() if isinstance(value, dict) else None
+    if fields == {"name", "_copies"}:
+        return Deck(dict(value["_copies"]), value["name"])
+    return Rewards(**value) if fields == vars(REWARDS["win"]).keys() else value

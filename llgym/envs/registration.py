@@ -1,9 +1,22 @@
 """Registers the environments with Gymnasium and PettingZoo."""
 
+import sys
+from typing import Any
+
 import gymnasium as gym
 import pettingzoo
 
+from llgym.envs.adapters.gym import LoveLiveEnv
+from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
+
 _VECTOR = "llgym.envs.adapters.gym_vector:LoveLiveVectorEnv"
+
+
+def make_batch(**options: Any) -> gym.Env:
+    """`gym.make("LoveLiveVec-v0")`, which "sync" and "async" vector envs call for each game."""
+    # Nothing but `gym.make`'s caller tells the two uses apart.
+    for_one_game = sys._getframe(2).f_code.co_qualname == "make_vec.<locals>.create_single_env"
+    return LoveLiveEnv(**options) if for_one_game else LoveLiveVectorEnv(**options)
 
 
 def register_envs() -> None:
@@ -11,7 +24,7 @@ def register_envs() -> None:
     # step does, and would hide `action_masks` and `num_envs`.
     for name, entry_point in (
         ("LoveLive-v0", "llgym.envs.adapters.gym:LoveLiveEnv"),
-        ("LoveLiveVec-v0", _VECTOR),
+        ("LoveLiveVec-v0", "llgym.envs.registration:make_batch"),
     ):
         gym.register(
             name,

@@ -1,6 +1,6 @@
 """What every interface is built on: a backend's games, with their opponent and their seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,10 @@ from llgym.cards.linker import added_cards, adopt_cards
 from llgym.checks import whole_number
 from llgym.core.primitives import LOW_63
 from llgym.engine.batch import Command, Outcome
+from llgym.envs.offers import Offers
 from llgym.envs.opponents import Replier
 from llgym.envs.options import Options
+from llgym.envs.replacements import ReplacementWatch
 from llgym.game.following import tap_of
 from llgym.game.game import Game
 from llgym.game.seals import record_version
@@ -34,11 +36,14 @@ class Runner:
     def __init__(self, options: Options, num_games: int) -> None:
         self.backend = options.backend(options.settings, whole_number("num_envs", num_games, 1))
         self.render_mode = options.render_mode
+        self.mask_in_obs, self.fixed_info = options.mask_in_obs, options.fixed_info
+        self.offers = Offers(self.backend, options)
+        self.replacements = ReplacementWatch(self.backend)
         # A lone game is no work for a GPU.
         self._backend_name = options.backend_name if self.backend.on_host else "numba"
         self.replier = None
-        if options.opponent is not None:
-            self.replier = Replier(options.opponent, self.backend, self._backend_name)
+        if options.opponent.players:
+            self.replier = Replier(options.opponent.players, self.backend, self._backend_name)
         if self.render_mode == "rgb_array" and self.backend.on_host:
             tap_of(self.backend).follow(0)
         self.seeded = False
@@ -58,8 +63,17 @@ class Runner:
             cause = "the opponent failed in mid-step" if self.seeded else "no game has been dealt"
             raise ResetNeeded(f"{cause}: call {reset}() first")
 
-    def reset(self, seed: Seeds, selected: Any = None) -> None:
+    def reset(
+        self,
+        seed: Seeds,
+        selected: Any = None,
+        options: Mapping[str, Any] | None = None,
+        batch: bool = False,
+    ) -> None:
+        """`options` and `batch` are as `Offers.change` takes them."""
         self.backend.seeds[...] = self.backend.from_host(self.seeds(seed))
+        if options:
+            self.offers.change(options, selected, batch)
         self.backend.selected[...] = True if selected is None else selected
         self.backend.play(Command.RESET)
         self.seeded = self.ready = True
@@ -70,6 +84,7 @@ class Runner:
         self.backend.play(Command.STEP)
         if self.replier is not None:
             self.reply()
+        self.replacements.note(self.backend.illegal)
 
     def seeds(self, seed: Seeds) -> np.ndarray:
         """One seed a game. A game given none goes on with its stream, or first gets a fresh one."""

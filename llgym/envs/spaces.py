@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box, Discrete
+from gymnasium.spaces import Box, Dict, Discrete
 
 from llgym.backends import Settings
 from llgym.engine.observation.layout import LAYOUTS
@@ -14,7 +14,19 @@ def action_space() -> Discrete:
     return Discrete(ACTION_COUNT)
 
 
-def observation_space(settings: Settings) -> Box:
+def observation_space(settings: Settings, mask_in_obs: bool) -> Box | Dict:
+    if mask_in_obs:
+        return Dict(observation=values(settings), action_mask=Box(0, 1, (ACTION_COUNT,), np.int8))
+    return values(settings)
+
+
+def batched(space: Any, count: int) -> Box | Dict:
+    if isinstance(space, Dict):
+        return Dict([(name, BatchedBox(part, count)) for name, part in space.items()])
+    return BatchedBox(space, count)
+
+
+def values(settings: Settings) -> Box:
     layout = LAYOUTS[settings.obs_mode]
     if settings.obs_dtype == "uint8":
         return Box(0, 255, (layout.size,), np.uint8)

@@ -3,14 +3,13 @@
 Compiled steps leave no trace, so a followed game's inputs are kept and run again in Python.
 """
 
-import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from llgym.backends import Backend, CompiledPolicy, Settings
+from llgym.backends import Backend, CompiledPolicy
 from llgym.backends.base import CALLED
 from llgym.backends.python import PythonBackend
 from llgym.core.primitives import Note, listening
@@ -29,11 +28,8 @@ class Call(NamedTuple):
 
     command: int
     record: bytes
-    action: int
-    seed: int
-    seating: list[int]
-    offers: list[list[int]]
-    settings: Settings
+    given: int  # the action, or a RESET's seed
+    opponents_seat: int
 
     @property
     def takes_callers_action(self) -> bool:
@@ -58,44 +54,40 @@ class Tap:
     def follow(self, index: int) -> None:
         self._last_steps.setdefault(index, [])
 
-    @contextlib.contextmanager
-    def __call__(self, command: int, start: int, stop: int | None) -> Iterator[None]:
-        backend = self._backend
-        games = range(start, backend.num_games if stop is None else stop)
-        calls = {
-            index: Call(
-                command,
-                backend.to_host(backend.games[index]).tobytes(),
-                int(backend.actions[index]),
-                int(backend.seeds[index]),
-                backend.seating[index].tolist(),
-                backend.offers[index].tolist(),
-                backend.settings,
-            )
-            for index in list(self._last_steps)
-            if index in games
-            and (command != Command.RESET or backend.selected[index])
-            and (command != Command.REPLY or backend.awaiting[index] == Awaiting.OPPONENT)
-        }
-        yield
-        for index, call in calls.items():
-            earlier = self._last_steps[index] if command == Command.REPLY else []
-            self._last_steps[index] = [*earlier, call]
-        for index, hear in self.listeners:
-            if index in calls:
-                hear(calls[index])
+    def __call__(self, command: int, start: int, stop: int | None) -> None:
+        """Kept short: SB3 gives every env a render mode, and so a tap, though it draws nothing."""
+        backend, steps = self._backend, self._last_steps
+        calls = []
+        for index in tuple(steps):
+            if start <= index and (stop is None or index < stop) and self._moves(command, index):
+                record = backend.to_host(backend.games[index]).tobytes()
+                given = backend.seeds if command == Command.RESET else backend.actions
+                seat = backend.seating[index, 1]
+                calls.append((index, Call(command, record, int(given[index]), int(seat))))
+        backend.run(command, start, stop)
+        for index, call in calls:
+            steps[index] = [*steps[index], call] if command == Command.REPLY else [call]
+            for followed, hear in self.listeners:
+                if followed == index:
+                    hear(call)
 
-    def retrace(self, call: Call) -> tuple[list[Move], Game]:
+    def _moves(self, command: int, index: int) -> bool:
+        if command == Command.REPLY:
+            return self._backend.awaiting[index] == Awaiting.OPPONENT
+        return command == Command.STEP or self._backend.selected[index]
+
+    def retrace(self, index: int, call: Call) -> tuple[list[Move], Game]:
         """The moves that a call made, and the game that it left."""
         # A network or a search would take far too long in Python, so the backend is asked again.
-        seats = call.settings.seats
-        asked = {index: seat for index, seat in enumerate(seats) if seat.data is not None}
-        seats = tuple(CALLED if index in asked else seat for index, seat in enumerate(seats))
-        twin = PythonBackend(replace(call.settings, audit=False, seats=seats), 1)
+        settings = self._backend.settings
+        asked = {at: seat for at, seat in enumerate(settings.seats) if seat.data is not None}
+        seats = tuple(CALLED if at in asked else seat for at, seat in enumerate(settings.seats))
+        twin = PythonBackend(replace(settings, audit=False, seats=seats), 1)
         twin.games[0] = np.frombuffer(call.record, np.uint8)
-        twin.actions[0], twin.seeds[0], twin.selected[0] = call.action, call.seed, True
+        twin.actions[0], twin.seeds[0], twin.selected[0] = call.given, call.given, True
         twin.awaiting[0] = Awaiting.OPPONENT
-        twin.seating[0], twin.offers[0] = call.seating, call.offers
+        twin.seating[0, 1] = call.opponents_seat
+        twin.offers[0] = self._backend.to_host(self._backend.offers[index])
         moves: list[Move] = []
 
         def game() -> Game:
@@ -126,7 +118,7 @@ class Tap:
         moves: list[Move] = []
         left = None
         for call in self._last_steps[index]:
-            made, left = self.retrace(call)
+            made, left = self.retrace(index, call)
             moves += made
         if left is None or bytes(left) != record:
             return []

@@ -96,7 +96,7 @@ class Recorder:
             probabilities, self._probabilities = self._probabilities, None
             if not call.takes_callers_action:
                 probabilities = None
-            moves, left = tap.retrace(call)
+            moves, left = tap.retrace(index, call)
             for game, action in moves:
                 if action is None:
                     self._finish(game)

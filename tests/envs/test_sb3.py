@@ -54,11 +54,15 @@ def test_pitfalls_2_and_4_maskable_ppo_takes_no_illegal_action_and_stays_finite(
     assert model.predict(np.zeros((1, 512), np.uint8), action_masks=one_legal)[0] == [300]
 
 
-def test_the_adapter_equals_monitored_single_envs():
-    options = {"max_steps": 70, "opponent": "random"}
+@pytest.mark.parametrize("forms", [{}, {"mask_in_obs": True, "fixed_info": True}])
+def test_the_adapter_equals_monitored_single_envs(forms):
+    options = {"max_steps": 70, "opponent": ["random", "solitaire"], **forms}
     ours = make_vec_env(3, seed=5, **SMALL, **options)
     dummy = DummyVecEnv([lambda: Monitor(single(**options))] * 3)
     dummy.seed(5)
+    for envs in (ours, dummy):
+        envs.set_options([{"deck": ["muse", "liella"]}, {}, {"opponent": 0}])
+    assert ours.observation_space == dummy.observation_space
     np.testing.assert_equal(ours.reset(), dummy.reset())
     endings = set()
     for step in range(400):
@@ -68,6 +72,9 @@ def test_the_adapter_equals_monitored_single_envs():
             e.step(pick(masks, step)) for e in (ours, dummy)
         )
         np.testing.assert_equal(result, expected)
+        np.testing.assert_equal(ours.get_attr("action_masks", 1)[0](), infos[1]["action_mask"])
+        for info, expected_info in zip(ours.reset_infos, dummy.reset_infos, strict=True):
+            np.testing.assert_equal({key: info[key] for key in expected_info}, expected_info)
         for info, expected_info in zip(infos, expected_infos, strict=True):
             if "episode" in expected_info:
                 endings.add(info["TimeLimit.truncated"])

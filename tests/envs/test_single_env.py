@@ -28,6 +28,7 @@ def test_pitfall_1_strict_mode_raises_and_leaves_the_game_unchanged():
     np.testing.assert_equal(episode(env, info), episode(untouched, info))
 
 
+@pytest.mark.filterwarnings("ignore:.*actions were illegal")
 def test_pitfall_3_repeating_one_illegal_action_still_finishes_every_game():
     env = single()
     for seed in range(20):

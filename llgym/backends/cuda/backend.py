@@ -15,7 +15,14 @@ from llgym.engine.batch import Autoreset, Batch, Command
 THREADS = 32
 SHARED_BYTES = 48 * 1024  # what a block may use on every GPU without asking for more
 # The commands of a training loop return at once. The others wait, and raise their own faults.
-ASYNCHRONOUS = (Command.STEP, Command.REPLY, Command.OBSERVE, Command.SAMPLE, Command.SUGGEST)
+ASYNCHRONOUS = (
+    Command.STEP,
+    Command.REPLY,
+    Command.OBSERVE,
+    Command.SAMPLE,
+    Command.SUGGEST,
+    Command.ADOPT,
+)
 INSTALL = "install llgym's cuda extra, with `pip install '.[cuda]'` in a checkout"
 
 

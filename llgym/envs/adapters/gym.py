@@ -8,8 +8,9 @@ import numpy as np
 
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.envs import spaces
+from llgym.envs.infos import UNDER_WAY, Info, as_numpy, ending_info, observed
 from llgym.envs.options import RENDER_MODES, parse_options
-from llgym.envs.runner import OUTCOME_COLUMNS, Runner
+from llgym.envs.runner import Runner
 from llgym.game.game import Game
 from llgym.game.seeds import checked_seed
 
@@ -34,28 +35,24 @@ class LoveLiveEnv(gym.Env):
         self._games = Runner(parsed, 1)
         self._copy = parsed.copy
         self.render_mode = parsed.render_mode
-        self.observation_space = spaces.observation_space(parsed.settings)
+        self.observation_space = spaces.observation_space(parsed.settings, parsed.mask_in_obs)
         self.action_space = spaces.action_space()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[np.ndarray, dict[str, Any]]:
+    ) -> tuple[Any, Info]:
         super().reset(seed=None if seed is None else checked_seed(seed))
-        self._games.reset(seed)
-        return self._observe()
+        self._games.reset(seed, None, options)
+        return self._observe(False)
 
-    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         games = self._games
         backend = games.backend
         games.check_ready()
         backend.actions[0] = checked_action(action)
         games.step()
-        observation, info = self._observe()
         terminated, truncated = backend.terminated.item(), backend.truncated.item()
-        if terminated or truncated:
-            outcome = backend.outcomes[0].tolist()
-            info["episode_return"] = backend.returns.item()
-            info.update({name: outcome[column] for name, column in OUTCOME_COLUMNS.items()})
+        observation, info = self._observe(terminated or truncated)
         return observation, backend.rewards.item(), terminated, truncated, info
 
     def action_masks(self) -> np.ndarray:
@@ -71,8 +68,9 @@ class LoveLiveEnv(gym.Env):
     def render(self) -> Any:
         return self._games.render(0)
 
-    def _observe(self) -> tuple[np.ndarray, dict[str, Any]]:
-        backend = self._games.backend
+    def _observe(self, ended: bool) -> tuple[Any, Info]:
+        games = self._games
+        backend = games.backend
         observation, mask = backend.observations[0], backend.masks[0]
         if not backend.on_host:
             backend.raise_faults()
@@ -82,4 +80,10 @@ class LoveLiveEnv(gym.Env):
         if self.render_mode == "human":
             self.render()
         player, illegal = backend.players.item(), backend.illegal.item()
-        return observation, {"action_mask": mask, "player": player, "illegal_action": illegal}
+        info = {"action_mask": mask, "player": player, "illegal_action": illegal}
+        info.update(zip(games.offers.reported, backend.dealt.tolist()[0], strict=False))
+        if ended:
+            info |= ending_info(backend.returns.item(), backend.outcomes[0].tolist())
+        if games.fixed_info:
+            info = as_numpy(UNDER_WAY | info | {"played_action": backend.played.item()})
+        return observed(games, observation, mask), info

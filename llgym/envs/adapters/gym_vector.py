@@ -12,10 +12,11 @@ from gymnasium.vector.utils import batch_space
 from llgym.checks import whole_number
 from llgym.core.records import code_names
 from llgym.engine.batch import Autoreset, Command, Opponent, Total
+from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import GAME_BYTES, Episode, GameState
 from llgym.envs import spaces
-from llgym.envs.infos import Info, Step, decision_info, step_result
-from llgym.envs.options import RENDER_MODES, parse_options
+from llgym.envs.infos import Info, Step, reset_result, step_result
+from llgym.envs.options import DEFAULTS, RENDER_MODES, parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
 from llgym.game.seals import check, check_size, int32_field, seal, unseal
@@ -53,13 +54,13 @@ def _itself(array: Any) -> Any:
 def batch_attributes(env: Any, games: Runner) -> None:
     """Give `env` the spaces and metadata of a Gymnasium vector env."""
     settings, env.num_envs = games.backend.settings, games.backend.num_games
-    env.single_observation_space = spaces.observation_space(settings)
+    env.single_observation_space = spaces.observation_space(settings, games.mask_in_obs)
     env.single_action_space = spaces.action_space()
-    env.observation_space = spaces.BatchedBox(env.single_observation_space, env.num_envs)
+    env.observation_space = spaces.batched(env.single_observation_space, env.num_envs)
     env.action_space = batch_space(env.single_action_space, env.num_envs)
     env.render_mode = games.render_mode
-    mode = AutoresetMode[code_names(Autoreset)[settings.autoreset].upper()]
-    env.metadata = LoveLiveVectorEnv.metadata | {"autoreset_mode": mode}
+    env.autoreset_mode = AutoresetMode[code_names(Autoreset)[settings.autoreset].upper()]
+    env.metadata = LoveLiveVectorEnv.metadata | {"autoreset_mode": env.autoreset_mode}
 
 
 # `gym.make` refuses a vector env unless it is also an `Env`.
@@ -68,7 +69,15 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 
-    def __init__(self, num_envs: int = 1, **options: Any) -> None:
+    def __init__(
+        self, num_envs: int = 1, *, max_episode_steps: int | None = None, **options: Any
+    ) -> None:
+        # `gym.make` meets this argument with a wrapper, and `make_vec` leaves it to the env.
+        if max_episode_steps not in (None, -1):
+            limit = whole_number("max_episode_steps", max_episode_steps, 1)
+            options["max_steps"] = min(
+                limit, options.get("max_steps", DEFAULTS["max_steps"]) or limit
+            )
         parsed = parse_options(options)
         self._games = Runner(parsed, num_envs)
         self._copy = parsed.copy
@@ -80,7 +89,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         backend = self._games.backend
         self._everyone = ~backend.zeros((self.num_envs,), np.bool_)
         self._ended = backend.zeros((self.num_envs,), np.bool_)
-        self._own_result = step_result(backend, _itself, self._everyone, self._ended)
+        self._own_result = step_result(self._games, _itself, self._everyone, self._ended)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | dict.fromkeys(["_everyone", "_ended", "_own_result"])
@@ -92,10 +101,10 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
     def reset(  # type: ignore[override]
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Info]:
-        selected = None
-        if options and "reset_mask" in options:
-            selected = self._checked_reset_mask(options["reset_mask"])
-        self._games.reset(seed, selected)
+        selected, options = None, dict(options or {})
+        if "reset_mask" in options:
+            selected = self._checked_reset_mask(options.pop("reset_mask"))
+        self._games.reset(seed, selected, options, batch=True)
         if np.isscalar(seed):
             super().reset(seed=checked_seed(seed))
         return self._observe()
@@ -108,9 +117,11 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         games.step()
         if self.render_mode == "human":
             self.render()
-        if self._copy:
+        if self._copy or games.fixed_info:
             ended = backend.terminated | backend.truncated
-            return step_result(backend, _copy, self._everyone.copy(), ended)
+            return step_result(
+                games, _copy if self._copy else _itself, self._everyone.copy(), ended
+            )
         observations, rewards, terminated, truncated, info = self._own_result
         np.logical_or(terminated, truncated, out=self._ended)
         # Wrappers add to the dict that they are given.
@@ -200,11 +211,9 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         return array.copy() if self._copy else array
 
     def _observe(self) -> tuple[Any, Info]:
-        backend = self._games.backend
         if self.render_mode == "human":
             self.render()
-        info = decision_info(backend, self._take, self._take(self._everyone))
-        return self._take(backend.observations), info
+        return reset_result(self._games, self._take, self._take(self._everyone))
 
     def _resume(self, rows: Any) -> tuple[Any, Info]:
         backend = self._games.backend
@@ -212,7 +221,10 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         self._limit_turns()
         if backend.settings.opponent == Opponent.SELF:
             backend.players[rows] = backend.games[rows, _TO_MOVE]
-        backend.illegal[rows] = False
+        backend.illegal[rows], backend.played[rows] = False, NO_ACTION
+        backend.selected[...] = False
+        backend.selected[rows] = True
+        backend.run(Command.ADOPT)
         backend.run(Command.OBSERVE)
         return self._observe()
 

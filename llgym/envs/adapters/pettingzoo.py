@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box, Dict, Discrete
+from gymnasium.spaces import Discrete, Space, Tuple, flatten_space
 from pettingzoo import AECEnv
 
 from llgym.engine.batch import Command, Outcome
-from llgym.engine.state.record import ACTION_COUNT
+from llgym.engine.rules.advance import NO_ACTION
 from llgym.envs import spaces
 from llgym.envs.adapters.gym import checked_action
+from llgym.envs.infos import UNDER_WAY, Info, as_numpy
 from llgym.envs.options import RENDER_MODES, parse_options
 from llgym.envs.runner import Runner
 from llgym.game.game import Game
@@ -29,35 +30,33 @@ class LoveLiveAECEnv(AECEnv):
 
     def __init__(self, **options: Any) -> None:
         super().__init__()
-        parsed = parse_options(options, opponent="self", autoreset_mode="disabled", copy=True)
+        parsed = parse_options(
+            options, opponent="self", autoreset_mode="disabled", copy=True, mask_in_obs=True
+        )
         self._games = Runner(parsed, 1)
         self.render_mode = parsed.render_mode
         self.possible_agents = list(AGENTS)
         self.action_spaces = {agent: spaces.action_space() for agent in AGENTS}
         self.observation_spaces = {
-            agent: Dict(
-                observation=spaces.observation_space(parsed.settings),
-                action_mask=Box(0, 1, (ACTION_COUNT,), np.int8),
-            )
-            for agent in AGENTS
+            agent: spaces.observation_space(parsed.settings, True) for agent in AGENTS
         }
+        values = spaces.values(parsed.settings)
+        self.state_space = flatten_space(Tuple([values, values]))
 
-    def observation_space(self, agent: str) -> Dict:
+    def observation_space(self, agent: str) -> Space:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Discrete:
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._games.reset(seed)
+        self._games.reset(seed, None, options)
         self.agents = list(AGENTS)
         self.rewards = dict.fromkeys(AGENTS, 0.0)
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
         self.terminations = dict.fromkeys(AGENTS, False)
         self.truncations = dict.fromkeys(AGENTS, False)
-        self.infos: dict[str, dict[str, Any]] = {
-            agent: {"illegal_action": False} for agent in AGENTS
-        }
+        self.infos: dict[str, Info] = {agent: self._first_info(agent) for agent in AGENTS}
         self.agent_selection = AGENTS[self._games.backend.players.item()]
         if self.render_mode == "human":
             self.render()
@@ -71,7 +70,7 @@ class LoveLiveAECEnv(AECEnv):
             self._was_dead_step(action)
             return
         backend.actions[0] = checked_action(action)
-        backend.play(Command.STEP)
+        self._games.step()
         if not backend.on_host:
             backend.raise_faults()
         self._cumulative_rewards[actor] = 0.0
@@ -80,14 +79,15 @@ class LoveLiveAECEnv(AECEnv):
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(AGENTS, backend.terminated.item())
         self.truncations = dict.fromkeys(AGENTS, backend.truncated.item())
-        self.infos[actor] = {"illegal_action": backend.illegal.item()}
+        self._report(actor, illegal_action=backend.illegal.item())
+        if self._games.fixed_info:
+            self._report(actor, played_action=backend.played.item())
         self.agent_selection = AGENTS[backend.players.item()]
         if self.terminations[actor] or self.truncations[actor]:
             self.agent_selection = AGENTS[0]
             scores = backend.outcomes[0, Outcome.SCORE : Outcome.OPPONENT_SCORE + 1].tolist()
             for player, agent in enumerate(AGENTS):
-                final = {"score": scores[player], "opponent_score": scores[1 - player]}
-                self.infos[agent] = self.infos[agent] | final
+                self._report(agent, score=scores[player], opponent_score=scores[1 - player])
         if self.render_mode == "human":
             self.render()
 
@@ -105,6 +105,10 @@ class LoveLiveAECEnv(AECEnv):
             "action_mask": backend.to_host(backend.masks[0]).copy(),
         }
 
+    def state(self) -> np.ndarray:
+        """Both players' observations, end to end, for a critic that may see both hands."""
+        return np.concatenate([self.observe(agent)["observation"] for agent in AGENTS])
+
     def game(self) -> Game:
         """A copy of the game as it stands, hidden cards included."""
         return self._games.game(0)
@@ -115,6 +119,18 @@ class LoveLiveAECEnv(AECEnv):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _first_info(self, agent: str) -> Info:
+        player, dealt = AGENTS.index(agent), self._games.backend.dealt.tolist()[0]
+        info = {"illegal_action": False, "deck": dealt[player], "opponent_deck": dealt[1 - player]}
+        if not self._games.fixed_info:
+            return info
+        scores = {name: UNDER_WAY[name] for name in ("score", "opponent_score")}
+        return as_numpy(info | scores | {"played_action": NO_ACTION})
+
+    def _report(self, agent: str, **news: Any) -> None:
+        """Into a new dict, since the caller may have kept the last."""
+        self.infos[agent] = self.infos[agent] | (as_numpy(news) if self._games.fixed_info else news)
 
 
 def aec_env(**options: Any) -> LoveLiveAECEnv:

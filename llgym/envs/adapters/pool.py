@@ -52,7 +52,9 @@ class Pool:
         self._error: BaseException | None = None
         self.closed = False
 
-    def async_reset(self, seed: Seeds = None, env_ids: Any = None) -> None:
+    def async_reset(
+        self, seed: Seeds = None, env_ids: Any = None, options: dict[str, Any] | None = None
+    ) -> None:
         """Start dealing every game, or only those of `env_ids`, which must have been received."""
         games = self._games
         if env_ids is None:
@@ -65,6 +67,9 @@ class Pool:
         else:
             ids = self._held_ids(env_ids)
             seeds = games.seeds(seed)
+        if options:
+            self._finish_jobs()  # they deal from the decks that are about to be replaced
+            games.offers.change(options, ids, batch=True)
         games.backend.seeds[ids] = seeds[ids]
         games.backend.selected[ids] = True
         games.seeded = games.ready = True
@@ -102,7 +107,8 @@ class Pool:
         rows = slice(*runs[0]) if len(runs) == 1 and not self._copy and _ascends(ids) else ids
         ended = backend.terminated[rows] | backend.truncated[rows]
         everyone = np.ones(len(ids), np.bool_)
-        result = step_result(backend, lambda buffer: buffer[rows], everyone, ended)
+        result = step_result(self._games, lambda buffer: buffer[rows], everyone, ended)
+        self._games.replacements.note(result[-1]["illegal_action"])
         result[-1].update(env_id=ids, _env_id=everyone)
         return result
 

@@ -1,5 +1,6 @@
 """The batched game as a Stable-Baselines3 `VecEnv`."""
 
+import functools
 import time
 import warnings
 from collections.abc import Sequence
@@ -8,9 +9,11 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from llgym.engine.batch import Opponent
+from llgym.engine.batch import Lot, Opponent, Outcome
+from llgym.engine.rules.advance import NO_ACTION
+from llgym.envs.infos import FINISHED_MASK, UNDER_WAY, Info, as_numpy, ending_info, observed
 from llgym.envs.options import parse_options
-from llgym.envs.runner import OUTCOME_COLUMNS, Runner
+from llgym.envs.runner import Runner
 from llgym.envs.spaces import action_space, observation_space
 
 try:
@@ -22,6 +25,10 @@ except ModuleNotFoundError as error:
     ) from error
 
 __all__ = ["LoveLiveVecEnv", "make_vec_env"]
+
+_METHODS = ("action_masks", "game", "render")
+_AT_RESET = {"illegal_action": False}
+_FIXED_AT_RESET = as_numpy(_AT_RESET | {"played_action": NO_ACTION})
 
 
 def make_vec_env(num_envs: int = 1, seed: int | None = None, **options: Any) -> "LoveLiveVecEnv":
@@ -45,26 +52,29 @@ class LoveLiveVecEnv(VecEnv):
         self._games = Runner(parsed, num_envs)
         self.render_mode = parsed.render_mode
         self._started = time.time()
-        super().__init__(num_envs, observation_space(parsed.settings), action_space())
+        observations = observation_space(parsed.settings, parsed.mask_in_obs)
+        super().__init__(num_envs, observations, action_space())
 
-    def reset(self) -> np.ndarray:
+    def reset(self) -> Any:
+        for options, games in _games_by_options(self._options):
+            self._games.offers.change(options, self._games.backend.from_host(games))
         self._games.reset(self._seeds)
         self._reset_seeds()
         self._reset_options()
         self.reset_infos = self._infos()
-        return self._read("observations")
+        return self._observations()
 
     def step_async(self, actions: np.ndarray) -> None:
         self._games.check_ready()
         self._games.backend.put_actions(actions)
 
-    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+    def step_wait(self) -> tuple[Any, np.ndarray, np.ndarray, list[Info]]:
         self._games.step()
         infos, backend = self._infos(), self._games.backend
         dones = backend.to_host(backend.terminated | backend.truncated)
         if dones.any():
             self._report_endings(infos, np.flatnonzero(dones))
-        return self._read("observations"), self._read("rewards"), dones, infos
+        return self._observations(), self._read("rewards"), dones, infos
 
     def action_masks(self) -> np.ndarray:
         """1 for each legal action, as int8, with a row for each game."""
@@ -82,13 +92,16 @@ class LoveLiveVecEnv(VecEnv):
         if method_name == "action_masks":
             masks = self.action_masks()
             return list(masks if indices is None else masks[list(self._get_indices(indices))])
-        if method_name not in ("game", "render"):
+        if method_name not in _METHODS:
             raise AttributeError(f"the games have action_masks, game and render, not {method_name}")
         method = getattr(self._games, method_name)
         return [method(i, *method_args, **method_kwargs) for i in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+        games = list(self._get_indices(indices))
+        if attr_name in _METHODS:
+            return [functools.partial(self._call, attr_name, index) for index in games]
+        return [getattr(self, attr_name)] * len(games)
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         raise AttributeError(f"cannot set {attr_name}: options are fixed when the env is made")
@@ -105,26 +118,43 @@ class LoveLiveVecEnv(VecEnv):
     def close(self) -> None:
         """There is nothing to release."""
 
+    def _call(self, method_name: str, index: int, *arguments: Any) -> Any:
+        return self.env_method(method_name, *arguments, indices=index)[0]
+
+    def _observations(self) -> Any:
+        masks = self._read("masks") if self._games.mask_in_obs else None
+        return observed(self._games, self._read("observations"), masks)
+
     def _read(self, buffer: str) -> np.ndarray:
         backend = self._games.backend
         return backend.to_host(backend.buffers[buffer]).copy()
 
-    def _infos(self) -> list[dict[str, Any]]:
-        if not self._games.backend.on_host:
-            self._games.backend.raise_faults()
-        columns = self._read("masks"), self._read("players").tolist()
-        return [
+    def _infos(self) -> list[Info]:
+        games = self._games
+        if not games.backend.on_host:
+            games.backend.raise_faults()
+        columns = (self._read(name).tolist() for name in ("players", "illegal", "dealt"))
+        infos = [
             {
                 "action_mask": mask,
                 "player": player,
                 "illegal_action": illegal,
+                "deck": dealt[Lot.DECK],
+                "opponent_deck": dealt[Lot.OPPONENT_DECK],
                 "TimeLimit.truncated": False,
             }
-            for mask, player, illegal in zip(*columns, self._read("illegal").tolist(), strict=True)
+            for mask, player, illegal, dealt in zip(self._read("masks"), *columns, strict=True)
         ]
+        if "opponent" in games.offers.reported:
+            for info, dealt in zip(infos, self._read("dealt").tolist(), strict=True):
+                info["opponent"] = dealt[Lot.OPPONENT]
+        if games.fixed_info:
+            for info, played in zip(infos, self._read("played"), strict=True):
+                info |= as_numpy(UNDER_WAY | info | {"played_action": played})
+        return infos
 
-    def _report_endings(self, infos: list[dict[str, Any]], ended: np.ndarray) -> None:
-        backend = self._games.backend
+    def _report_endings(self, infos: list[Info], ended: np.ndarray) -> None:
+        games, backend = self._games, self._games.backend
         rows = backend.from_host(ended)
         finals, truncated, returns, outcomes = (
             backend.to_host(backend.buffers[name][rows])
@@ -135,9 +165,19 @@ class LoveLiveVecEnv(VecEnv):
             ended, finals, truncated.tolist(), returns.tolist(), outcomes.tolist(), strict=True
         ):
             info = infos[index]
-            info.update({name: outcome[column] for name, column in OUTCOME_COLUMNS.items()})
-            info["episode_return"] = total
-            info["episode"] = {"r": total, "l": info["episode_length"], "t": elapsed}
-            info["is_success"] = info["winner"] == 0
-            info["terminal_observation"] = final
+            self.reset_infos[index] = info | (_FIXED_AT_RESET if games.fixed_info else _AT_RESET)
+            ending = ending_info(total, outcome)
+            for name, lot in games.offers.reported.items():
+                ending[name] = outcome[Outcome.DEALT + lot]
+            info |= as_numpy(ending) if games.fixed_info else ending
+            info["episode"] = {"r": total, "l": ending["episode_length"], "t": elapsed}
+            info["is_success"] = ending["winner"] == 0
+            info["terminal_observation"] = observed(games, final, FINISHED_MASK.copy())
             info["TimeLimit.truncated"] = cut_short
+
+
+def _games_by_options(options: list[dict[str, Any]]) -> list[tuple[dict[str, Any], np.ndarray]]:
+    """`set_options` holds a dict for each game, and often the same one for all."""
+    if all(entry is options[0] for entry in options):
+        return [(options[0], np.arange(len(options)))]
+    return [(entry, np.array([index])) for index, entry in enumerate(options)]

@@ -1,0 +1,43 @@
+"""Notices a learner that ignores the mask, which otherwise trains on without a word."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+
+from llgym.backends import Backend
+from llgym.engine.batch import Illegal
+
+SAMPLE = 200  # actions
+NEARLY_ALL = 0.9
+REST = 1000  # steps between samples, so that watching costs nothing
+
+
+class ReplacementWatch:
+    def __init__(self, backend: Backend) -> None:
+        # Reading a GPU's flags would make its steps wait.
+        watched = backend.on_host and backend.settings.illegal_action == Illegal.SUBSTITUTE
+        self._rest = 0 if watched else math.inf
+        self._seen = self._replaced = 0
+
+    def note(self, illegal: Any) -> None:
+        """Hear which of one step's actions were illegal."""
+        if self._rest:
+            self._rest -= 1
+            return
+        self._seen += len(illegal)
+        self._replaced += int(np.count_nonzero(illegal))
+        if self._seen < SAMPLE:
+            return
+        share = self._replaced / self._seen
+        self._seen = self._replaced = 0
+        self._rest = REST if share < NEARLY_ALL else math.inf
+        if share >= NEARLY_ALL:
+            warnings.warn(
+                f"{share:.0%} of the latest actions were illegal, and were replaced by legal ones. "
+                'Choose among those in info["action_mask"], or pass mask_in_obs=True if your '
+                'library reads the mask from the observation. illegal_action="raise" stops at the '
+                "first illegal action, and fixed_info=True reports the action that was played.",
+                stacklevel=4,
+            )
