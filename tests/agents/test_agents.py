@@ -4,13 +4,13 @@ import sys
 from collections import Counter
 from dataclasses import replace
 
-import gymnasium as gym
 import numpy as np
 import pytest
 
 import llgym
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
 from llgym.agents.learned import CHAMPION_1
+from tests.support.env_play import vector
 
 NAMES = ["random", "heuristic", "search", "champion-1", "champion", "master"]
 
@@ -20,8 +20,8 @@ def quick(name, seed=0, **options):
 
 
 def make(num_envs, **options):
-    options = {"num_threads": 1, "illegal_action": "raise", "obs_mode": "compressed"} | options
-    return gym.make_vec("LoveLiveVec-v0", num_envs, **options)
+    strict = {"num_threads": 1, "illegal_action": "raise", "obs_dtype": "float32"}
+    return vector(num_envs, **strict | options)
 
 
 def winners(agent, seeds, **options):

@@ -10,7 +10,7 @@ import pytest
 
 import llgym
 from llgym import Replay, cli
-from tests.replays.test_replays import VERSION_1, decisions, edited, played
+from tests.support.replays import VERSION_1, decisions, edited, played
 
 PLAY = ["play", "--seed", "4", "--opponent", "heuristic", "--opponent-deck", "aqours"]
 

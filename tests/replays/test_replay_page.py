@@ -9,7 +9,7 @@ from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
 from llgym import Replay
-from tests.replays.test_replays import VERSION_1
+from tests.support.replays import VERSION_1
 
 MARKUP = """</script></title><!--<script>document.title="ran"</script><img src=x> &amp; $data '"""
 FLAGS = (

@@ -3,9 +3,7 @@
 import copy
 import dataclasses
 import gzip
-import json
 import tracemalloc
-from pathlib import Path
 
 import gymnasium as gym
 import msgspec
@@ -17,31 +15,8 @@ from llgym import Recorder, Replay, ReplayError
 from llgym.cards.catalogue import Catalogue, catalogue, use_catalogue
 from llgym.game.table import board_of
 from llgym.replays import unpacking
+from tests.support.replays import VERSION_1, VERSION_2, decisions, edited, played
 from tests.support.sampled_games import sampled_games
-
-# Every later release must open these files. Never record them again.
-VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version_1.llreplay"
-VERSION_2 = VERSION_1.with_name("version_2.llreplay")
-
-
-def played(game, **labels):
-    recorder, agent = Recorder(game, **labels), llgym.agent("heuristic")
-    while not game.done:
-        game.step(agent.act(game))
-    return recorder.replay()
-
-
-def edited(tmp_path, edit, source=VERSION_1):
-    document = json.loads(gzip.decompress(source.read_bytes()))
-    edit(document)
-    path = tmp_path / "edited.llreplay"
-    path.write_bytes(gzip.compress(json.dumps(document).encode()))
-    return path
-
-
-def decisions(replay, player):
-    found = [frame.decision for frame in replay.frames if frame.decision]
-    return [decision for decision in found if decision.player == player]
 
 
 @pytest.mark.parametrize("decks", [("muse", "aqours_cup"), ("random", "random")])

@@ -25,7 +25,7 @@ from llgym.engine.rules.invariants import is_sound
 from llgym.engine.state.record import Step
 from llgym.game.one_record import tables
 from tests.agents.integer.test_features import inputs
-from tests.engine.test_hidden_information import rearranged, with_another_list
+from tests.support.hidden_cards import rearranged, with_another_list
 from tests.support.sampled_games import sampled_games
 from tools.promote import promote
 
