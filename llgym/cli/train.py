@@ -18,7 +18,7 @@ examples:
   llgym train --algo league --minutes 2 --folder runs/league
   llgym train --algo ppo --opponent random --minutes 2 --folder runs/ppo
   llgym train --algo grpo --opponent pool --minutes 15 --folder runs/grpo
-  llgym train --algo native-ppo --start-from champion --decks my_deck.txt --folder runs/mine
+  llgym train --algo league --start-from champion --decks my_deck.txt --folder runs/mine
 
 The folder's best.npz and last.npz play through `llgym.agent`, or as any opponent."""
 

@@ -23,7 +23,7 @@ from llgym.train.settings import (
     setting,
 )
 
-__all__ = ["GRPOConfig", "GameConfig", "PPOConfig", "RunConfig"]
+__all__ = ["GRPOConfig", "GameConfig", "LeagueConfig", "PPOConfig", "RunConfig"]
 
 # The share of the learning rate that is left, by the share of the budget that is spent.
 SCHEDULES: dict[str, Callable[[float], float]] = {
