@@ -157,7 +157,7 @@ def test_10_2_3_a_refresh_shuffles():
     assert decks[0] == decks[3] and len(set(map(tuple, decks))) == 3
 
 
-def test_11_10_2_a_move_swaps_with_the_member_in_the_way_even_in_a_closed_area():
+def test_11_11_2_a_move_swaps_with_the_member_in_the_way_even_in_a_closed_area():
     t = Table(hand=[cards.MOVES_A_MEMBER_TO_CENTER], stage=[COST_4])
     t.play(cards.MOVES_A_MEMBER_TO_CENTER, "center")
     if t.asking:
