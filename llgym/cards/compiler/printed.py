@@ -98,16 +98,16 @@ class PrintedTables:
             row[start : start + len(numbers)] = numbers
 
     def add_filters(self, filters: Iterable[tuple[int, Any]]) -> None:
-        tables = np.zeros((MAX_FILTERS, CARD_IDS), bool)
-        tables[0] = True
-        for index, item in filters:
-            if isinstance(item, Printed):
-                tables[index, [card.id for card in self.cards.values() if item.test(card)]] = True
-            else:
-                tables[index, self._allowed_tags(*item[1:])] = True
-        packed = np.packbits(tables, axis=1, bitorder="little").ravel()
         start = Tables.filters.offset  # type: ignore[attr-defined]
-        self.memory[start : start + MAX_FILTERS * FILTER_BYTES] = packed
+        tables = self.memory[start : start + MAX_FILTERS * FILTER_BYTES].reshape(MAX_FILTERS, -1)
+        tables[0] = 0xFF
+        for index, item in filters:
+            passing = np.zeros(CARD_IDS, bool)
+            if isinstance(item, Printed):
+                passing[[card.id for card in self.cards.values() if item.test(card)]] = True
+            else:
+                passing[self._allowed_tags(*item[1:])] = True
+            tables[index] = np.packbits(passing, bitorder="little")
 
     def _allowed_tags(self, asked: tuple[str, ...], facet: int) -> Any:
         """The tags by which cards of a description count: its own, where it lists some."""
