@@ -192,4 +192,4 @@ def _without_episode(game: Game) -> bytes:
     """The record, less the counters that only an env keeps."""
     copy = game.copy()
     copy.state.episode = type(copy.state.episode)()
-    return bytes(copy.state)
+    return bytes(copy)
