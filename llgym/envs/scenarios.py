@@ -2,12 +2,12 @@
 
 import json
 import os
+import reprlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from llgym.game.game import Game
-from llgym.printable import quoted
 
 FORMAT = "llgym-scenarios"
 FORMAT_VERSION = 1
@@ -38,7 +38,7 @@ def load_scenarios(path: str | os.PathLike[str]) -> list[Position]:
         found = header["format"], header.get("version")
         if found != (FORMAT, FORMAT_VERSION):
             raise ValueError(
-                f"{path} is {quoted(found[0])} version {quoted(found[1])}; "
+                f"{path} is {reprlib.repr(found[0])} version {reprlib.repr(found[1])}; "
                 f"this llgym reads {FORMAT!r} version {FORMAT_VERSION}"
             )
     return entries
@@ -66,7 +66,7 @@ def _record(scenario: Any, backend: str | None) -> bytes:
     if isinstance(scenario, Mapping):
         scenario = Game.from_position(scenario, backend=backend)
     if not isinstance(scenario, Game):
-        raise ValueError(f"expected a position or a Game, not {quoted(scenario)}")
+        raise ValueError(f"expected a position or a Game, not {reprlib.repr(scenario)}")
     if scenario.done:
         raise ValueError("the game is already over")
     return bytes(scenario.state)

@@ -21,6 +21,7 @@ from llgym.cards.compiler.cache import compiled_cards
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import CARD_IDS, Tables
 from llgym.core.codes import ALL_SLOTS, SLOTS
+from llgym.core.opcodes import REGISTERS
 from llgym.engine.rules.invariants import cards_are_in_place
 from llgym.engine.state.chance import mix
 from llgym.engine.state.record import GAME_BYTES, GameState
@@ -61,10 +62,12 @@ def _id_columns() -> np.ndarray:
     return state_views(places.view(np.uint8))["players"]["ids"].ravel().astype(np.intp)
 
 
-# A seal takes the place of two words that mean nothing between decisions.
-_STAMP, _SUMS = _offset("event_cards") // 8, _offset("query_result") // 8
+# A seal takes the place of two words that mean nothing between decisions. They lie far apart, so
+# that no one patch of damage can remove it.
+_STAMP, _SUMS = _offset("registers") // 8 + REGISTERS - 1, _offset("query_result") // 8
 _SEALED = 0b10  # the top bits of both, which no number or card set has
 _WEIGHTS = np.array([(2 * mix(1 + at) + 1) * (at != _SUMS) for at in range(GAME_BYTES // 8)], "u8")
+_LAST_TURN = 1 << 24
 _FIXED, _IDS = _fixed_bits(), _id_columns()
 
 
@@ -114,7 +117,7 @@ def opened_record(record: Any) -> np.ndarray:
 
 def check(records: Any, tables: np.ndarray, upload: Upload = np.asarray) -> None:
     """Raise a `ValueError` that names the first of these rows that cannot be played."""
-    suspects = _has_seal(records) | (int32_field(records, _offset("turn")) <= 0)
+    suspects = _has_seal(records) | _is_noise(records)
     if not suspects.any():
         return
     words = records.view(np.uint64)
@@ -138,6 +141,13 @@ def _has_seal(records: Any) -> Any:
     return (words[:, _STAMP] >> 62 == _SEALED) | (words[:, _SUMS] >> 62 == _SEALED)
 
 
+def _is_noise(records: Any) -> Any:
+    """A quick test that tells zeros and random bytes from a game with no seal."""
+    seats = records[:, _offset("to_move")] | records[:, _offset("first")]
+    turn = int32_field(records, _offset("turn"))
+    return (seats | records[:, _offset("actor")] > 1) | (turn <= 0) | (turn > _LAST_TURN)
+
+
 def _whole_sum(words: Any, weights: Any) -> Any:
     return (words @ weights) >> 34 | _SEALED << 30
 
@@ -157,6 +167,8 @@ def _problem(record: np.ndarray, tables: np.ndarray, foreign: bool) -> str | Non
     sealed = _has_seal(record[None])[0]
     if sealed and _fixed_sum(words, _WEIGHTS, _FIXED) != words[_SUMS] & 0xFFFFFFFF:
         return "is damaged, or has been edited in a field that cannot be"
+    if _is_noise(record[None])[0] or not _is_playable(g):
+        return "is damaged, or is not the record of a game that has been dealt"
     rows = Tables.from_buffer(tables.data).rows
     for card in {card for p in g.players for card in p.ids} - {0}:
         if not 0 < card < CARD_IDS or not any(rows[card].features):
@@ -166,8 +178,6 @@ def _problem(record: np.ndarray, tables: np.ndarray, foreign: bool) -> str | Non
             )
     if sealed and foreign:
         return f"was made by another release, or with other cards; {KEEP_A_POSITION}"
-    if not _is_playable(g):
-        return "is damaged, or is not the record of a game that has been dealt"
     return None
 
 
@@ -184,7 +194,7 @@ def _is_playable(g: GameState) -> bool:
             and cards_are_in_place(p)
         ):
             return False
-    return g.turn > 0 and g.key >= 0
+    return g.key >= 0
 
 
 def _stamps(records: Any, tables: np.ndarray, upload: Upload) -> Any:

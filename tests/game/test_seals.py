@@ -37,7 +37,7 @@ def test_a_damaged_block_is_refused_by_its_row_and_nothing_changes():
     saved = envs.snapshot()
     envs.step(envs.sample_actions())
     before = envs.snapshot()
-    for at in range(0, GAME_BYTES, 64):
+    for at in range(0, GAME_BYTES - 63, 24):
         damaged = saved.copy()
         damaged[5, at : at + 64] = rng.integers(0, 256, 64)
         for take in (envs.restore, agent.act_batch, llgym.GameBatch):
@@ -73,7 +73,7 @@ def test_one_damaged_byte_is_refused_or_spoils_no_other_game():
     assert refused > 0.8 * GAME_BYTES
 
 
-@pytest.mark.parametrize("field", ["event_cards", "query_result"])
+@pytest.mark.parametrize("field", ["registers", "query_result"])
 def test_zeros_over_half_of_a_seal_do_not_hide_it(field):
     saved = played().snapshot()
     llgym.state_views(saved)[field][2] = 0
@@ -81,10 +81,12 @@ def test_zeros_over_half_of_a_seal_do_not_hide_it(field):
         llgym.GameBatch(saved)
 
 
-def test_rows_of_zeros_are_no_games():
-    envs = played()
-    with pytest.raises(ValueError, match=r"row 0 .* has been dealt"):
-        envs.restore(np.zeros_like(envs.snapshot()))
+def test_zeros_and_noise_are_no_games():
+    envs = played(1)
+    noise = np.random.default_rng(0).integers(0, 256, (200, 1, GAME_BYTES), np.uint8)
+    for rows in (np.zeros_like(noise[0]), *noise):
+        with pytest.raises(ValueError, match="is damaged"):
+            envs.restore(rows)
 
 
 def test_a_record_can_be_edited_while_its_cards_stay_in_place():
