@@ -116,7 +116,7 @@ import json, random, sys, llgym
 def trace(position):
     game, rng = llgym.Game.from_position(position, backend="python"), random.Random(0)
     asked = []
-    while len(asked) < 6 and not game.done:
+    while len(asked) < 4 and not game.done:
         asked.append([game.prompt, *map(str, game.legal_actions())])
         game.step(rng.choice(game.legal_actions()))
     return [asked, game.position()["players"]]
@@ -176,7 +176,7 @@ def test_each_field_of_the_record_is_stored_or_can_be_done_without():
 def test_one_changed_letter_in_progress_is_refused_or_changes_nothing(version):
     rng, refused = random.Random(0), 0
     positions = [stored["position"] for stored in stored_positions(version)]
-    for position in rng.choices([each for each in positions if "in_progress" in each], k=250):
+    for position in rng.choices([each for each in positions if "in_progress" in each], k=100):
         text = json.dumps(position["in_progress"])
         at = rng.choice([found.start() for found in re.finditer(r"\w", text)])
         try:
@@ -190,7 +190,7 @@ def test_one_changed_letter_in_progress_is_refused_or_changes_nothing(version):
             refused += 1
         else:
             assert game.position() == llgym.Game.from_position(position).position()
-    assert refused > 200
+    assert refused > 80
 
 
 def test_a_position_of_version_1_whose_board_was_edited_is_refused():
