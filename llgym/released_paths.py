@@ -15,7 +15,8 @@ MOVED = {
     "agents.simple": "agents.builtin",
     "backends.compiled": "backends.cpu.compiled backends.jit.sources",
     "backends.cuda_build": "backends.cuda.build",
-    "backends.cuda_kernels": "backends.cuda.kernels",
+    "backends.cuda_kernels": "backends.cuda.kernels backends.cuda.device.playing "
+    "backends.cuda.device.observing backends.cuda.device.primitives",
     "backends.cuda_launch": "backends.cuda.launch",
     "backends.cuda_ptx": "backends.cuda.ptx",
     "backends.cuda_streams": "backends.cuda.streams",

@@ -2,10 +2,13 @@
 
 import time
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, NamedTuple, cast
 
 import gymnasium as gym
 import numpy as np
+
+from llgym.backends import backend_class
 
 WARM_UP_GAMES = 1024
 WARM_UP_EPISODES = 2
@@ -50,7 +53,8 @@ class RandomPlay:
         options = {"copy": False} | options
         self.envs = cast(Any, gym.make_vec("LoveLiveVec-v0", num_envs, **options))
         self.envs.reset(seed=0)
-        if num_envs <= WARM_UP_GAMES:
+        # On a GPU copies would flatter the speed, since they keep a warp's lanes together.
+        if num_envs <= WARM_UP_GAMES or not backend_class(options.get("backend")).on_host:
             warm_up(self, num_envs, warm_up_limit)
         else:
             # Copies of one game part at once, because each samples its own actions.
@@ -60,6 +64,14 @@ class RandomPlay:
     def __call__(self, seconds: float) -> Tally:
         step, sample_actions = self.envs.step, self.envs.sample_actions
         return time_steps(lambda: step(sample_actions()), self._counts, seconds)
+
+    def in_a_graph(self, seconds: float) -> Tally:
+        """The same on the `cuda` backend, with the step captured once and then replayed."""
+        with import_module("cupy").cuda.Stream(non_blocking=True) as stream:
+            self._counts()
+            stream.begin_capture()
+            self.envs.step(self.envs.sample_actions())
+            return time_steps(stream.end_capture().launch, self._counts, seconds)
 
     def _counts(self) -> tuple[int, int]:
         log = self.envs.log()

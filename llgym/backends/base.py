@@ -4,6 +4,7 @@ import ctypes
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
@@ -209,6 +210,10 @@ class Backend(ABC):
 
     def address(self, array: Any) -> int:
         return array.ctypes.data
+
+    def on_callers_stream(self) -> AbstractContextManager[Any]:
+        """Entered around each call of a vector env whose memory is not the host's."""
+        return nullcontext()
 
     def put_actions(self, actions: Any, rows: Any = None) -> None:
         """Take a caller's actions for the next STEP or REPLY: one for each game, or for `rows`.

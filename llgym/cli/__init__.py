@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from llgym import DeckError, __version__, add_cards
-from llgym.cli import arena, bench, card, deck, info, play, replay, train
+from llgym.cli import arena, bench, card, check, deck, info, kernels, play, replay, train
 from llgym.printable import printable
 
 COMMANDS = (
@@ -24,6 +24,8 @@ COMMANDS = (
     train,
     arena,
     bench,
+    check,
+    kernels,
     info,
 )
 # What bad input or a missing extra raises. Anything else is a bug, and is named as one.

@@ -42,16 +42,20 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     return parser
 
 
+def check_timing(games: list[int], seconds: float) -> None:
+    if not 0 < seconds < math.inf:
+        raise ValueError(f"--seconds must be a number above 0, not {seconds}")
+    if min(games) < 1:
+        raise ValueError(f"--games must be at least 1, not {min(games)}")
+
+
 def run(args: argparse.Namespace) -> None:
     from llgym import Deck
     from llgym.analysis.throughput import RandomPlay
     from llgym.backends.registry import default_backend
     from llgym.printable import printable
 
-    if not 0 < args.seconds < math.inf:
-        raise ValueError(f"--seconds must be a number above 0, not {args.seconds}")
-    if min(args.games) < 1:
-        raise ValueError(f"--games must be at least 1, not {min(args.games)}")
+    check_timing(args.games, args.seconds)
     decks = args.decks or list(Deck.built_in())
     options = {
         "backend": args.backend or default_backend(),

@@ -9,7 +9,8 @@ from llgym.agents import agent_names
 from llgym.paths import cache_folder
 from llgym.printable import printable
 
-_PACKAGES = ("numpy", "numba", "gymnasium", "pettingzoo", "torch", "numba-cuda", "cupy-cuda13x")
+_PACKAGES: tuple[str, ...] = ("numpy", "numba", "gymnasium", "pettingzoo", "torch")
+_PACKAGES += ("numba-cuda", "cuda-toolkit", "cupy-cuda12x", "cupy-cuda13x")
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
@@ -21,9 +22,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     )
 
 
-def run(args: argparse.Namespace) -> None:
+def print_versions() -> None:
     from llgym.backends.cpu.workers import usable_cores
-    from llgym.backends.registry import backend_names, default_backend, why_unavailable
 
     print(f"llgym {__version__}, Python {platform.python_version()}, {platform.platform()}")
     print(f"usable cores: {len(usable_cores())}")
@@ -32,6 +32,12 @@ def run(args: argparse.Namespace) -> None:
     for package in _PACKAGES:
         found = next(iter(metadata.distributions(name=package)), None)
         print(f"  {package:<14}{found.version if found else 'not installed'}")
+
+
+def run(args: argparse.Namespace) -> None:
+    from llgym.backends.registry import backend_names, default_backend, why_unavailable
+
+    print_versions()
     print(f"\nagents: {printable(', '.join(agent_names()))}")
     print(f"\nbackends (the default is {printable(default_backend())}):")
     for name in backend_names():

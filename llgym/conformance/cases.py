@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from llgym.agents.integer.agent import network_policy
+from llgym.agents.integer.weights import SHAPES
 from llgym.backends import Settings
 from llgym.backends.base import HEURISTIC, RANDOM
 from llgym.backends.python import PythonBackend
@@ -44,6 +46,8 @@ def cases() -> tuple[Case, ...]:
         rewards=AWKWARD_REWARDS,
     )
     scenarios = _midgames(base)
+    rng = np.random.default_rng(0)
+    weights = {name: rng.normal(0, 0.1, shape) for name, shape in SHAPES.items()}
 
     def case(name: str, games: int = 3, steps: int = 24, **changes: Any) -> Case:
         return Case(name, replace(base, **changes), games, steps)
@@ -73,6 +77,16 @@ def cases() -> tuple[Case, ...]:
         case("random", opponent=Opponent.RANDOM, first_player=0, max_turns=2, audit=True),
         case("solitaire", opponent=Opponent.SOLITAIRE, first_player=1, max_steps=9),
         case("seats", opponent=Opponent.SEAT, seats=(RANDOM, HEURISTIC), max_turns=2),
+        case(
+            "network",
+            games=2,
+            steps=6,
+            opponent=Opponent.SEAT,
+            seats=(network_policy(weights),),
+            scenarios=scenarios,
+            scenario_share=0.7,
+            max_steps=12,
+        ),
         case("callable", opponent=callable_, max_turns=1),
         case("callable-same-step", opponent=callable_, max_turns=1, autoreset=same_step),
         case("forfeit", illegal_action=Illegal.FORFEIT, opponent=heuristic),

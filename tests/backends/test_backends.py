@@ -34,7 +34,7 @@ def case_named(name):
     return next(case for case in cases() if case.name == name)
 
 
-# tests/cuda_backend runs the suite on the cuda backend.
+# tests/backends/cuda runs the suite on the cuda backend.
 @pytest.mark.parametrize("name", [name for name in backend_names() if name != "cuda"])
 def test_every_backend_conforms(name):
     if reason := registry.why_unavailable(name):

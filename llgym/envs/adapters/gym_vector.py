@@ -1,8 +1,10 @@
 """`LoveLiveVec-v0`: a batch of games behind Gymnasium's `VectorEnv`."""
 
+import functools
 import math
+from collections.abc import Callable
 from operator import methodcaller
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import gymnasium as gym
 import numpy as np
@@ -22,6 +24,8 @@ from llgym.game.game import Game
 from llgym.game.seals import check, check_size, int32_field, seal, unseal
 from llgym.game.seeds import checked_seed
 from llgym.game.views import state_views
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 LOGGED_MEANS = {
     "episode_return": Total.RETURN,
@@ -49,6 +53,20 @@ _copy = methodcaller("copy")
 
 def _itself(array: Any) -> Any:
     return array
+
+
+def _on_callers_stream(method: Method) -> Method:
+    """On a GPU, all the array operations of a call must go where its kernels go."""
+
+    @functools.wraps(method)
+    def call(env: Any, *arguments: Any, **keywords: Any) -> Any:
+        backend = env._games.backend
+        if backend.on_host:
+            return method(env, *arguments, **keywords)
+        with backend.on_callers_stream():
+            return method(env, *arguments, **keywords)
+
+    return cast(Method, call)
 
 
 def batch_attributes(env: Any, games: Runner) -> None:
@@ -98,6 +116,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         vars(self).update(attributes)
         self._bind()
 
+    @_on_callers_stream
     def reset(  # type: ignore[override]
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Info]:
@@ -109,6 +128,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
             super().reset(seed=checked_seed(seed))
         return self._observe()
 
+    @_on_callers_stream
     def step(self, actions: Any) -> Step:  # type: ignore[override]
         games = self._games
         backend = games.backend
@@ -127,11 +147,13 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         # Wrappers add to the dict that they are given.
         return observations, rewards, terminated, truncated, info.copy()
 
+    @_on_callers_stream
     def action_masks(self) -> Any:
         """1 for each legal action, as int8, with a row for each game."""
         self._games.check_ready()
         return self._take(self._games.backend.masks)
 
+    @_on_callers_stream
     def sample_actions(self) -> Any:
         """A uniformly drawn legal action for each game. The draws follow from the reset's seed."""
         self._games.check_ready()
@@ -139,6 +161,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         backend.run(Command.SAMPLE)
         return self._take(backend.choices)
 
+    @_on_callers_stream
     def log(self) -> dict[str, float]:
         """Means over the episodes that ended since the last call, from player 0's side.
 
@@ -155,10 +178,12 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
             for name, column in LOGGED_MEANS.items()
         }
 
+    @_on_callers_stream
     def game(self, index: int) -> Game:
         """A copy of one game as it stands, hidden cards included."""
         return self._games.game(index)
 
+    @_on_callers_stream
     def state(self, index: int | None = None) -> np.ndarray:
         """A read-only structured view of one game or of all, as `llgym.state_views` gives it.
 
@@ -171,18 +196,21 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         views.flags.writeable = False
         return views
 
+    @_on_callers_stream
     def render(self, index: int | None = None) -> Any:  # type: ignore[override]
         """The frame of game `index`. With no index: a tuple of all frames, or game 0 printed."""
         if index is not None or self.render_mode in (None, "human"):
             return self._games.render(index or 0)
         return tuple(self._games.render(index) for index in range(self.num_envs))
 
+    @_on_callers_stream
     def snapshot(self, env_ids: Any = None) -> Any:
         """A copy of the games' records, one row of bytes each, random state included."""
         self._games.check_ready()
         backend = self._games.backend
         return seal(backend.games[self._rows(env_ids)].copy(), backend.from_host)
 
+    @_on_callers_stream
     def restore(self, snapshot: Any, env_ids: Any = None) -> tuple[Any, Info]:
         """Put a snapshot's games in place of these, and return what `reset` would."""
         self._games.check_ready()
@@ -192,6 +220,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         backend.games[rows] = records
         return self._resume(rows)
 
+    @_on_callers_stream
     def broadcast(self, source: Any, env_ids: Any = None) -> tuple[Any, Info]:
         """Copy one game, an index or a row of a snapshot, over these. Returns what `reset` would.
 

@@ -1,1 +1,1 @@
-"""Ways to run the `cuda` backend without a GPU."""
+"""The `cuda` backend, on the emulated GPU of `tools/emulated_gpu`."""
