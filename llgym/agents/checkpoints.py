@@ -1,15 +1,17 @@
 """The checkpoint file: an .npz of plain arrays and a JSON header. It needs no torch or pickle."""
 
+import io
 import json
 import os
 import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+
+from llgym.saving import write_whole
 
 __all__ = ["Checkpoint", "CheckpointError"]
 
@@ -64,15 +66,9 @@ class Checkpoint:
             **{f"weights/{name}": array for name, array in self.weights.items()},
             **{f"optimizer/{name}": array for name, array in self.optimizer.items()},
         }
-        partial = Path(f"{os.fspath(path)}.{os.getpid()}.partial")
-        try:
-            with partial.open("wb") as file:
-                np.savez(file, allow_pickle=False, **arrays)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        archive = io.BytesIO()
+        np.savez(archive, allow_pickle=False, **arrays)
+        write_whole(path, archive.getbuffer())
 
     def check_fits(self, observation_shape: tuple[int, ...], num_actions: int) -> None:
         """Raise `CheckpointError` unless the weights were trained on an env of these sizes."""

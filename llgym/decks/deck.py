@@ -13,6 +13,7 @@ from llgym.decks.formats.text import write_list
 from llgym.decks.legality import DeckError, Entry, Listed, legal_cards, points
 from llgym.paths import DATA
 from llgym.printable import printable, quoted
+from llgym.saving import write_whole
 
 __all__ = ["Deck", "DeckError"]
 
@@ -97,7 +98,7 @@ class Deck:
         """Write the deck as a text list, or in another of `FORMS`. `load` reads them all back."""
         if form not in FORMS:
             raise ValueError(f"unknown form {form!r}; choose from {', '.join(FORMS)}")
-        Path(os.path.expanduser(path)).write_text(FORMS[form](self.name, self.cards), "utf-8")
+        write_whole(path, FORMS[form](self.name, self.cards))
 
     def __repr__(self) -> str:
         return f"<Deck {self.name!r} of {len(self._copies)} different cards>"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from llgym.game.game import Game
+from llgym.saving import write_whole
 
 FORMAT = "llgym-scenarios"
 FORMAT_VERSION = 1
@@ -19,7 +20,7 @@ def save_scenarios(scenarios: Iterable[Position | Game], path: str | os.PathLike
     """Write JSON lines: a header with the format's version, then one position a line."""
     positions = [entry.position() if isinstance(entry, Game) else entry for entry in scenarios]
     lines = [{"format": FORMAT, "version": FORMAT_VERSION}, *positions]
-    Path(path).expanduser().write_text("".join(f"{json.dumps(line)}\n" for line in lines), "utf-8")
+    write_whole(path, "".join(f"{json.dumps(line)}\n" for line in lines))
 
 
 def load_scenarios(path: str | os.PathLike[str]) -> list[Position]:

@@ -4,7 +4,6 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -17,6 +16,7 @@ from llgym.game.table import board_of
 from llgym.printable import printable, quoted
 from llgym.replays.frames import Frame
 from llgym.replays.unpacking import LARGEST_JSON, unpacked
+from llgym.saving import write_whole
 from llgym.scene.table import Seat
 from llgym.text.words import ENGLISH, Words
 
@@ -84,13 +84,13 @@ class Replay(Struct, kw_only=True):
     def save(self, path: str | os.PathLike[str]) -> None:
         words = Words(lookup=self.cards.__getitem__)
         stored = replace(self, frames=[frame.without_words(words) for frame in self.frames])
-        Path(path).write_bytes(gzip.compress(msgspec.json.encode(stored), mtime=0))
+        write_whole(path, gzip.compress(msgspec.json.encode(stored), mtime=0))
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write one page that needs no other file and no network."""
         from llgym.replays.page import replay_page  # which loads Pillow
 
-        Path(path).write_text(replay_page(self), "utf-8")
+        write_whole(path, replay_page(self))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":

@@ -1,0 +1,34 @@
+"""The one way in which the package writes a file."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+
+def write_whole(path: str | os.PathLike[str], content: bytes | memoryview | str) -> None:
+    """Write atomically: whatever fails, `path` holds the old file or the new. Text is UTF-8."""
+    data = content.encode() if isinstance(content, str) else content
+    given = Path(os.path.expanduser(path))
+    try:
+        if given.exists() and not given.is_file():
+            given.write_bytes(data)  # a pipe or a device, such as /dev/stdout
+        else:
+            _replace(Path(os.path.realpath(given)), data)  # a link stays a link
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(given)) from None
+
+
+def _replace(target: Path, data: bytes | memoryview) -> None:
+    partial = target.with_name(f".llgym-{secrets.token_hex(8)}.partial")
+    try:
+        with partial.open("xb") as file:
+            if target.exists():
+                target.open("ab").close()  # a read-only file is refused, not replaced
+                shutil.copymode(target, partial)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
