@@ -20,7 +20,7 @@ def write_whole(path: str | os.PathLike[str], content: bytes | memoryview | str)
 
 
 def _replace(target: Path, data: bytes | memoryview) -> None:
-    partial = target.with_name(f".llgym-{secrets.token_hex(8)}.partial")
+    partial = target.with_name(f"{target.name[:50]}.{secrets.token_hex(8)}.partial")
     try:
         with partial.open("xb") as file:
             if target.exists():

@@ -12,9 +12,10 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from llgym import DeckError, __version__, add_cards
+from llgym import __version__, add_cards
 from llgym.cli import arena, bench, card, check, deck, info, kernels, play, replay, train
 from llgym.printable import printable
+from llgym.text.errors import error_text
 
 COMMANDS = (
     play,
@@ -28,8 +29,6 @@ COMMANDS = (
     kernels,
     info,
 )
-# What bad input or a missing extra raises. Anything else is a bug, and is named as one.
-_EXPECTED_ERRORS = (ValueError, OSError, ImportError, RuntimeError)
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
@@ -72,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("LLGYM_TRACEBACK"):
             raise
-        print(f"llgym: error: {_describe(error)}", file=sys.stderr)
+        print(f"llgym: error: {error_text(error)}", file=sys.stderr)
         return 1
     return status or 0
 
@@ -96,13 +95,3 @@ def _parser() -> argparse.ArgumentParser:
         )
         subparser.set_defaults(run=command.run)
     return parser
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, DeckError):
-        return str(error)
-    if isinstance(error, OSError) and error.filename:
-        return printable(f"{error.filename}: {error.strerror}")
-    if isinstance(error, _EXPECTED_ERRORS):
-        return printable(str(error))
-    return printable(f"unexpected {error!r}; set LLGYM_TRACEBACK=1 for details")

@@ -91,8 +91,10 @@ def card_text(entry: Card, words: Words = ENGLISH) -> str:
     stats = {"cost": entry.cost, "blades": entry.blades, "score": entry.score}
     stats["points"] = entry.points or None
     icons = {"hearts": entry.hearts, "needs": entry.needs, "yell": entry.yell}
+    groups = [words.term("group", name) for name in entry.groups]
+    units = [words.term("unit", name) for name in entry.units]
     lines = [
-        words.listed([words.term("card_kind", entry.kind), *entry.groups, *entry.units]),
+        words.listed([words.term("card_kind", entry.kind), *groups, *units]),
         words.listed(words.say("card", k, count=n) for k, n in stats.items() if n is not None),
         *(words.say("card", k, icons=words.icons(counts)) for k, counts in icons.items() if counts),
         *(f"> {line}" for line in entry.text.splitlines()),

@@ -14,9 +14,19 @@ from llgym.printable import quoted
 LANGUAGES = Path(__file__).parent / "languages"
 
 
+def language_names() -> list[str]:
+    return sorted(path.stem for path in LANGUAGES.glob("*.toml"))
+
+
 @functools.cache
 def _table(language: str) -> dict[str, Any]:
-    return tomllib.loads((LANGUAGES / f"{language}.toml").read_text("utf-8"))
+    """A language's entries, and the English of any that it lacks."""
+    if language not in language_names():
+        known = ", ".join(language_names())
+        raise ValueError(f"unknown language {quoted(language)}; choose from {known}")
+    own = tomllib.loads((LANGUAGES / f"{language}.toml").read_text("utf-8"))
+    english = own if language == "en" else _table("en")
+    return {section: entries | own.get(section, {}) for section, entries in english.items()}
 
 
 class Words:

@@ -129,15 +129,14 @@ def test_the_first_ctrl_c_waits_for_a_save_and_a_second_does_not(tmp_path):
 
 def test_a_kill_in_the_middle_of_a_write_loses_no_finished_checkpoint(tmp_path):
     script = """
-import os, sys, numpy
+import os, sys
 from tests.train.test_training_run import counting_run
-savez, calls = numpy.savez, []
-def die_in_third_write(file, **arrays):
+calls = []
+def die_in_third_write(descriptor):
     calls.append(1)
     if len(calls) == 3:
         os._exit(9)
-    savez(file, **arrays)
-numpy.savez = die_in_third_write
+os.fsync = die_in_third_write
 counting_run(steps=100, save_every=20, folder=sys.argv[1])
 """
     root = Path(__file__).parents[2]
