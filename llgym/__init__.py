@@ -3,7 +3,14 @@
 from llgym import released_paths  # noqa: F401
 from llgym.agents import agent
 from llgym.agents.game_batch import GameBatch
+from llgym.analysis.answers.compare import compare
+from llgym.analysis.answers.hands import hand_odds
+from llgym.analysis.answers.improve import improve
+from llgym.analysis.answers.lives import live_odds
+from llgym.analysis.answers.report import deck_report
+from llgym.analysis.answers.review import review
 from llgym.analysis.arena.round_robin import arena
+from llgym.analysis.card_search import find_cards
 from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card, playable_cards
 from llgym.cards.linker import add_cards
@@ -42,11 +49,18 @@ __all__ = [
     "arena",
     "card",
     "collect_scenarios",
+    "compare",
+    "deck_report",
     "field",
+    "find_cards",
+    "hand_odds",
+    "improve",
+    "live_odds",
     "load_scenarios",
     "observation_views",
     "playable_cards",
     "practise",
+    "review",
     "save_scenarios",
     "state_views",
 ]

@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
 
 import llgym
+from llgym.cards.card import Card
+from llgym.cards.catalogue import use_catalogue
+from llgym.cards.linker import added_cards, adopt_cards
 from llgym.game.seals import record_version
 
 __all__ = ["Cluster", "ClusterError"]
@@ -70,15 +73,16 @@ class Cluster:
     ) -> Iterator[Result]:
         """`function(common, job)` for each job in order, on one CPU each. `common` travels once.
 
-        A job whose worker dies is run again, so it must depend on its arguments alone.
+        A job whose worker dies is run again, so it must depend on its arguments alone. The
+        cards that this process has added go with it.
         """
         ray = self._ray
         task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_run_job)
-        version, stored = _version(), ray.put(common)
+        version, cards, stored = _version(), ray.put(added_cards()), ray.put(common)
         pending: deque[Any] = deque()
         try:
             for job in jobs:
-                pending.append(task.remote(version, function, stored, job))
+                pending.append(task.remote(version, cards, function, stored, job))
                 if len(pending) == _MAX_PENDING:
                     yield ray.get(pending.popleft())
             while pending:
@@ -102,7 +106,12 @@ def _version() -> str:
     return f"llgym {llgym.__version__} with cards {record_version()}"
 
 
-def _run_job(version: str, function: Callable[[Any, Any], Any], common: Any, job: Any) -> Any:
+def _run_job(
+    version: str, cards: list[Card], function: Callable[[Any, Any], Any], common: Any, job: Any
+) -> Any:
+    if cards != added_cards():
+        use_catalogue(None)
+        adopt_cards(cards)
     if version != _version():
         raise ClusterError(f"{socket.gethostname()} has {_version()}, but the driver has {version}")
     return function(common, job)

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from llgym.backends import backend_class
-from llgym.backends.base import HEURISTIC
-from llgym.backends.scratch import scratch_batch
+from llgym.agents.game_batch import GameBatch
 from llgym.core.codes import Answer, Fact, Result, Zone
 from llgym.core.primitives import each
-from llgym.engine.batch import Command
 from llgym.engine.rules.setup import index_cards
-from llgym.engine.state.record import GameState, Status, Step
+from llgym.engine.state.record import Status, Step
 from llgym.game.game import Game
 from llgym.game.one_record import tables
+from llgym.game.views import state_views
 
 TRIALS = 1000
 
@@ -23,6 +21,13 @@ def live_chance(game: Game, picks: Sequence[int] = (), trials: int = TRIALS) -> 
 
     They take the actions `picks` and set no more. The heuristic makes their later choices.
     """
+    games = once_set(game, picks, trials)
+    games.play_out("heuristic")
+    return float(cleared_in(games._records, game.to_move).mean())
+
+
+def once_set(game: Game, picks: Sequence[int], trials: int, seed: int = 0) -> GameBatch:
+    """Shuffles of a game after the mover has set these cards. They end with the turn."""
     if game.done or game.state.step != Step.SET_DOWN:
         raise ValueError("the chance of a live is only worked out while cards are being set")
     player, known = game.to_move, game.copy()
@@ -33,23 +38,22 @@ def live_chance(game: Game, picks: Sequence[int] = (), trials: int = TRIALS) -> 
     index_cards(tables(), rival)
     known.state.turn_limit = known.turn
 
-    batch = scratch_batch(backend_class(None), trials, seats=(HEURISTIC,), obs_dtype="uint8")
-    batch.games[:] = batch.from_host(np.frombuffer(bytes(known.state), np.uint8))
-    batch.players[:] = player
-    batch.seeds[:trials] = batch.from_host(np.arange(trials))
-    batch.run(Command.DETERMINIZE, 0, trials)
+    games = GameBatch([known])[np.zeros(trials, int)].determinize(player, seed)
     for action in picks:
-        batch.actions[:] = action
-        batch.run(Command.ACT, 0, trials)
-    first = GameState.from_buffer_copy(batch.to_host(batch.games[0]).data)
-    still_setting = not first.status and (first.step, first.actor) == (Step.SET_DOWN, player)
-    batch.actions[:] = Answer.PASS if still_setting else -1
-    batch.run(Command.ROLLOUT, 0, trials)
-    games = (GameState.from_buffer_copy(row) for row in batch.to_host(batch.games[:trials]))
-    return sum(_succeeded(g, player) for g in games) / trials
+        games.step(np.full(trials, action))
+    if is_setting(games[0], player):
+        games.step(np.full(trials, Answer.PASS))
+    return games
 
 
-def _succeeded(g: GameState, player: int) -> bool:
+def is_setting(game: Game, player: int) -> bool:
+    return not game.done and (game.state.step, game.state.actor) == (Step.SET_DOWN, player)
+
+
+def cleared_in(records: np.ndarray, player: int) -> np.ndarray:
+    """Whether the player's lives succeeded in the turn that has just ended."""
+    games = state_views(records)
+    history = games["players"]["history"][:, player]
     # A game that is won ends before its turn is cleared away.
-    fact = Fact.RESULT if g.status == Status.OVER else Fact.LAST_RESULT
-    return g.players[player].history[fact] >= Result.SUCCEEDED
+    over = games["status"] == Status.OVER
+    return np.where(over, history[:, Fact.RESULT], history[:, Fact.LAST_RESULT]) >= Result.SUCCEEDED

@@ -13,14 +13,35 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from llgym import __version__, add_cards
-from llgym.cli import arena, bench, card, check, deck, info, kernels, play, replay, train
+from llgym.cli import (
+    arena,
+    bench,
+    card,
+    check,
+    compare,
+    deck,
+    improve,
+    info,
+    kernels,
+    odds,
+    play,
+    replay,
+    report,
+    review,
+    train,
+)
 from llgym.printable import printable
 from llgym.text.errors import error_text
 
 COMMANDS = (
     play,
     replay,
+    review,
     deck,
+    report,
+    compare,
+    improve,
+    odds,
     card,
     train,
     arena,

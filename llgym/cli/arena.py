@@ -1,8 +1,8 @@
 """`llgym arena`: win rates and ratings of decks or agents."""
 
 import argparse
-from pathlib import Path
 
+from llgym.cli.answers import output_path, picture_path
 from llgym.cli.players import AGENT_HELP, player_named
 
 _EXAMPLES = """\
@@ -44,9 +44,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         metavar="MINUTES",
         help="first tune the champion to each deck for this long; it needs torch",
     )
-    add("--csv", type=_output, metavar="FILE", help="write a row per entrant and opponent")
-    add("--json", type=_output, metavar="FILE", help="write every figure and deck list")
-    add("--heatmap", type=_picture, metavar="FILE", help="draw the matrix, such as to a .png")
+    add("--csv", type=output_path, metavar="FILE", help="write a row per entrant and opponent")
+    add("--json", type=output_path, metavar="FILE", help="write every figure and deck list")
+    add("--heatmap", type=picture_path, metavar="FILE", help="draw the matrix, such as to a .png")
     add("--backend", help="a name from `llgym info` (default: LLGYM_BACKEND, or numba)")
     add("--threads", type=int, metavar="N", help="default: the cores that the process may use")
     add("--ray", metavar="ADDRESS", help="play on the Ray cluster at HOST:PORT, or `auto`")
@@ -78,19 +78,3 @@ def run(args: argparse.Namespace) -> None:
     finally:
         # Last, so that a closed pipe loses no file; always, so that a full disk loses no result.
         print(result)
-
-
-def _output(text: str) -> Path:
-    """Refuses a mistyped path before the games are played."""
-    path = Path(text).expanduser()
-    if path.is_dir() or not path.parent.is_dir():
-        raise argparse.ArgumentTypeError(f"{text} is not a file in an existing folder")
-    return path
-
-
-def _picture(text: str) -> Path:
-    from PIL import Image
-
-    if Image.registered_extensions().get(Path(text).suffix.lower()) not in Image.SAVE:
-        raise argparse.ArgumentTypeError(f"{text} does not end in an image format, such as .png")
-    return _output(text)

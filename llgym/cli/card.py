@@ -1,80 +1,78 @@
-"""`llgym card`: find cards by number or name."""
+"""`llgym card`: find cards by their names, their values and their abilities."""
 
 import argparse
-import difflib
-import unicodedata
-from collections.abc import Iterable
+from dataclasses import asdict
 
-from llgym import Card, CardError, card
-from llgym.cards.catalogue import catalogue, number_key
+from llgym import Card, CardError, find_cards
+from llgym.analysis.card_search import EFFECTS, TIMINGS, search
+from llgym.analysis.files import write_csv, write_json
+from llgym.cards.card import CARD_FORMAT
+from llgym.cards.catalogue import number_key
+from llgym.cli.answers import output_path
 from llgym.decks.legality import energy_numbers
-from llgym.printable import quoted
 from llgym.text.board import card_text
+from llgym.text.words import ENGLISH
 
+_FILTERS = {
+    "kind": "member or live",
+    "group": "any part of a group's name",
+    "unit": "any part of a unit's name",
+    "cost": "a number or a range: 4, 2-4 or 9+",
+    "score": "likewise",
+    "hearts": "a total, or colours as in pink:2+,blue; a live's are its needs",
+    "timing": ", ".join(TIMINGS),
+    "effect": f"{', '.join(EFFECTS)}; or any words of a script",
+}
 _EXAMPLES = """\
 examples:
   llgym card 'PL!-sd1-001-SD'    one card; quote it, as shells expand "!"
   llgym card 'PL!N-bp1'          a whole set
   llgym card kosaka honoka       an English name, in any order
-  llgym card 穂乃果              a Japanese name"""
+  llgym card 穂乃果              a Japanese name
+  llgym card --group aqours --cost 2-4 --timing enter --effect draws
+  llgym card --kind live --score 5+ --hearts blue:4+ --csv lives.csv"""
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "card",
-        help="find cards by number or name",
-        description="Show the stats and abilities of the cards that match every word.",
+        help="find cards by name, number, values or abilities",
+        description="Show the stats and abilities of the cards that match every word and option.",
         epilog=_EXAMPLES,
     )
-    parser.add_argument(
-        "query", metavar="QUERY", nargs="+", help="all or part of a number or of a name"
-    )
+    add = parser.add_argument
+    add("query", metavar="QUERY", nargs="*", help="all or part of a number or of a name")
+    for name, meaning in _FILTERS.items():
+        add(f"--{name}", help=meaning)
+    add("--json", type=output_path, metavar="FILE", help="write the cards that are found")
+    add("--csv", type=output_path, metavar="FILE", help="likewise, a row each")
+    parser.set_defaults(refuse=parser.error)
     return parser
 
 
 def run(args: argparse.Namespace) -> None:
     query = " ".join(args.query)
+    filters = {name: given for name in _FILTERS if (given := getattr(args, name)) is not None}
+    if not args.query and not filters:
+        args.refuse("give a QUERY, or an option such as --cost")
     if energy := energy_numbers().get(number_key(query)):
         print(f"{energy}  an energy card; they are all alike in play")
-    else:
-        print("\n\n".join(card_text(entry) for entry in search(query)))
+        return
+    found = find_cards(query, **filters) if filters else search(query)
+    if not found:
+        raise CardError("no card matches all of that")
+    if args.json:
+        cards = list(map(asdict, found))
+        write_json(args.json, {"format": "llgym-cards", "version": CARD_FORMAT, "cards": cards})
+    if args.csv:
+        write_csv(args.csv, list(map(_row, found)))
+    print("\n\n".join(map(card_text, found)))
 
 
-def _folded(text: str) -> str:
-    """Text without case, width or spaces: Japanese names are written with and without a space."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
-
-
-def matching(cards: Iterable[Card], query: str) -> list[Card]:
-    """The cards whose number or names hold every word."""
-    words = _words(query)
-    return [
-        entry
-        for entry in cards
-        if all(any(word in _folded(label) for label in _labels(entry)) for word in words)
-    ]
-
-
-def _words(query: str) -> list[str]:
-    return [_folded(number_key(word)) for word in query.split()]
-
-
-def search(query: str) -> list[Card]:
-    if exact := catalogue().find(query):
-        return [exact]
-    words = _words(query)
-    if not words:
-        raise CardError("give a card number or a name")
-    cards = catalogue().by_id.values()
-    if found := matching(cards, query):
-        return found
-    if words[0].startswith(("pl!", "ll-")):
-        return [card(query)]  # raises, naming the nearest number
-    names = {_folded(name): name for entry in cards for name in (entry.name, entry.name_ja)}
-    close = difflib.get_close_matches("".join(words), names, n=1, cutoff=0.5)
-    hint = f"; the nearest name is {names[close[0]]}" if close else ""
-    raise CardError(f"no card matches {quoted(query)}{hint}")
-
-
-def _labels(entry: Card) -> tuple[str, ...]:
-    return entry.number, entry.name, entry.name_ja
+def _row(entry: Card) -> dict[str, object]:
+    row: dict[str, object] = {"version": CARD_FORMAT}
+    for name, value in asdict(entry).items():
+        if isinstance(value, dict):
+            value = ENGLISH.icons(value) if value else ""
+        row[name] = "\n".join(value) if isinstance(value, tuple) else value
+    return row

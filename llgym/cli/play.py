@@ -1,37 +1,43 @@
 """`llgym play`: a game against an agent, in the terminal."""
 
 import argparse
+import functools
 import secrets
 import time
 from pathlib import Path
+from typing import Literal
 
 from llgym import Action, CardError, Deck, Game, Recorder, card
 from llgym.agents import Agent, agent
 from llgym.agents.base import legal_action
 from llgym.agents.search import searches
+from llgym.analysis.card_search import matching, search
 from llgym.analysis.odds import live_chance
-from llgym.cli.card import matching, search
 from llgym.cli.players import AGENT_HELP, player_named
+from llgym.cli.positions import FRAME_HELP, game_in
 from llgym.cli.prompting import listed_number, read_command
 from llgym.decks.choices import FRESH_DECKS
 from llgym.engine.state.card_sets import slots_of
 from llgym.engine.state.packed import action_index
 from llgym.engine.state.record import Prompt, Step
+from llgym.game.prices import price_of_play
 from llgym.game.table import board_of
 from llgym.game.telling import Narrator, closing_lines, table_lines
 from llgym.printable import printable, quoted
 from llgym.text.board import card_text
 from llgym.text.narration import seat_names
+from llgym.text.words import ENGLISH, Words
 
-YOU = 0
-_FIRST_PLAYERS = {"random": None, "you": YOU, "opponent": 1 - YOU}
+_FIRST_PLAYERS = {"random": None, "you": 0, "opponent": 1}
 _COMMANDS = """\
   NUMBER    take that choice
   c NUMBER  show the card of that choice
   c NAME    show a card, by any part of its name or number
   h         get a hint
   b         show the board, with both waiting rooms
+  u         undo your last choice
   q         save the replay and leave"""
+_Move = tuple[int, int, dict[int, float] | None]  # the player, the action and its probabilities
 _EXAMPLES = f"""\
 in the game:
 {_COMMANDS}
@@ -39,7 +45,8 @@ in the game:
 examples:
   llgym play
   llgym play --deck my_deck.txt --opponent-deck aqours_cup
-  llgym play --opponent heuristic --hints search --seed 7 --replay practice.llreplay"""
+  llgym play --opponent heuristic --hints search --seed 7 --replay practice.llreplay
+  llgym play --from game.llreplay --frame 40"""
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
@@ -64,49 +71,110 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     parser.add_argument(
         "--replay", metavar="FILE", help="where to save (default: game-DATE-TIME.llreplay)"
     )
+    start = "go on from a replay or a position's JSON, with its decks"
+    parser.add_argument("--from", dest="start", metavar="FILE", help=start)
+    parser.add_argument("--frame", type=int, metavar="N", help=FRAME_HELP)
+    seat = "the player that you are there (default: the one to move)"
+    parser.add_argument("--seat", type=int, choices=(0, 1), help=seat)
     return parser
+
+
+class _CardsApart(Words):
+    """Most members share their name with others, so each is given with its number and cost."""
+
+    def name(self, number: str) -> str:
+        cost, name = self.lookup(number).cost, super().name(number)
+        return (
+            name
+            if cost is None
+            else self.say("play", "member", name=name, number=number, cost=cost)
+        )
+
+
+class _Sitting:
+    """A game that is recorded and told to the player in the seat `you`, who may take moves back."""
+
+    def __init__(self, start: Game, you: int, opponent: str, decks: list[str]) -> None:
+        self._start, self.you = start, you
+        names = ("You", opponent)[:: -1 if you else 1]
+        self._record = functools.partial(Recorder, names=names, decks=decks)
+        self._play_through([])
+
+    def step(self, action: int, probabilities: dict[int, float] | None = None) -> None:
+        self._moves.append((self.game.to_move, action, probabilities))
+        self.recorder.annotate(probabilities)
+        self.narrator.tell(self.game, action)
+        self.game.step(action)
+
+    def undo(self) -> bool:
+        """Go back to the player's last decision, if they have made one."""
+        own = [index for index, (player, *_) in enumerate(self._moves) if player == self.you]
+        if own:
+            self._play_through(self._moves[: own[-1]])
+        return bool(own)
+
+    def _play_through(self, moves: list[_Move]) -> None:
+        self.game, self._moves = self._start.copy(), list[_Move]()
+        self.recorder, self.narrator = self._record(self.game), Narrator(self.you, _CardsApart())
+        for _, action, probabilities in moves:
+            self.step(action, probabilities)
+        self.narrator.take()
 
 
 def run(args: argparse.Namespace) -> None:
     seed = secrets.randbelow(10**9) if args.seed is None else args.seed
-    decks = [
-        name if name in FRESH_DECKS else Deck.load(name) for name in (args.deck, args.opponent_deck)
-    ]
-    game = Game(decks[0], decks[1], seed, first_player=_FIRST_PLAYERS[args.first])
+    sitting = _sit_down(args, seed)
     opponent, adviser = (
         agent(player_named(text), seed, greedy=True)
         for text in (args.opponent, args.hints or args.opponent)
     )
-    recorder = Recorder(
-        game,
-        names=("You", Path(args.opponent).name),
-        decks=[getattr(deck, "name", "a random deck") for deck in decks],
-    )
     path = args.replay or time.strftime("game-%Y%m%d-%H%M%S.llreplay")
-    recorder.replay().save(path)  # a path that cannot be written fails now, not after the game
-    print(f"{recorder.replay().title}, seed {seed}. Commands:\n{_COMMANDS}")
+    # A path that cannot be written fails now, not after the game.
+    sitting.recorder.replay().save(path)
+    print(f"{sitting.recorder.replay().title}, seed {seed}. Commands:\n{_COMMANDS}")
+    if args.start is not None and not _begins_a_phase(sitting.game):
+        print("\n".join(["", *table_lines(sitting.game, sitting.you, brief=True, aids=True)]))
     try:
-        _play(game, recorder, opponent, adviser)
+        _play(sitting, opponent, adviser)
     finally:
-        recorder.replay().save(path)
+        sitting.recorder.replay().save(path)
         print(f"\nThe replay is saved as {printable(path)}; `llgym replay` opens it.")
 
 
-def _play(game: Game, recorder: Recorder, opponent: Agent, adviser: Agent) -> None:
-    narrator = Narrator(YOU)
-    while True:
-        if game.done or game.to_move == YOU:
-            print("".join(f"\n{line.told(seat_names(YOU))}" for line in narrator.take()))
+def _sit_down(args: argparse.Namespace, seed: int) -> _Sitting:
+    opponent = Path(args.opponent).name
+    if args.start is not None:
+        game = game_in(args.start, args.frame)
         if game.done:
-            print("\n".join(["", *closing_lines(game, YOU)]))
+            raise ValueError(f"{args.start}: the game is over there; choose an earlier --frame")
+        return _Sitting(game, game.to_move if args.seat is None else args.seat, opponent, ["", ""])
+    if (args.frame, args.seat) != (None, None):
+        raise ValueError("--frame and --seat need --from")
+    decks = [
+        name if name in FRESH_DECKS else Deck.load(name) for name in (args.deck, args.opponent_deck)
+    ]
+    game = Game(decks[0], decks[1], seed, first_player=_FIRST_PLAYERS[args.first])
+    return _Sitting(game, 0, opponent, [getattr(deck, "name", "a random deck") for deck in decks])
+
+
+def _play(sitting: _Sitting, opponent: Agent, adviser: Agent) -> None:
+    you = sitting.you
+    while True:
+        game = sitting.game
+        if not game.done and game.to_move != you:
+            sitting.step(_choice(opponent, game).id, opponent.probabilities(game))
+            continue
+        print("".join(f"\n{line.told(seat_names(you))}" for line in sitting.narrator.take()))
+        if game.done:
+            print("\n".join(["", *closing_lines(game, you)]))
             return
-        action = _ask(game, adviser) if game.to_move == YOU else _choice(opponent, game)
-        if action is None:
+        answer = _ask(game, adviser)
+        if isinstance(answer, Action):
+            sitting.step(answer.id)
+        elif answer == "quit":
             return
-        if game.to_move != YOU:
-            recorder.annotate(opponent.probabilities(game))
-        narrator.tell(game, action.id)
-        game.step(action)
+        else:
+            print("Your last choice is undone." if sitting.undo() else "There is nothing to undo.")
 
 
 def _choice(player: Agent, game: Game) -> Action:
@@ -114,30 +182,49 @@ def _choice(player: Agent, game: Game) -> Action:
     return legal_action(player, game, player.act(game.copy()))
 
 
-def _ask(game: Game, adviser: Agent) -> Action | None:
-    """The player's choice, or None if they leave."""
-    g, actions = game.state, game.legal_actions()
+def _begins_a_phase(game: Game) -> bool:
+    """The decisions before which the board is shown."""
+    g = game.state
     begins_picking = g.step in (Step.SET_DOWN, Step.REDRAW) and not slots_of(g.choice.picked)
-    if g.prompt == Prompt.MAIN or begins_picking:
-        print("\n".join(["", *table_lines(game, YOU, brief=True), ""]))
-    choices = [f"{n:4}. {action}{_odds(game, action)}" for n, action in enumerate(actions, 1)]
-    question = "\n".join([*closing_lines(game, YOU), *choices])
+    return g.prompt == Prompt.MAIN or begins_picking
+
+
+def _ask(game: Game, adviser: Agent) -> Action | Literal["undo", "quit"]:
+    you, actions = game.to_move, game.legal_actions()
+    if _begins_a_phase(game):
+        print("\n".join(["", *table_lines(game, you, brief=True, aids=True), ""]))
+    choices = [f"{n:4}. {action}{_notes(game, action)}" for n, action in enumerate(actions, 1)]
+    question = "\n".join([*closing_lines(game, you), *choices])
     print(question)
     while True:
         word, rest = read_command("> ")
         if (index := listed_number(word, len(actions))) is not None and not rest:
             return actions[index]
         if word in ("q", "quit"):
-            return None
+            return "quit"
+        if word in ("u", "undo"):
+            return "undo"
         if word in ("h", "hint"):
             print(_hint(game, adviser, actions))
         elif word in ("b", "board"):
-            print("\n".join([*table_lines(game, YOU), "", question]))
+            print("\n".join([*table_lines(game, you, aids=True), "", question]))
         elif word in ("c", "card"):
             print(_card_texts(game, actions, rest))
         else:
             unknown = f"{quoted(f'{word} {rest}'.strip())} is not a choice. " if word else ""
             print(f"{unknown}Type a number from 1 to {len(actions)}, or:\n{_COMMANDS}")
+
+
+def _notes(game: Game, action: Action) -> str:
+    """The card's cost, what a play takes, and the chance of a live."""
+    cost = card(action.card).cost if action.card else None
+    notes = [ENGLISH.say_if(cost is not None, "card", "cost", count=cost)]
+    if action.kind == "play":
+        ways = price_of_play(game.state, action.id)._asdict().items()
+        texts = [ENGLISH.say("play", way, energy=due) for way, due in ways if due is not None]
+        notes.append(ENGLISH.say("play", "or").join(texts))
+    listed = ENGLISH.listed([*notes, _odds(game, action)], "semicolon")
+    return ENGLISH.say_if(listed, "play", "notes", notes=listed)
 
 
 def _odds(game: Game, action: Action) -> str:
@@ -147,9 +234,9 @@ def _odds(game: Game, action: Action) -> str:
         return ""
     picks = [action.id] if action.kind == "pick" else []
     slots = slots_of(g.choice.picked) | sum(1 << action_index(pick) for pick in picks)
-    if not slots & g.players[YOU].lives:
+    if not slots & g.players[g.to_move].lives:
         return ""
-    return f"  [the live succeeds about {live_chance(game, picks):.0%} of the time]"
+    return ENGLISH.say("play", "succeeds", chance=live_chance(game, picks))
 
 
 def _hint(game: Game, adviser: Agent, actions: list[Action]) -> str:
@@ -169,7 +256,7 @@ def _card_texts(game: Game, actions: list[Action], query: str) -> str:
     if (index := listed_number(query, len(actions))) is not None:
         number = actions[index].card
         return card_text(card(number)) if number else "That choice is not a card."
-    sides = board_of(game.state, YOU).sides
+    sides = board_of(game.state, game.to_move).sides
     in_view = map(card, dict.fromkeys(number for side in sides for number in side.numbers()))
     try:
         found = (query and matching(in_view, query)) or search(query)

@@ -3,7 +3,7 @@
 import argparse
 
 from llgym import Replay
-from llgym.cli.card import matching
+from llgym.analysis.card_search import matching
 from llgym.cli.prompting import listed_number, read_command
 from llgym.printable import quoted
 from llgym.replays.frames import Decision

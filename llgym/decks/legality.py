@@ -65,10 +65,32 @@ def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[
     if len(listed) > MAX_ENTRIES:
         raise DeckError(f"more than {MAX_ENTRIES} entries, too many for one deck")
 
+    cards, energy, problems = _counted(listed)
+    problems += _count_problems(+cards, energy)
+    if enforce_points and points(cards) > MAX_POINTS:
+        costly = [f"{n} x {cards[n]} at {card(n).points}" for n in +cards if card(n).points]
+        problems.append(
+            f"{points(cards)} points, at most {MAX_POINTS} allowed: {', '.join(costly)}"
+        )
+    if problems:
+        raise DeckError(problems)
+    return dict(+cards)
+
+
+def counted_cards(entries: Iterable[Entry]) -> dict[str, int]:
+    """Any number of members and lives as {number: copies}, or a DeckError with every problem."""
+    cards, _, problems = _counted(entries)
+    if problems:
+        raise DeckError(problems)
+    return dict(+cards)
+
+
+def _counted(entries: Iterable[Entry]) -> tuple[Counter[str], int, list[str]]:
+    """The cards, the number of energy cards, and what is wrong with the entries."""
     problems: list[str] = []
     cards: Counter[str] = Counter()
     energy = 0
-    for place, number, copies, problem in listed:
+    for place, number, copies, problem in entries:
         if problem:
             pass
         elif not (known := catalogue().find(number)) and number_key(number) not in energy_numbers():
@@ -82,16 +104,7 @@ def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[
             energy += count
         if problem:
             problems.append(f"{place}: {problem}" if place else problem)
-
-    problems += _count_problems(+cards, energy)
-    if enforce_points and points(cards) > MAX_POINTS:
-        costly = [f"{n} x {cards[n]} at {card(n).points}" for n in +cards if card(n).points]
-        problems.append(
-            f"{points(cards)} points, at most {MAX_POINTS} allowed: {', '.join(costly)}"
-        )
-    if problems:
-        raise DeckError(problems)
-    return dict(+cards)
+    return cards, energy, problems
 
 
 def points(cards: dict[str, int]) -> int:

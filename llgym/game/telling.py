@@ -21,9 +21,9 @@ def board_text(game: "Game", viewer: int, words: Words = ENGLISH) -> str:
 
 
 def table_lines(
-    game: "Game", viewer: int, brief: bool = False, words: Words = ENGLISH
+    game: "Game", viewer: int, brief: bool = False, words: Words = ENGLISH, aids: bool = False
 ) -> list[str]:
-    return board_lines(board_of(game.state, viewer), viewer, words, brief)
+    return board_lines(board_of(game.state, viewer), viewer, words, brief, aids)
 
 
 def closing_lines(game: "Game", viewer: int, words: Words = ENGLISH) -> list[str]:

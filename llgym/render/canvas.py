@@ -26,6 +26,7 @@ _SPELLINGS = {
     "μ": "mu",
     "☆": "*",
     "♡": "<3 ",
+    "±": "+/-",
     "∞": " oo ",
     "←": "<-",
     "・": " ",
@@ -97,6 +98,10 @@ class Canvas:
         point = x * _OVERSAMPLING, y * _OVERSAMPLING
         self._draw.text(point, spelled(text), ink, _font(size), f"{align}m")
         return text_width(text, size)
+
+    def line(self, points: list[tuple[float, float]], ink: str, width: int = 1) -> None:
+        scaled = [(x * _OVERSAMPLING, y * _OVERSAMPLING) for x, y in points]
+        self._draw.line(scaled, ink, width * _OVERSAMPLING, "curve")
 
     def disc(self, x: float, y: float, radius: float, fill: str, edge: str = INK) -> None:
         corners = (x - radius, y - radius, x + radius, y + radius)

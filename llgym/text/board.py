@@ -1,6 +1,7 @@
 """The table and its cards as text."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from llgym.cards.card import Card
@@ -16,12 +17,14 @@ from llgym.text.words import ENGLISH, Words
 _LABEL_WIDTH = 16
 
 
-def board_lines(board: Board, viewer: int, words: Words, brief: bool) -> list[str]:
+def board_lines(
+    board: Board, viewer: int, words: Words, brief: bool, aids: bool = False
+) -> list[str]:
     """Both sides of the table, the viewer's last."""
     lines, names = [headline(board, viewer, words)], seat_names(viewer, words)
     for player in (1 - viewer, viewer):
         title = words.say("board", "seat", who=names[player], player=player)
-        lines += ["", *side_lines(board.sides[player], title, words, brief)]
+        lines += ["", *side_lines(board.sides[player], title, words, brief, aids)]
     return lines
 
 
@@ -43,8 +46,13 @@ def standing_lines(standing: Standing, viewer: int, words: Words) -> list[str]:
     return [*_listed(words.say("label", "picked"), picked), question_text(standing, words)]
 
 
-def side_lines(side: Side, title: str, words: Words, brief: bool) -> Iterator[str]:
-    """One player's half of the table. `brief` only counts the waiting room."""
+def side_lines(
+    side: Side, title: str, words: Words, brief: bool, aids: bool = False
+) -> Iterator[str]:
+    """One player's half of the table.
+
+    `brief` only counts the waiting room, and `aids` adds yell icons and the stage's totals.
+    """
 
     def row(label: str, texts: Iterable[str]) -> Iterator[str]:
         return _listed(words.say("label", label), texts)
@@ -53,7 +61,7 @@ def side_lines(side: Side, title: str, words: Words, brief: bool) -> Iterator[st
         return row(label, words.grouped(map(words.card, numbers)))
 
     def in_full(label: str, faces: list[Face]) -> Iterator[str]:
-        return row(label, (_face_text(face, words) for face in faces))
+        return row(label, (_face_text(face, words, aids) for face in faces))
 
     yield words.say(
         "board",
@@ -70,6 +78,10 @@ def side_lines(side: Side, title: str, words: Words, brief: bool) -> Iterator[st
     for area, member in zip(AREAS, side.stage, strict=True):
         yield from _listed(words.term("area", area), [_face_text(member, words) if member else "-"])
         yield from pile("under", member.under if member else [])
+    if aids and any(side.stage):
+        hearts = sum((Counter(face.hearts) for face in side.stage if face), Counter[str]())
+        totals = words.say("face", "totals", blades=side.blades, hearts=words.icons(hearts))
+        yield from row("totals", [totals])
     yield from in_full("live_zone", side.live_zone)
     yield from in_full("face_down", side.face_down)
     if side.face_down_size and not side.face_down:
@@ -111,12 +123,15 @@ def _listed(label: str, texts: Iterable[str]) -> Iterator[str]:
         yield f"  {' ' * _LABEL_WIDTH if index else label.ljust(_LABEL_WIDTH - wide)}{text}"
 
 
-def _face_text(face: Face, words: Words) -> str:
-    card, hearts = words.card(face.card), words.icons(face.hearts)
-    if words.lookup(face.card).kind == "live":
-        return words.say("face", "live", card=card, score=face.score, needs=hearts)
+def _face_text(face: Face, words: Words, with_yell: bool = False) -> str:
+    entry, card, hearts = words.lookup(face.card), words.card(face.card), words.icons(face.hearts)
     parts = [
-        words.say("face", "member", card=card, cost=face.cost, blades=face.blades, hearts=hearts),
+        words.say("face", "live", card=card, score=face.score, needs=hearts)
+        if entry.kind == "live"
+        else words.say(
+            "face", "member", card=card, cost=face.cost, blades=face.blades, hearts=hearts
+        ),
+        words.say_if(with_yell and entry.yell, "card", "yell", icons=words.icons(entry.yell)),
         words.say_if(face.waiting, "face", "waiting"),
         words.say_if(face.entered, "face", "entered"),
         words.say_if(face.energy, "face", "energy", count=face.energy),

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -68,14 +69,21 @@ class IntegerAgent(CompiledAgent):
     def win_chance(self, game: Game) -> float:
         return self._opinion(game).win_chance / CERTAIN
 
+    def _win_chances(self, records: np.ndarray) -> np.ndarray:
+        return np.array([opinion.win_chance for opinion in self._opinions(records)]) / CERTAIN
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the network as a checkpoint, which `llgym.agent` and `opponent=` take."""
         checkpoint_of(self.weights).save(os.path.expanduser(path))
 
     def _opinion(self, game: Game) -> Opinion:
-        state, opinion = GameState.from_buffer_copy(record_of(game).data), Opinion()
+        return next(self._opinions(record_of(game).copy()))
+
+    def _opinions(self, records: np.ndarray) -> Iterator[Opinion]:
+        """One `Opinion`, filled in afresh for each game."""
         tables, network = Tables.from_buffer(card_tables().data), self._policy.data
         assert network is not None
-        code = self._backend.network_code()
-        consult(code, state, tables, network.ctypes.data, 0, 0, ctypes.addressof(opinion))
-        return opinion
+        code, weights, opinion = self._backend.network_code(), network.ctypes.data, Opinion()
+        for state in (GameState * len(records)).from_buffer(records):
+            consult(code, state, tables, weights, 0, 0, ctypes.addressof(opinion))
+            yield opinion

@@ -1,11 +1,8 @@
 """What an arena found, and the files that hold it."""
 
-import csv
 import itertools
-import json
 import os
 from dataclasses import dataclass
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -13,12 +10,12 @@ import numpy as np
 
 from llgym.analysis.arena.ratings import Rating, Strengths
 from llgym.analysis.arena.tally import Tally
+from llgym.analysis.files import write_csv, write_json, write_picture
 
 __all__ = ["ArenaResult", "Entrant"]
 
 # It rises when a field goes or changes its meaning. New fields come after the old ones.
 FORMAT_VERSION = 1
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 class Entrant(NamedTuple):
@@ -77,12 +74,7 @@ class ArenaResult:
 
     def save_csv(self, path: str | os.PathLike[str]) -> None:
         """Write a row for each entrant against each opponent."""
-        rows = [{"version": FORMAT_VERSION} | row for row in self._pairings()]
-        # Excel reads UTF-8 only after a byte order mark.
-        with Path(path).expanduser().open("w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerow(rows[0])
-            writer.writerows(map(_inert, row.values()) for row in rows)
+        write_csv(path, [{"version": FORMAT_VERSION} | row for row in self._pairings()])
 
     def save_json(self, path: str | os.PathLike[str]) -> None:
         ratings = self.ratings
@@ -101,11 +93,11 @@ class ArenaResult:
                 {"agent": name} | rating.figures() for name, rating in self.agent_ratings.items()
             ],
         }
-        Path(path).expanduser().write_text(json.dumps(document, indent=2) + "\n", "utf-8")
+        write_json(path, document)
 
     def save_heatmap(self, path: str | os.PathLike[str]) -> None:
         """Draw the matrix, in the image format that the path's ending names."""
-        resolve_name("llgym.analysis.arena.picture:heat_map")(self).save(Path(path).expanduser())
+        write_picture(path, resolve_name("llgym.analysis.arena.picture:heat_map")(self))
 
     def __repr__(self) -> str:
         return resolve_name("llgym.analysis.arena.text:arena_text")(self)
@@ -145,8 +137,3 @@ class ArenaResult:
                 }
             )
         return rows
-
-
-def _inert(value: Any) -> Any:
-    """A cell that a spreadsheet shows as text where it would have run it as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

@@ -1,12 +1,18 @@
 """An arena's result as text."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from llgym.analysis.arena.ratings import Rating
 from llgym.analysis.arena.results import ArenaResult
 from llgym.analysis.arena.tally import Tally
 
 __all__ = ["arena_text"]
+
+_HEURISTIC_ALONE = (
+    "The pilot is the heuristic: a few fixed rules, which the champion beats in most games.",
+    "It may rank decks wrongly, so judge a list with --agents champion or llgym compare.",
+)
 
 
 def arena_text(result: ArenaResult) -> str:
@@ -18,7 +24,7 @@ def arena_text(result: ArenaResult) -> str:
         overall = result.overall(row)
         table.append([label, *cells, _rate(overall), f"{overall.mean_turns:.1f}", ratings[row]])
     footer = [*_by_agent(result), *notes(result)]
-    return "\n".join([*heading(result), "", *_aligned(table), "", *footer])
+    return "\n".join([*heading(result), "", *aligned(table), "", *footer])
 
 
 def labels(result: ArenaResult) -> list[str]:
@@ -43,6 +49,7 @@ def notes(result: ArenaResult) -> list[str]:
         f"of {first.games:,} games",
         f"Mean length: {first.mean_turns:.1f} turns, {first.mean_decisions:.0f} decisions",
         f"Draws: {first.draws:,}. Truncated: {first.truncations:,}. Each counts as half a win.",
+        *(_HEURISTIC_ALONE if {e.agent for e in result.entrants} == {"heuristic"} else ()),
     ]
 
 
@@ -52,7 +59,7 @@ def _by_agent(result: ArenaResult) -> list[str]:
     if not 1 < len(ratings) < len(result.entrants):
         return []
     rows = [[name, _elo(rating)] for name, rating in ratings.items()]
-    return [*_aligned([["Over all decks", "Elo"], *rows]), ""]
+    return [*aligned([["Over all decks", "Elo"], *rows]), ""]
 
 
 def _elo(rating: Rating) -> str:
@@ -65,12 +72,16 @@ def _rate(tally: Tally) -> str:
     return f"{100 * tally.win_rate:.1f} ±{100 * margin:.1f}"
 
 
-def _aligned(table: list[list[str]]) -> list[str]:
+def aligned(table: list[list[str]], to_left: Sequence[bool] = (True,)) -> list[str]:
+    """Rows as lines. The columns that `to_left` does not mark line up on the right."""
     widths = [max(map(_width, cells)) for cells in zip(*table, strict=True)]
-    return [
-        "  ".join([label + " " * (widths[0] - _width(label)), *map(str.rjust, cells, widths[1:])])
-        for label, *cells in table
-    ]
+
+    def padded(cell: str, width: int, left: bool) -> str:
+        room = " " * (width - _width(cell))
+        return cell + room if left else room + cell
+
+    sides = [*to_left, *[False] * len(widths)]
+    return ["  ".join(map(padded, row, widths, sides)).rstrip() for row in table]
 
 
 def _width(text: str) -> int:

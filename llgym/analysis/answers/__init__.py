@@ -1,0 +1,1 @@
+"""Answers to a player's questions: which build, which card, which hand and which mistake."""

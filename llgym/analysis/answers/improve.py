@@ -1,0 +1,210 @@
+"""A search for a better list, which learns each card's worth from lists that vary at random."""
+
+import numbers
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from llgym.analysis.answers.deals import (
+    MOST_GAMES,
+    Dealer,
+    FieldChoice,
+    field_of,
+    lined_up,
+    playable,
+)
+from llgym.analysis.answers.estimates import Difference, paired, rate
+from llgym.analysis.answers.improvement import Improvement, Swap, pair_off
+from llgym.analysis.answers.pilot import Pilot
+from llgym.analysis.answers.swaps import Choices, Worths, starting_point
+from llgym.analysis.arena.practice import MOST_MINUTES
+from llgym.analysis.card_search import named_among
+from llgym.analysis.workers import Progress, Workers
+from llgym.cards.catalogue import card
+from llgym.checks import whole_number
+from llgym.core.codes import MAX_COPIES, SLOTS
+from llgym.decks.choices import DeckChoice
+from llgym.decks.deck import Deck, DeckError
+from llgym.decks.legality import MAX_POINTS, Entry, counted_cards
+
+CollectionChoice = Mapping[str, int] | Iterable[str] | str | os.PathLike[str] | None
+_SEARCH_SHARE, _ROUND_SHARE = 0.8, 0.025  # of the budget
+_VARIANTS, _SWAPS_IN_A_VARIANT = 32, 2
+_COPIES = (2, 3, 4, 4)  # that a variant's swap may take: more copies show their worth sooner
+_STEPS_IN_A_ROUND = 4  # each swaps one copy
+_CAUTION = 1.5  # standard deviations by which a swap must be believed to gain
+_SEARCH, _MEASURE, _EXPLAIN = range(3)  # streams of deals
+clock = time.monotonic
+
+
+class _Round(NamedTuple):
+    dealer: Dealer
+    choices: Choices
+    counts: np.ndarray
+    mean: np.ndarray
+    root: np.ndarray  # of the covariance
+
+    def play(self, deals: range) -> tuple[np.ndarray, np.ndarray]:
+        """Thompson sampling: each variant makes the swaps that one draw of the worths favours."""
+        random = np.random.default_rng([self.dealer.pilot.seed, deals.start])
+        variants = np.tile(self.counts, (_VARIANTS, 1))
+        for variant in variants:
+            worths = self.mean + self.root @ random.standard_normal(len(self.mean))
+            for copies in random.choice(_COPIES, _SWAPS_IN_A_VARIANT):
+                if (after := self.choices.swapped(variant, worths, copies)) is not None:
+                    variant[:] = after
+        ids = np.array([entry.id for entry in self.choices.cards])
+        reference = ids.repeat(self.counts).tolist()
+        lists = np.array([lined_up(reference, ids.repeat(each).tolist()) for each in variants])
+        return variants, self.dealer.points((lists, deals, _SEARCH))
+
+
+class _Budget:
+    """So many minutes, or else so many games."""
+
+    def __init__(self, minutes: float, games: int | None) -> None:
+        self._seconds, self._games, self._began = 60 * minutes, games, clock()
+        self.played = 0
+
+    @property
+    def spent(self) -> float:
+        return self.played / self._games if self._games else (clock() - self._began) / self._seconds
+
+    def games_in(self, share: float) -> int:
+        """At the pace so far."""
+        return int(share * (self._games or (self.played and self.played / self.spent)))
+
+
+def improve(
+    deck: DeckChoice,
+    field: FieldChoice = None,
+    minutes: float = 5.0,
+    seed: int = 0,
+    *,
+    lock: str | Iterable[str] = (),
+    collection: CollectionChoice = None,
+    max_swaps: int | None = None,
+    games: int | None = None,
+    agent: Any = "champion",
+    num_threads: int | None = None,
+    ray: str | None = None,
+    progress: Progress | None = None,
+) -> Improvement:
+    """Search for a list that does better against a field, within the deck rules and the points.
+
+    Cards in `lock` lose no copy, and at most `max_swaps` copies change. `collection` is what may
+    come in: {number: copies}, some numbers, or a file. `games` is a budget in place of `minutes`,
+    with which the result repeats.
+    """
+    real = isinstance(minutes, numbers.Real) and not isinstance(minutes, bool)
+    if not real or not 0 < minutes <= MOST_MINUTES:
+        raise ValueError(f"minutes must be above 0 and at most {MOST_MINUTES}, not {minutes!r}")
+    games = None if games is None else whole_number("games", games, 1, 100 * MOST_GAMES)
+    max_swaps = SLOTS if max_swaps is None else whole_number("max_swaps", max_swaps, 0)
+    deck, opponents, pilot = playable(deck), field_of(field), Pilot.of(agent, seed)
+    names = [lock] if isinstance(lock, str) else lock
+    locked = [entry.number for name in names for entry in named_among(deck.cards, name)]
+    choices, worths = starting_point(deck, opponents, locked, _owned(collection), max_swaps)
+    counts, dealer = _within_points(choices, worths), Dealer.of(pilot, opponents)
+    with pilot.workers(num_threads, progress, ray) as workers:
+        budget = _Budget(minutes, games)
+        counts = _search(dealer, choices, worths, counts, budget, workers)
+        found = choices.deck(counts, deck.name)
+        return _measured(dealer, deck, found, budget, workers)
+
+
+def _owned(collection: CollectionChoice) -> dict[str, int] | None:
+    if collection is None:
+        return None
+    if isinstance(collection, str | os.PathLike):
+        from llgym.decks.files import read_decks  # whose libraries would slow `import llgym`
+
+        try:
+            listed = read_decks(Path(collection).expanduser())
+            return counted_cards(entry for _, entries in listed for entry in entries)
+        except DeckError as error:
+            raise DeckError(error.problems, os.fspath(collection)) from None
+    if isinstance(collection, Mapping):
+        return counted_cards(Entry("", str(number), n) for number, n in collection.items())
+    return {card(getattr(number, "number", number)).number: MAX_COPIES for number in collection}
+
+
+def _within_points(choices: Choices, worths: Worths) -> np.ndarray:
+    """Where the swaps are limited, the dearest cards go first."""
+    counts, (mean, _) = choices.start, worths.belief()
+    while (points := counts @ choices.points) > MAX_POINTS:
+        after = choices.swapped(counts, mean - choices.points, 1)
+        if after is None:
+            raise ValueError(
+                f"the deck has {choices.start @ choices.points} points, and the swaps allowed "
+                f"bring it to {points}, not to the limit of {MAX_POINTS}"
+            )
+        counts = after
+    return counts
+
+
+def _search(
+    dealer: Dealer,
+    choices: Choices,
+    worths: Worths,
+    counts: np.ndarray,
+    budget: _Budget,
+    workers: Workers,
+) -> np.ndarray:
+    mean, covariance = worths.belief()
+    share = len(dealer.shares(0, SLOTS, _VARIANTS)[0])
+    while (spent := budget.spent) < _SEARCH_SHARE and not workers.stopped:
+        start = budget.played // _VARIANTS
+        shares = max(1, budget.games_in(_ROUND_SHARE) // (_VARIANTS * share))
+        jobs = dealer.shares(start, start + shares * share, _VARIANTS)
+        common = _Round(dealer, choices, counts, mean, np.linalg.cholesky(covariance))
+        for lists, points in workers.map(_Round.play, common, jobs, (spent, spent + _ROUND_SHARE)):
+            worths.learn(lists, points)
+            budget.played += points.size
+        mean, covariance = worths.belief()
+        variances = covariance.diagonal()
+        doubts = np.sqrt(np.maximum(np.add.outer(variances, variances) - 2 * covariance, 0))
+        for _ in range(_STEPS_IN_A_ROUND):
+            if (after := choices.swapped(counts, mean, 1, _CAUTION * doubts)) is not None:
+                counts = after
+                worths.fade(1)
+    return counts
+
+
+def _measured(
+    dealer: Dealer, old: Deck, new: Deck, budget: _Budget, workers: Workers
+) -> Improvement:
+    """Half of the games that are left measure the gain, and half each swap's part in it."""
+    swaps, began = pair_off(old, new), min(budget.spent, 1)
+    halfway, games = (began + 1) / 2, budget.games_in((1 - _SEARCH_SHARE) / 2)
+
+    def play(others: list[Counter[str]], stream: int, span: tuple[float, float]) -> np.ndarray:
+        listed = [[card(n).id for n in each.elements()] for each in [Counter(new.cards), *others]]
+        lists = np.array([lined_up(listed[0], ids) for ids in listed])
+        shares = dealer.shares(0, max(2, games // len(lists)), len(lists))
+        jobs = ((lists, deals, stream) for deals in shares)
+        return np.hstack(list(workers.map(Dealer.points, dealer, jobs, span)))
+
+    after, before = play([Counter(old.cards)], _MEASURE, (began, halfway))
+    gains = [difference := paired(after - before) if swaps else Difference(0, 0, 0)]
+    if len(swaps) > 1:
+        undone = [Counter(new.cards) - Counter({b: n}) + Counter({a: n}) for a, b, n in swaps]
+        whole, *without = play(undone, _EXPLAIN, (halfway, 1))
+        gains = [paired(whole - points) for points in without]
+    changes = [Swap(*swap, gain) for swap, gain in zip(swaps, gains, strict=False)]
+    return Improvement(
+        agent=dealer.pilot.name,
+        seed=dealer.pilot.seed,
+        deck=new,
+        changes=tuple(sorted(changes, key=lambda swap: -swap.gain.value)),
+        before=rate(before),
+        after=rate(after),
+        difference=difference,
+        games=len(after),
+        searched=budget.played,
+    )

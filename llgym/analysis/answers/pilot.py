@@ -1,0 +1,95 @@
+"""The agent that plays both seats of an analysis's games, which are rows of records."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from llgym.agents import Agent, agent
+from llgym.agents.adapted import is_player
+from llgym.agents.base import legal_actions, name_of
+from llgym.agents.compiled import compiled_policy
+from llgym.agents.records import column, episode_column
+from llgym.analysis.workers import Progress, Workers
+from llgym.backends import Backend
+from llgym.backends.scratch import scratch_batch
+from llgym.engine.batch import Command
+from llgym.engine.rules.advance import NO_ACTION
+from llgym.engine.state.record import NOBODY, Status
+from llgym.game.seeds import checked_seed
+from llgym.printable import printable
+
+MAX_TURNS, MAX_DECISIONS = 100, 2000
+
+
+@dataclass(frozen=True)
+class Pilot:
+    name: str
+    agent: Agent
+    seed: int
+
+    @classmethod
+    def of(cls, choice: Any, seed: int) -> "Pilot":
+        """From whatever `llgym.agent` takes. A network takes its best move."""
+        player = agent(choice, checked_seed(seed), greedy=True)
+        name = name_of(player) if is_player(choice) else os.fspath(choice)
+        return cls(printable(name), player, checked_seed(seed))
+
+    def workers(
+        self, num_threads: int | None, progress: Progress | None, ray: str | None = None
+    ) -> Workers:
+        if ray is None:
+            self._batch(np.zeros((1, 1), np.uint8))  # compiles, before the threads ask for it
+        return Workers(num_threads, ray, progress, self.agent._stateless)
+
+    def run(self, command: int, records: np.ndarray, actions: Any = NO_ACTION) -> None:
+        """Carry out a `Command` on the games, in place."""
+        batch, count = self._batch(records), len(records)
+        batch.actions[:count] = actions
+        batch.run(command, 0, count)
+        records[:] = batch.games[:count]
+
+    def choose(self, records: np.ndarray, asked: Any = True) -> np.ndarray:
+        """An action for each game that is `asked` and not over, and NO_ACTION for the others."""
+        asked = asked & (column(records, "status") == Status.PLAYING)
+        actions, rows = np.full(len(records), NO_ACTION), records[asked]
+        if len(rows) and compiled_policy(self.agent):
+            batch = self._batch(rows, len(records))
+            batch.run(Command.SUGGEST, 0, len(rows))
+            actions[asked] = batch.choices[: len(rows)]
+        elif len(rows):
+            actions[asked] = legal_actions(self.agent, rows, self.agent.act_batch(rows))
+        return actions
+
+    def take(self, records: np.ndarray, actions: np.ndarray) -> bool:
+        """Returns whether any game had an action to take."""
+        self.run(Command.ACT, records, actions)
+        episode_column(records, "steps")[:] += actions != NO_ACTION  # so no draw is repeated
+        return bool((actions != NO_ACTION).any())
+
+    def play_out(self, records: np.ndarray) -> None:
+        if compiled_policy(self.agent):
+            return self.run(Command.ROLLOUT, records)
+        for _ in range(MAX_DECISIONS):
+            if not self.take(records, self.choose(records)):
+                break
+
+    def _batch(self, records: np.ndarray, room: int = 0) -> Backend:
+        policy = compiled_policy(self.agent)
+        batch = scratch_batch(
+            self.agent._backend,
+            room or len(records),
+            seats=(policy,) if policy else (),
+            max_steps=MAX_DECISIONS,
+            obs_mode="compressed",
+            obs_dtype="uint8",
+        )
+        batch.games[: len(records)] = records
+        return batch
+
+
+def points_of(records: np.ndarray, player: int = 0) -> np.ndarray:
+    """1 for a win and 0 for a loss. A draw or a game that was cut off counts half."""
+    winners = column(records, "winner")
+    return np.where(winners == NOBODY, 0.5, winners == player)

@@ -1,0 +1,129 @@
+"""What every answer is: a few sentences and some tables, as text, JSON, CSV or a picture."""
+
+import os
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from llgym.analysis.answers.estimates import Difference, Estimate
+from llgym.analysis.arena.text import aligned
+from llgym.analysis.files import write_csv, write_json, write_picture
+from llgym.text.words import ENGLISH, Words
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+# It rises when a field goes or changes its meaning.
+FORMAT_VERSION = 1
+Row = dict[str, Any]  # texts, numbers and estimates, by the keys of their columns
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """`agent` names the pilot whose games the figures come from."""
+
+    kind: ClassVar[str]
+    agent: str
+    seed: int
+
+    def _findings(self, words: Words) -> list[str]:
+        raise NotImplementedError
+
+    def _tables(self, words: Words) -> dict[str, list[Row]]:
+        raise NotImplementedError
+
+    def _figures(self) -> dict[str, Any]:
+        """What the JSON holds beside the tables."""
+        return {}
+
+    def summary(self, words: Words = ENGLISH) -> list[str]:
+        pilot = words.say("analysis", "pilot", agent=self.agent, seed=self.seed)
+        return [*self._findings(words), pilot]
+
+    def tables(self, words: Words = ENGLISH) -> dict[str, list[Row]]:
+        return {name: rows for name, rows in self._tables(words).items() if rows}
+
+    def to_dict(self, words: Words = ENGLISH) -> dict[str, Any]:
+        """Everything, as plain JSON."""
+        tables = {
+            name: {
+                "title": words.say("table", name),
+                "columns": {key: words.say("column", key) for key in rows[0]},
+                "rows": rows,
+            }
+            for name, rows in self.tables(words).items()
+        }
+        heading = {
+            "format": f"llgym-{self.kind}",
+            "version": FORMAT_VERSION,
+            "llgym_version": resolve_name("llgym:__version__"),
+            "agent": self.agent,
+            "seed": self.seed,
+        }
+        body = {"summary": self.summary(words), "tables": tables}
+        return _plain(heading | self._figures() | body)
+
+    def save_json(self, path: str | os.PathLike[str], words: Words = ENGLISH) -> None:
+        write_json(path, self.to_dict(words))
+
+    def save_csv(self, path: str | os.PathLike[str], words: Words = ENGLISH) -> None:
+        """Write the rows of every table, each with its table's name."""
+        tables = self.tables(words).items()
+        start = {"version": FORMAT_VERSION, "agent": self.agent}
+        rows = [start | {"table": name} | _flat(row) for name, rows in tables for row in rows]
+        write_csv(path, rows or [start])
+
+    def picture(self, words: Words = ENGLISH) -> "Image.Image":
+        return resolve_name("llgym.analysis.answers.picture:interval_chart")(self, words)
+
+    def save_picture(self, path: str | os.PathLike[str], words: Words = ENGLISH) -> None:
+        """In the image format that the path's ending names."""
+        write_picture(path, self.picture(words))
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def text(self, words: Words = ENGLISH) -> str:
+        lines, tables = self.summary(words), self._printed_tables(words)
+        for name, rows in tables.items():
+            labels = [words.say("column", key) for key in rows[0]]
+            cells = [list(map(cell_text, row.values())) for row in rows]
+            texts = [isinstance(value, str) for value in rows[0].values()]
+            lines += ["", words.say("table", name), *aligned([labels, *cells], texts)]
+        values = (value for rows in tables.values() for row in rows for value in row.values())
+        if any(map(_is_noise, values)):
+            lines += ["", words.say("analysis", "noise_legend")]
+        return "\n".join(lines)
+
+    def _printed_tables(self, words: Words) -> dict[str, list[Row]]:
+        return self.tables(words)
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.1%}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"~ {value}" if _is_noise(value) else str(value)
+
+
+def _is_noise(value: Any) -> bool:
+    return isinstance(value, Difference) and not value.clear
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return value.figures() if isinstance(value, Estimate) else value
+
+
+def _flat(row: Row) -> Row:
+    flat = {}
+    for key, value in row.items():
+        if isinstance(value, Estimate):
+            flat |= {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}
+        else:
+            flat[key] = value
+    return flat

@@ -1,0 +1,196 @@
+"""A recorded game, judged move by move."""
+
+import math
+import os
+from dataclasses import asdict, dataclass, replace
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from llgym.agents.builtin import HeuristicAgent
+from llgym.agents.integer.agent import IntegerAgent
+from llgym.agents.search import SearchAgent
+from llgym.analysis.answers.estimates import Difference
+from llgym.analysis.answers.judging import Judge, Verdict
+from llgym.analysis.answers.pilot import Pilot
+from llgym.analysis.answers.result import Result, Row
+from llgym.analysis.workers import Progress
+from llgym.checks import whole_number
+from llgym.replays.format import Replay
+from llgym.replays.resuming import decisions_of
+from llgym.text.words import ENGLISH, Words
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+# The least loss for each mark. A loss that is within the noise gets none.
+MARKS = {"blunder": 0.15, "mistake": 0.07, "inaccuracy": 0.03}
+ROLLOUTS = 400
+SEARCH_FACTOR = 6  # a review has longer to think than a player has
+MOST_ROLLOUTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Move:
+    """`frame` is an index into the replay's frames, and `chosen` and `best` are action ids.
+
+    `win_chance` is the mover's after the best action, and `loss` is how much of it they gave up.
+    """
+
+    frame: int
+    turn: int
+    player: int
+    chosen: int
+    best: int
+    chosen_text: str
+    best_text: str
+    win_chance: float
+    loss: float
+    interval: tuple[float, float]
+    mark: str
+
+
+@dataclass(frozen=True, repr=False)
+class Review(Result):
+    """`given_up` is each player's total loss, and `outcome` is player 0's last win chance."""
+
+    kind = "review"
+    title: str
+    names: tuple[str, str]
+    moves: tuple[Move, ...]
+    given_up: tuple[Difference, Difference]
+    outcome: float
+
+    def worst(self, player: int, count: int = 5) -> list[Move]:
+        """The player's marked moves, the costliest first."""
+        marked = (move for move in self.moves if move.player == player and move.mark)
+        return sorted(marked, key=lambda move: -move.loss)[:count]
+
+    def start(self, player: int) -> float:
+        """The player's win chance at the outset: the mean of what each side first made of it."""
+        firsts = {move.player: move.win_chance for move in reversed(self.moves)}
+        chances = [chance if who == player else 1 - chance for who, chance in firsts.items()]
+        return sum(chances) / len(chances)
+
+    def luck(self, player: int) -> Difference:
+        """The change in the player's win chance that neither side's losses explain."""
+        own, other = self.given_up[player], self.given_up[1 - player]
+        change = (1 - self.outcome if player else self.outcome) - self.start(player)
+        margin = math.hypot(own.margin, other.margin)
+        return Difference.around(change + own.value - other.value, margin)
+
+    def picture(self, words: Words = ENGLISH) -> "Image.Image":
+        return resolve_name("llgym.analysis.answers.picture:win_chance_graph")(self, words)
+
+    def _findings(self, words: Words) -> list[str]:
+        return [self.title, words.say("analysis", "reviewed", count=len(self.moves))]
+
+    def _figures(self) -> dict[str, Any]:
+        return {"names": self.names, "moves": [asdict(move) for move in self.moves]}
+
+    def _tables(self, words: Words) -> dict[str, list[Row]]:
+        players = [
+            {
+                "player": self.names[player],
+                "start": self.start(player),
+                "given_up": self.given_up[player],
+                "luck": self.luck(player),
+            }
+            for player in range(2)
+        ]
+        # Each side's view at its first decision of a turn.
+        openings = {(move.turn, move.player): move for move in reversed(self.moves)}
+        turns = [
+            {"turn": turn}
+            | {key: openings[turn, side].win_chance for side, key in enumerate(("own", "theirs"))}
+            for turn in sorted({turn for turn, _ in openings})
+            if (turn, 0) in openings and (turn, 1) in openings
+        ]
+        worst = [self._row(move, words) for player in range(2) for move in self.worst(player)]
+        moves = [self._row(move, words) for move in self.moves]
+        return {"players": players, "turns": turns, "worst": worst, "moves": moves}
+
+    def _printed_tables(self, words: Words) -> dict[str, list[Row]]:
+        return {name: rows for name, rows in self.tables(words).items() if name != "moves"}
+
+    def _row(self, move: Move, words: Words) -> Row:
+        return {
+            "player": self.names[move.player],
+            "frame": move.frame + 1,  # as `llgym replay` and `llgym play` count them
+            "turn": move.turn,
+            "win_chance": move.win_chance,
+            "loss": Difference(move.loss, *move.interval),
+            "mark": move.mark and words.say("mark", move.mark),
+            "chosen": move.chosen_text,
+            "best": move.best_text,
+        }
+
+
+def review(
+    replay: Replay | str | os.PathLike[str],
+    agent: Any = "master",
+    seed: int = 0,
+    *,
+    rollouts: int | None = None,
+    num_threads: int | None = None,
+    progress: Progress | None = None,
+) -> Review:
+    """Judge each decision of a replay by what its player could know.
+
+    `rollouts` is the most imagined games for a decision. By default it follows the agent's own.
+    """
+    pilot = Pilot.of(agent, seed)
+    if rollouts is None:
+        rollouts = SEARCH_FACTOR * getattr(pilot.agent, "rollouts", 0) or ROLLOUTS
+    judge = Judge(_without_search(pilot), whole_number("rollouts", rollouts, 1, MOST_ROLLOUTS))
+    replay = replay if isinstance(replay, Replay) else Replay.load(replay)
+    decisions = decisions_of(replay)
+    if not decisions:
+        raise ValueError("the replay has no decision to review")
+    with judge.pilot.workers(num_threads, progress) as workers:
+        verdicts = list(workers.map(Judge.verdict, judge, decisions))
+    judged = zip(decisions, verdicts, strict=False)  # fewer, after a stop
+    moves = tuple(_move(replay, frame, verdict) for (frame, *_), verdict in judged)
+
+    def given_up(player: int) -> Difference:
+        """Leads below 0 count too, or noise alone would add up to a loss."""
+        leads = [v.lead for v, move in zip(verdicts, moves, strict=True) if move.player == player]
+        margin = math.hypot(*(lead.margin for lead in leads))
+        return Difference.around(sum(lead.value for lead in leads), margin)
+
+    last = verdicts[-1].chosen_worth
+    outcome = 1 - last if moves[-1].player else last
+    if replay.ending == "played" and len(moves) == len(decisions):
+        outcome = 0.5 if replay.winner is None else 1 - replay.winner
+    title = f"{replay.title}. {replay.result}"
+    totals = given_up(0), given_up(1)
+    return Review(pilot.name, pilot.seed, title, replay.names, moves, totals, outcome)
+
+
+def _without_search(pilot: Pilot) -> Pilot:
+    """The review is the search, so its imagined games are played by what guides the agent's."""
+    player = pilot.agent
+    if isinstance(player, IntegerAgent):
+        player = IntegerAgent(player.weights, pilot.seed, player._backend_name, greedy=True)
+    elif isinstance(player, SearchAgent):
+        player = HeuristicAgent(pilot.seed, player._backend_name)
+    return replace(pilot, agent=player)
+
+
+def _move(replay: Replay, frame: int, verdict: Verdict) -> Move:
+    decision, lead = replay.frames[frame].decision, verdict.lead
+    assert decision is not None
+    loss = max(0.0, lead.value)
+    best = verdict.rival if loss else decision.chosen
+    return Move(
+        frame=frame,
+        turn=replay.frames[frame].board.turn,
+        player=decision.player,
+        chosen=decision.chosen,
+        best=best,
+        chosen_text=decision.taken.text,
+        best_text=next(option.text for option in decision.options if option.id == best),
+        win_chance=min(1.0, verdict.chosen_worth + loss),
+        loss=loss,
+        interval=(max(0.0, lead.low), max(0.0, lead.high)),
+        mark=next((mark for mark, least in MARKS.items() if lead.low > 0 and loss >= least), ""),
+    )

@@ -1,0 +1,63 @@
+"""The options and the output that the commands of an analysis share."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from llgym.analysis.answers.result import Result
+from llgym.cli.players import AGENT_HELP, player_named
+
+DECK_HELP = "a name, a file, FILE#2 for one deck of several, or - for standard input"
+
+
+def add_options(
+    parser: argparse.ArgumentParser, agent: str = "champion", field: bool = True, ray: bool = True
+) -> None:
+    add = parser.add_argument
+    if field:
+        decks = (
+            "the decks to play against; a file gives all of its own (default: the players' lists)"
+        )
+        add("--field", nargs="+", metavar="DECK", help=decks)
+    add("--agent", default=agent, help=f"the pilot: {AGENT_HELP} (default: {agent})")
+    add("--seed", type=int, default=0, metavar="N", help="decides every game (default: 0)")
+    add("--json", type=output_path, metavar="FILE", help="write every figure")
+    add("--csv", type=output_path, metavar="FILE", help="write the rows of the tables")
+    add("--picture", type=picture_path, metavar="FILE", help="draw it, such as to a .png")
+    add("--threads", type=int, metavar="N", help="default: the cores that the process may use")
+    if ray:
+        add("--ray", metavar="ADDRESS", help="play on the Ray cluster at HOST:PORT, or `auto`")
+
+
+def options_of(args: argparse.Namespace) -> dict[str, Any]:
+    shared = {name: getattr(args, name) for name in ("field", "seed", "ray") if name in args}
+    return shared | {"agent": player_named(args.agent), "num_threads": args.threads}
+
+
+def show(result: Result, args: argparse.Namespace) -> None:
+    try:
+        if args.csv:
+            result.save_csv(args.csv)
+        if args.json:
+            result.save_json(args.json)
+        if args.picture:
+            result.save_picture(args.picture)
+    finally:
+        # Last, so that a closed pipe loses no file; always, so that a full disk loses no result.
+        print(result)
+
+
+def output_path(text: str) -> Path:
+    """Refuses a mistyped path before the games are played."""
+    path = Path(text).expanduser()
+    if path.is_dir() or not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a file in an existing folder")
+    return path
+
+
+def picture_path(text: str) -> Path:
+    from PIL import Image
+
+    if Image.registered_extensions().get(Path(text).suffix.lower()) not in Image.SAVE:
+        raise argparse.ArgumentTypeError(f"{text} does not end in an image format, such as .png")
+    return output_path(text)

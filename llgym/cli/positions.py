@@ -1,0 +1,31 @@
+"""The game that a command starts from: a position's file, or a frame of a replay."""
+
+import json
+from pathlib import Path
+
+from llgym import Game, Replay
+from llgym.checks import whole_number
+from llgym.replays.resuming import game_at
+
+FRAME_HELP = "the frame of the replay, as `llgym replay` counts them (default: its last)"
+_GZIP, _LARGEST = b"\x1f\x8b", 1 << 20
+
+
+def game_in(path: str, frame: int | None) -> Game:
+    with Path(path).expanduser().open("rb") as file:
+        data = file.read(_LARGEST + 1)
+    if data.startswith(_GZIP):
+        replay = Replay.load(Path(path).expanduser())
+        last = len(replay.frames)
+        return game_at(
+            replay, whole_number("--frame", last if frame is None else frame, 1, last) - 1
+        )
+    if frame is not None:
+        raise ValueError(f"{path} is not a replay, so it has no frames")
+    if len(data) > _LARGEST:
+        raise ValueError(f"{path}: over 1 MB, too large to be a position")
+    try:
+        position = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: neither a replay nor a position's JSON: {error}") from None
+    return Game.from_position(position)
