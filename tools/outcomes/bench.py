@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 from unittest import mock
 
-from llgym import Card
+from llgym import Card, CardError
 from llgym.cards.card import COLOURS
 from llgym.cards.catalogue import Catalogue, catalogue, official, use_catalogue
 from llgym.cards.compiler.assembler import Assembler
@@ -98,8 +98,12 @@ class Bench(Assembler):
         card = replace(self.cards[number], abilities=self.card.abilities)
         self.variants[script] = card, bytes(self.tables.cards[number])
 
-    def same_code(self, one: str, other: str) -> bool:
-        """Whether two added scripts are only two wordings of one program."""
+    def add_wrong(self, right: str, wrong: str) -> bool:
+        """False if the language refuses it, or if it only rewords the added script `right`."""
+        try:
+            self.add_script(wrong)
+        except CardError:
+            return False
 
         def program(text: str) -> tuple[object, ...]:
             placed = self.compiled[text, True]
@@ -107,9 +111,9 @@ class Bench(Assembler):
             code = placed.body.instructions, placed.guard.instructions
             return bare, code, self.variants[text][0].units
 
-        entries = [CardEntry.from_buffer_copy(self.variants[text][1]) for text in (one, other)]
+        entries = [CardEntry.from_buffer_copy(self.variants[text][1]) for text in (right, wrong)]
         entries[0].first_ability = entries[1].first_ability
-        return bytes(entries[0]) == bytes(entries[1]) and program(one) == program(other)
+        return bytes(entries[0]) != bytes(entries[1]) or program(right) != program(wrong)
 
     def set_up(self, trial: Trial) -> None:
         """Raises `ValueError` if it is no position."""

@@ -12,7 +12,6 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-from llgym import CardError
 from tools.outcomes.bench import Bench
 from tools.outcomes.figures import OFFICIAL, disagreement
 from tools.outcomes.lines import SETS, Ability, abilities_of, read_lines, replay
@@ -27,11 +26,7 @@ def mutations(abilities: list[Ability], rng: random.Random) -> Iterator[tuple[Ab
             continue
         wrong, bench = rng.choice(rng.choice(alike).scripts), Bench(ability.card)
         bench.add_script(ability.script)
-        try:
-            bench.add_script(wrong)
-        except CardError:
-            continue
-        if not bench.same_code(ability.script, wrong):
+        if bench.add_wrong(ability.script, wrong):
             yield ability, kind, wrong
 
 

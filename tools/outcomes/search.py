@@ -6,7 +6,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from llgym import Card, CardError
+from llgym import Card
 from tools.outcomes.bench import BLANK, Bench
 from tools.outcomes.drafts import Drafter
 from tools.outcomes.mutations import AMOUNT, sites
@@ -24,10 +24,10 @@ class Search:
         self.bench.add_script(script)
         self.kinds = {BLANK: AMOUNT}
         for site in sites(script):
-            with contextlib.suppress(CardError):
-                self.bench.add_script(site.scripts[0])
-                if not self.bench.same_code(script, site.scripts[0]):
-                    self.kinds[site.scripts[0]] = site.kind
+            if wrong := next(
+                (s for s in site.scripts[:2] if self.bench.add_wrong(script, s)), None
+            ):
+                self.kinds[wrong] = site.kind
         self.missed = list(self.kinds)
         self.found: list[tuple[Trial, list[str]]] = []
 
