@@ -52,6 +52,13 @@ def test_a_new_search_finds_trials_that_notice_mistakes():
         assert replay(EXAMPLE, script.replace(*mistake), trials) != right, mistake
 
 
+def test_a_search_gives_up_on_an_ability_that_never_acts():
+    script = "on enter: if the turn number is 0, draw 1"
+    stored = [Trial.parse("hand: this", "enter this left")]
+    trials = stored + Search(EXAMPLE, script, "seed").run(stored, [], patience=2)
+    assert not acts(replay(EXAMPLE, script, trials))
+
+
 def test_mutations_are_counted(capsys):
     measure.main(["--count", "12"])
     caught = int(capsys.readouterr().out.partition("The outcomes catch ")[2].split()[0])

@@ -24,10 +24,10 @@ class Search:
         self.bench.add_script(script)
         self.kinds = {BLANK: AMOUNT}
         for site in sites(script):
-            if wrong := next(
-                (s for s in site.scripts[:2] if self.bench.add_wrong(script, s)), None
-            ):
-                self.kinds[wrong] = site.kind
+            for wrong in site.scripts[:2]:
+                if self.bench.add_wrong(script, wrong):
+                    self.kinds[wrong] = site.kind
+                    break
         self.missed = list(self.kinds)
         self.found: list[tuple[Trial, list[str]]] = []
 
@@ -46,7 +46,7 @@ class Search:
         return [trial for trial, _ in self.found]
 
     def _explore(self, bases: list[Trial], patience: int) -> None:
-        near = [other for trial in bases for other in neighbours(trial)] if patience else []
+        near = [other for trial in bases for other in neighbours(trial)]
         tried = set(bases)
         fruitless = 0
         while self.missed and fruitless < patience * min(1 + len(self.missed) // 2, 5):
@@ -60,7 +60,7 @@ class Search:
                     trial = self.drafter.vary(trial)
             else:
                 trial = self.drafter.draft()
-            fruitless += not near
+            fruitless += BLANK in self.missed or not near
             if trial in tried:
                 continue
             tried.add(trial)
