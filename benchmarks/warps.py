@@ -6,16 +6,19 @@ Run it from the project's root: `python -m benchmarks.warps`.
 
 import argparse
 import re
+from dataclasses import replace
 
-import gymnasium as gym
 import numpy as np
 import pytest
 
-import llgym
+from llgym import Deck
+from llgym.backends import Backend, Settings, backend_class
 from llgym.backends.cuda import build
 from llgym.backends.cuda.kernels import kernels_for
 from llgym.backends.cuda.launch import OBSERVE_WARPS, WARP
 from llgym.backends.cuda.launcher import GROUPING, observe_tile
+from llgym.conformance.cases import deck_ids
+from llgym.engine.batch import Command, Opponent, Total
 from llgym.engine.observation.layout import LAYOUTS
 from tools.emulated_gpu import stand_ins
 from tools.emulated_gpu.stand_ins import H100, kernel
@@ -23,40 +26,41 @@ from tools.emulated_gpu.stand_ins import H100, kernel
 # An H100, and what each of its multiprocessors has.
 MULTIPROCESSORS = 132
 MOST_WARPS, REGISTERS, SHARED_BYTES = 64, 65_536, 228 * 1024
+OPPONENTS = ("self", "heuristic")
 SORTING = ("count_groups", "place_groups", "fill_order")
 SAMPLES, STEPS_APART, WARM_UP_STEPS = 16, 25, 200
 
 
-def make(games: int, backend: str, **options: str) -> gym.vector.VectorEnv:
-    decks = list(llgym.Deck.built_in())
-    options = {"obs_mode": "compressed", "obs_dtype": "uint8"} | options
-    return gym.make_vec(
-        "LoveLiveVec-v0", games, backend=backend, deck=decks, opponent_deck=decks, **options
-    )
-
-
-def games_under_way(games: int, opponent: str) -> np.ndarray:
+def games_under_way(games: int, opponent: str) -> tuple[Settings, np.ndarray]:
     """No two are alike: copies of one game would keep a warp's lanes together."""
-    envs = make(-(-games // SAMPLES), "numba", opponent=opponent)
-    envs.reset(seed=0)
-    snapshots = []
+    decks = tuple(map(deck_ids, Deck.built_in()))
+    code = getattr(Opponent, opponent.upper())
+    settings = Settings((decks, decks), obs_mode="compressed", obs_dtype="uint8", opponent=code)
+    batch, records = backend_class("numba")(settings, -(-games // SAMPLES)), []
+    batch.seeds[:], batch.selected[:] = range(batch.num_games), True
+    batch.run(Command.RESET)
     for step in range(1, WARM_UP_STEPS + SAMPLES * STEPS_APART + 1):
-        envs.step(envs.sample_actions())
+        random_step(batch)
         if step > WARM_UP_STEPS and step % STEPS_APART == 0:
-            snapshots.append(envs.snapshot())
-    return np.concatenate(snapshots)[:games]
+            records.append(batch.games.copy())
+    return settings, np.concatenate(records)[:games]
 
 
-def count_a_step(records: np.ndarray, **options: str) -> int:
+def random_step(batch: Backend) -> None:
+    batch.run(Command.SAMPLE)
+    batch.put_actions(batch.choices)
+    batch.run(Command.STEP)
+
+
+def count_a_step(settings: Settings, records: np.ndarray) -> int:
     """Leave the counts of one step in the kernels, and return its decisions."""
-    envs = make(len(records), "cuda", **options)
-    envs.reset(seed=0)
-    envs.restore(records)
-    envs.log()
+    batch = backend_class("cuda")(settings, len(records))
+    batch.games[...] = batch.from_host(records)
+    batch.samplers[...] = batch.from_host(np.arange(len(records)))
     for name in ("play", "observe", "sample", *SORTING):
         kernel(name).clear_counts()
-    envs.step(envs.sample_actions())
-    return envs.log()["decisions"]
+    random_step(batch)
+    return int(batch.to_host(batch.totals)[:, Total.DECISIONS].sum())
 
 
 def cost(*names: str) -> tuple[int, float]:
@@ -81,7 +85,7 @@ def resident_observe_warps(obs_mode: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=65_536)
-    parser.add_argument("--opponents", nargs="+", default=["self", "heuristic"])
+    parser.add_argument("--opponents", nargs="+", default=OPPONENTS, choices=OPPONENTS)
     parser.add_argument("--grouping", nargs="+", default=["1", "0"], choices=["1", "0"])
     parser.add_argument("--functions", type=int, default=0, help="list the costliest of `play`")
     args = parser.parse_args()
@@ -92,10 +96,10 @@ def main() -> None:
     print(f"\nplay, with its sorting: warp instructions a decision, {args.games:,} games")
     print("opponent   grouping      all  sorting  lanes  longest warp")
     for opponent in args.opponents:
-        records = games_under_way(args.games, opponent)
+        settings, records = games_under_way(args.games, opponent)
         for grouping in args.grouping:
             patch.setenv(GROUPING, grouping)
-            decisions = count_a_step(records, opponent=opponent)
+            decisions = count_a_step(settings, records)
             warps, lanes = cost("play", *SORTING)
             print(
                 f"{opponent:<10} {grouping:>8} {warps / decisions:>8,.0f} "
@@ -112,7 +116,7 @@ def main() -> None:
     print("obs_mode   obs_dtype     all  lanes  resident warps")
     for obs_mode in LAYOUTS:
         for obs_dtype in ("uint8", "float32"):
-            count_a_step(records, opponent=opponent, obs_mode=obs_mode, obs_dtype=obs_dtype)
+            count_a_step(replace(settings, obs_mode=obs_mode, obs_dtype=obs_dtype), records)
             warps, lanes = cost("observe")
             print(
                 f"{obs_mode:<10} {obs_dtype:<9} {warps / len(records):>7,.0f} {lanes:>6.1f} "

@@ -40,10 +40,10 @@ def test_sampling_has_a_small_kernel():
 
 
 def test_grouping_puts_like_steps_in_one_warp(gpu, monkeypatch):
-    records, costs = warps.games_under_way(512, "self"), []
+    games, costs = warps.games_under_way(512, "self"), []
     for grouping in "10":
         monkeypatch.setenv(warps.GROUPING, grouping)
-        warps.count_a_step(records, opponent="self")
+        warps.count_a_step(*games)
         costs.append(warps.cost("play")[0])
     assert costs[0] < 0.9 * costs[1]
 
