@@ -18,7 +18,11 @@ def snippets(page):
     return [code for skipped, code in SNIPPET.findall(page.read_text("utf-8")) if not skipped]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=lambda p: p.name)
+# tests/libraries runs its own page, in the process that has already imported those libraries.
+WITH_SNIPPETS = [page for page in PAGES if snippets(page) and page.name != "libraries.md"]
+
+
+@pytest.mark.parametrize("page", WITH_SNIPPETS, ids=lambda page: page.name)
 def test_a_pages_snippets_run_in_order(page, tmp_path, monkeypatch):
     script = tmp_path / "snippets.py"
     script.write_text("\n".join(snippets(page)), "utf-8")
