@@ -48,7 +48,8 @@ def _from_checkpoint(path: str | os.PathLike[str], options: AgentOptions) -> Age
     how = options.seed, options.backend, options.greedy
     if is_integer(checkpoint):
         return IntegerAgent(checked_weights(checkpoint, path), *how)
-    return NetworkAgent(*checked_network(checkpoint, path), *how)
+    architecture, weights = checked_network(checkpoint, path)
+    return NetworkAgent(architecture, weights, *how)
 
 
 def _master(options: AgentOptions) -> Agent:

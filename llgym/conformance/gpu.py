@@ -24,7 +24,7 @@ from llgym.engine.batch import Command
 COMPARED_GAMES = 12
 STEPS = 12
 # Every game ends on the last step of a graph's check, so that a flag left stale would show.
-_SHORT_GAMES = {
+_SHORT_GAMES: dict[str, Any] = {
     "obs_mode": "compressed",
     "rewards": "shaped",
     "copy": False,

@@ -18,7 +18,7 @@ Take = Callable[[Any], Any]
 UNDER_WAY = {"episode_return": 0.0, **dict.fromkeys(OUTCOME_COLUMNS, 0), "winner": NOBODY}
 FINISHED_MASK = np.eye(1, ACTION_COUNT, dtype=np.int8)[0]
 # The types of the buffers that the values come from. The rest are int32.
-_TYPES = {
+_TYPES: dict[str, Any] = {
     "action_mask": np.asarray,
     "player": np.int8,
     "illegal_action": np.asarray,  # Gymnasium takes a `np.bool_` for an object
@@ -63,7 +63,7 @@ def step_result(games: Runner, take: Take, everyone: Any, ended: Any) -> Step:
         episode |= {name: np.where(ended, episode[name], none) for name, none in UNDER_WAY.items()}
     info |= episode
     if backend.settings.autoreset == Autoreset.SAME_STEP:
-        final = {name: info[name] for name in ("illegal_action", "played_action") if name in info}
+        final: Info = {key: info[key] for key in ("illegal_action", "played_action") if key in info}
         final["player"] = outcomes[:, Outcome.LAST_PLAYER]
         if games.fixed_info:
             final["player"] = final["player"].astype(np.int8)

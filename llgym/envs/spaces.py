@@ -22,7 +22,7 @@ def observation_space(settings: Settings, mask_in_obs: bool) -> Box | Dict:
 
 def batched(space: Any, count: int) -> Box | Dict:
     if isinstance(space, Dict):
-        return Dict([(name, BatchedBox(part, count)) for name, part in space.items()])
+        return Dict([(name, batched(part, count)) for name, part in space.items()])
     return BatchedBox(space, count)
 
 

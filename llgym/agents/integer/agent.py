@@ -84,6 +84,6 @@ class IntegerAgent(CompiledAgent):
         tables, network = Tables.from_buffer(card_tables().data), self._policy.data
         assert network is not None
         code, weights, opinion = self._backend.network_code(), network.ctypes.data, Opinion()
-        for state in (GameState * len(records)).from_buffer(records):
+        for state in (GameState * len(records)).from_buffer(records.data):
             consult(code, state, tables, weights, 0, 0, ctypes.addressof(opinion))
             yield opinion

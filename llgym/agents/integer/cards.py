@@ -151,7 +151,7 @@ def _scripted(tables: Tables, ability: Any) -> Iterator[tuple[str, float]]:
 
 
 def _instructions(tables: Tables, start: int) -> list[Any]:
-    code = []
+    code: list[Any] = []
     while start and (step := tables.code[start + len(code)]).op != Op.END:
         code.append(step)
     return code

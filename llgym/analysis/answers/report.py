@@ -171,7 +171,7 @@ def watch(dealer: Dealer, job: tuple[np.ndarray, range]) -> Watched:
     drawn, down = np.zeros((2, len(records)), np.int64)
     lives = [np.empty((0, 3), np.int64)]
     for _ in range(MAX_DECISIONS):
-        actions = pilot.choose(records)
+        actions: Any = pilot.choose(records)
         # The last pick may run on to the heart check, so the cards are noted as they are picked.
         setting = (games["step"] == Step.SET_DOWN) & (games["to_move"] == 0)
         picks = setting & (action_block(actions) == PICK_BLOCK)

@@ -120,7 +120,7 @@ def _plain(value: Any) -> Any:
 
 
 def _flat(row: Row) -> Row:
-    flat = {}
+    flat: Row = {}
     for key, value in row.items():
         if isinstance(value, Estimate):
             flat |= {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}

@@ -44,10 +44,10 @@ _EPISODE = GameState.episode.offset  # type: ignore[attr-defined]
 # The seed and the episode's number, which decide the games that follow this one.
 _STREAM = slice(_EPISODE, _EPISODE + Episode.steps.offset)  # type: ignore[attr-defined]
 _TURN_FIELDS = (
-    GameState.turn.offset,
-    _EPISODE + Episode.first_turn.offset,
-    GameState.turn_limit.offset,
-)  # type: ignore[attr-defined]
+    GameState.turn.offset,  # type: ignore[attr-defined]
+    _EPISODE + Episode.first_turn.offset,  # type: ignore[attr-defined]
+    GameState.turn_limit.offset,  # type: ignore[attr-defined]
+)
 _copy = methodcaller("copy")
 
 
