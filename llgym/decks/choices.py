@@ -44,8 +44,8 @@ def _first_pool(entry: Card) -> int:
     """The place in SETS of the first pool that has a card, or a place after them all."""
     if entry.id >= FIRST_USER_ID:
         return len(SETS)
-    series, product, _ = entry.number.split("-")
-    for name in (product, f"{series}-{product}"):
+    product = entry.number.rpartition("-")[0]
+    for name in (product.partition("-")[2], product):
         if name in SETS:
             return SETS.index(name)
     # The card data do not date starter decks, promotional cards or the earlier premium boosters.
