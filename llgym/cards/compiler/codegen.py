@@ -215,7 +215,19 @@ class _Generator:
             self.code.set_registers |= node.cards << register
         self.in_accumulator.add(node.name)
 
+    def is_hidden_from(self, picker: int, cards: "Node | None") -> bool:
+        """Whether these cards are found in another player's hand or deck."""
+        if not isinstance(cards, Do):
+            return False
+        if cards.op == Op.ZONE:
+            return cards.arg in (Zone.HAND, Zone.DECK) and self.player(cards.who) != picker
+        also = cards.value if cards.op in (Op.EITHER, Op.CHOOSE_EITHER) else None
+        return self.is_hidden_from(picker, cards.cards) or self.is_hidden_from(picker, also)
+
     def instruction(self, node: Do) -> None:
+        picks = node.op in (Op.CHOOSE, Op.CHOOSE_EITHER)
+        if picks and self.is_hidden_from(self.player(node.who), node):
+            raise ScriptError("expected cards that the player who picks can see")
         value = self.resolve(node.value)
         constant = 0 if node.constant is None else self.number(node.constant)
         computed = not isinstance(value, int | Recall)
