@@ -26,6 +26,7 @@ from llgym.cards.compiler.printed import PrintedTables
 from llgym.cards.language.grammar import meaning, parse
 from llgym.cards.linker import ability_text
 from llgym.game.one_record import tables
+from llgym.game.positions.references import abilities_of
 
 Ability = tuple[llgym.Card, int]  # a card, and the place of the ability on it
 STARTERS = [name for name in llgym.Deck.built_in() if not name.endswith("_cup")]
@@ -78,8 +79,8 @@ def feature_unused(traits: list[Ability], seed: int) -> int:
     """While counting, play decks built around each card with an unused ability. Counts games."""
     db, rng, cards, games = tables(), random.Random(seed), llgym.playable_cards(), 0
     for card in cards:
-        first = db.cards[card.id].first_ability
-        wanted = [first + n for n in range(len(card.abilities)) if (card, n) not in traits]
+        created = enumerate(abilities_of(card.id))  # gained and delayed ones too
+        wanted = [ability for place, ability in created if (card, place) not in traits]
         for _ in range(TRIES):
             if all(db.uses[number] for number in wanted):
                 break
