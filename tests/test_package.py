@@ -64,7 +64,7 @@ def test_importing_llgym_and_its_commands_loads_no_heavy_library():
 
 
 def test_a_game_fits_in_two_kilobytes():
-    assert GAME_BYTES <= 2112
+    assert GAME_BYTES <= 2240
 
 
 def test_the_engine_names_no_card():

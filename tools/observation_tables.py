@@ -20,6 +20,7 @@ FIELDS = {
     "`stage`": MEMBER_FIELDS,
     "`slots`": SLOT_FIELDS,
     "A card's row": CARD_FIELDS,
+    **{f"`{block.name}`": block.fields for block in LAYOUTS["complete"].blocks[5:]},
 }
 
 

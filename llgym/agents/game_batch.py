@@ -17,7 +17,7 @@ from llgym.backends.scratch import scratch_batch
 from llgym.cards.card import Card
 from llgym.cards.linker import added_cards, adopt_cards
 from llgym.core.primitives import LOW_63
-from llgym.decks.choices import DeckChoice
+from llgym.decks.choices import DeckChoice, guessed_list
 from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Status
@@ -27,7 +27,8 @@ from llgym.game.seeds import engine_seed
 
 LONGEST_PLAY_OUT = 10_000  # decisions, since two players who only pass would never finish
 # Games go through the backend so many at a time: on a CPU, few enough to stay in its caches.
-_HOST_CHUNK, _DEVICE_CHUNK = 1024, 65536
+_HOST_CHUNK, _DEVICE_CHUNK = 512, 65536
+_SMALLEST_BUFFERS = {"obs_mode": "compressed", "obs_dtype": "uint8"}
 
 
 class GameBatch:
@@ -106,8 +107,10 @@ class GameBatch:
         """What one player, or one for each game, may know. None stands for each game's mover."""
         seen = np.empty((len(self), observed_size(obs_mode, obs_dtype)), obs_dtype)
         inputs = {"players": self._players(players)}
-        settings = {"obs_mode": obs_mode, "obs_dtype": obs_dtype}
-        return self._run(Command.OBSERVE, None, inputs, seen, **settings)
+        for part, batch in self._chunks(len(self), inputs, obs_mode=obs_mode, obs_dtype=obs_dtype):
+            batch.run_over(Command.OBSERVE, self._records[part])
+            seen[part] = batch.to_host(batch.observations[: part.stop - part.start])
+        return seen
 
     def determinize(
         self, players: Any, seeds: Any, opponent_deck: DeckChoice | None = None
@@ -116,10 +119,9 @@ class GameBatch:
 
         `players` is as for `observe`. From one seed, game `i` gets that seed plus `i`.
         """
-        if opponent_deck is not None:
-            raise NotImplementedError("opponent_deck")
+        listed = guessed_list(opponent_deck)
         inputs = {"players": self._players(players), "seeds": self._seeds(seeds)}
-        return self._with(self._run(Command.DETERMINIZE, None, inputs))
+        return self._with(self._run(Command.REDEAL, None, inputs, guessed_list=listed))
 
     def play_out(self, agents: Any = "heuristic") -> np.ndarray:
         """Play every game to its end, by one agent or by a pair, and return the winners."""
@@ -208,39 +210,32 @@ class GameBatch:
         return records
 
     def _run(
-        self,
-        command: int,
-        rows: np.ndarray | None,
-        inputs: dict[str, np.ndarray],
-        observations: np.ndarray | None = None,
-        **settings: Any,
+        self, command: int, rows: np.ndarray | None, inputs: dict[str, np.ndarray], **settings: Any
     ) -> np.ndarray:
-        """The new records, or the `observations`, of these games or of all. None is changed."""
-        count = len(self) if rows is None else len(rows)
-        out = np.empty((count, GAME_BYTES), np.uint8) if observations is None else observations
+        """What a command makes of these games' records, or of all. Our own stay as they are."""
+        records = np.empty_like(self._records) if rows is None else self._records[rows]
+        for part, batch in self._chunks(len(records), inputs, **_SMALLEST_BUFFERS, **settings):
+            if rows is None:
+                records[part] = self._records[part]  # now, so that the engine finds it in cache
+            try:
+                batch.run_over(command, records[part])
+            except (EngineError, ValueError) as error:
+                games = range(len(self)) if rows is None else rows
+                raise _renumbered(error, games[part]) from None
+        return records
+
+    def _chunks(
+        self, count: int, inputs: dict[str, np.ndarray], **settings: Any
+    ) -> Iterator[tuple[slice, Backend]]:
+        """Some of `count` games at a time, each with a backend that holds their `inputs`."""
         chunk = _HOST_CHUNK if self._backend.on_host else _DEVICE_CHUNK
-        settings = {"obs_mode": "compressed", "obs_dtype": "uint8"} | settings
         for start in range(0, count, chunk):
             size = min(chunk, count - start)
-            part = slice(start, start + size)
             batch = scratch_batch(self._backend, size, num_threads=len(usable_cores()), **settings)
-            batch.games[:size] = batch.from_host(
-                self._records[part if rows is None else rows[part]]
-            )
             for name, values in inputs.items():
                 buffer = batch.buffers[name]
-                buffer[:size] = batch.from_host(values[part].astype(buffer.dtype))
-            try:
-                batch.run(command, 0, size)
-                if not batch.on_host:
-                    batch.raise_faults()
-            except (EngineError, ValueError) as error:
-                raise _renumbered(
-                    error, range(count)[part] if rows is None else rows[part]
-                ) from None
-            result = batch.games if observations is None else batch.observations
-            out[part] = batch.to_host(result[:size])
-        return out
+                buffer[:size] = batch.from_host(values[start : start + size].astype(buffer.dtype))
+            yield slice(start, start + size), batch
 
 
 def _on_host(values: Any) -> np.ndarray:

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from llgym.cards.catalogue import catalogue
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Ids, Tables
 from llgym.core.deck_tables import CONSTRUCTED
@@ -32,6 +33,7 @@ from llgym.engine.batch import (
     Opponent,
 )
 from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.policies.renumbering import Guess
 from llgym.engine.policies.seats import Policy, Seat
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Fault
 
@@ -102,6 +104,7 @@ class Settings:
     thread_affinity_offset: int | None = None
     tables: np.ndarray = field(default_factory=card_tables, repr=False, compare=False)
     seats: tuple[CompiledPolicy, ...] = ()
+    guessed_list: Ids = ()  # what REDEAL gives the viewer's opponent; () keeps the true list
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Settings":
         return self
@@ -143,6 +146,7 @@ class Backend(ABC):
     offers: Any
     dealt: Any
     new_episodes: Any
+    guesses: Any
     alerts: Any
 
     def __init__(self, settings: Settings, num_games: int) -> None:
@@ -166,6 +170,7 @@ class Backend(ABC):
             "scales": scales,
             "patterns": patterns,
             **_deck_constants(settings),
+            "guessed_list": np.array(settings.guessed_list or (0,) * 60, np.int16),
             "scenarios": np.frombuffer(b"".join(settings.scenarios), np.uint8).copy(),
         }
         self._constants = {name: self.from_host(array) for name, array in constants.items()}
@@ -183,6 +188,15 @@ class Backend(ABC):
     @abstractmethod
     def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
         """Carry out a `Command` on games `start` to `stop`, and raise their faults."""
+
+    def run_over(self, command: int, records: np.ndarray) -> None:
+        """`run` a command on the caller's rows, in place of the first games, and wait for it."""
+        count = len(records)
+        self.games[:count] = self.from_host(records)
+        self.run(command, 0, count)
+        if not self.on_host:
+            self.raise_faults()
+        records[:] = self.to_host(self.games[:count])
 
     def play(self, command: int, start: int = 0, stop: int | None = None) -> None:
         """`run` an env's STEP, REPLY or RESET, so that a recorder or a picture can follow it."""
@@ -266,6 +280,7 @@ class Backend(ABC):
             "seating": ((games, 2), np.int32),
             "offers": ((games, LOTS, OFFER_SIZE), np.int32),
             "dealt": ((games, LOTS), np.int32),
+            "guesses": ((games, ctypes.sizeof(Guess)), np.uint8),
             "outcomes": ((games, OUTCOMES), np.int32),
             "totals": ((games, TOTALS), np.float64),
             "alerts": ((1,), np.int64),
@@ -348,6 +363,11 @@ def _error(fault: int, game: int, action: int) -> Exception:
         return ValueError(f"game {game}: action {action} is outside 0 to {ACTION_COUNT - 1}")
     if fault == Fault.ILLEGAL_ACTION:
         return ValueError(f"game {game}: action {action} is not legal now")
+    if fault == Fault.LIST_LACKS_CARD:
+        return ValueError(
+            f"game {game}: opponent_deck has too few copies of {catalogue().by_id[action]} "
+            "for the cards that the opponent is known to have"
+        )
     if fault == Fault.NEEDS_RESET:
         return RuntimeError(f"game {game} has ended: reset it before stepping it again")
     if fault == Fault.NO_DECISION:

@@ -11,11 +11,13 @@ from llgym.agents.integer.weights import SHAPES
 from llgym.backends import Settings
 from llgym.backends.base import HEURISTIC, RANDOM
 from llgym.backends.python import PythonBackend
-from llgym.core.card_tables import Ids
+from llgym.core.card_tables import Ids, Tables
+from llgym.core.codes import Zone
 from llgym.core.deck_tables import CONSTRUCTED
 from llgym.decks.choices import pool_ids
 from llgym.decks.deck import Deck
 from llgym.engine.batch import Autoreset, Command, Illegal, Opponent
+from llgym.engine.rules.zones import look_at_deck, take_from_deck
 from llgym.engine.state.record import GameState
 
 RANDOM_DECK: Ids = ()
@@ -65,7 +67,7 @@ def cases() -> tuple[Case, ...]:
             autoreset=same_step,
             max_steps=8,
         )
-        for mode in ("standard", "compressed", "attention", "imax")
+        for mode in ("standard", "compressed", "attention", "imax", "complete")
         for dtype in ("uint8", "float32")
     ]
     return (
@@ -99,12 +101,21 @@ def cases() -> tuple[Case, ...]:
             opponent=heuristic,
             max_turns=2,
         ),
+        case(
+            "guessed-list",
+            games=2,
+            steps=4,
+            scenarios=_midgames(replace(base, decks=(decks[:1],) * 2), refreshed=True),
+            guessed_list=decks[0],
+            obs_mode="complete",
+        ),
+        case("wrong-list", games=2, steps=2, scenarios=scenarios, guessed_list=decks[1]),
         case("odd-batch", games=67, steps=4, obs_mode="standard", autoreset=same_step, max_steps=3),
         case("threads", games=515, steps=2, num_threads=2),
     )
 
 
-def _midgames(settings: Settings) -> tuple[bytes, ...]:
+def _midgames(settings: Settings, refreshed: bool = False) -> tuple[bytes, ...]:
     """Games under way, for cases that are too short to build them."""
     backend = PythonBackend(settings, 3)
     backend.seeds[:] = np.arange(3)
@@ -115,4 +126,13 @@ def _midgames(settings: Settings) -> tuple[bytes, ...]:
             backend.run(Command.SUGGEST)
             backend.actions[:] = backend.choices
             backend.run(Command.ACT, index, index + 1)
+        for player in range(2 * refreshed):
+            _run_through_the_deck(GameState.from_buffer(row), backend.batch.tables[0], player)
     return tuple(row.tobytes() for row in backend.games)
+
+
+def _run_through_the_deck(g: GameState, db: Tables, player: int) -> None:
+    """Mill until the deck is refreshed, then lose track of some of its cards."""
+    take_from_deck(g, db, player, g.players[player].deck_size + 2, Zone.WAITING)
+    look_at_deck(g, db, player, player, 3, 0)
+    take_from_deck(g, db, player, 2, Zone.HAND)

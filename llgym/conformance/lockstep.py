@@ -156,6 +156,7 @@ def _check_search_commands(pair: _Pair) -> None:
         pair.write("players", player)
         pair.write("seeds", 11 + player)
         pair.run(Command.DETERMINIZE, 0, 2)
+        pair.run(Command.REDEAL, 0, 2)
         pair.run(Command.OBSERVE, 0, 2)
     for actions in (pair.choose(Command.SAMPLE), ACTION_COUNT, NO_ACTION):
         pair.write("actions", actions)

@@ -41,6 +41,7 @@ class Ability(Record):
     reads: I16  # with `writes`, decides whether the order of two triggers can matter
     writes: I16
     set_registers: I16  # those that hold cards, as bits
+    named_registers: I16  # those that hold what its script refers back to
     zones: I16  # where it works, as bits
     kinds: I8
     areas: I8  # 0 for anywhere

@@ -33,6 +33,14 @@ def deck_ids(option: str, deck: DeckChoice) -> Ids:
     return _playable_ids(Deck.load(deck), catalogue())
 
 
+def guessed_list(deck: DeckChoice | None) -> Ids:
+    """The ids of a list that stands in for the opponent's, or none for their true one."""
+    ids = () if deck is None else deck_ids("opponent_deck", deck)
+    if deck is not None and deck in FRESH_DECKS:
+        raise ValueError(f"opponent_deck must be one list here, not {deck!r}")
+    return ids
+
+
 @functools.lru_cache(maxsize=256)
 def _playable_ids(deck: Deck | str, cards: Catalogue) -> Ids:
     loaded = deck if isinstance(deck, Deck) else Deck.load(deck)

@@ -19,6 +19,7 @@ from llgym.core.records import (
     codes,
     record,
 )
+from llgym.engine.policies.renumbering import Guess
 from llgym.engine.policies.seats import Seat
 from llgym.engine.state.record import GameState
 
@@ -37,9 +38,10 @@ class Command:
     ACT = 7  # take `actions`, or none where negative, with no opponent and no episode
     DEAL = 8  # start a game from `seeds`, with no opponent
     INDEX = 9  # finish setting up a position, and run it to its first decision
-    DETERMINIZE = 10  # for `players`, from `seeds`
+    DETERMINIZE = 10  # for `players`, from `seeds`, as the `search` agent redeals
     ROLLOUT = 11  # take `actions` as ACT does, then have both players' seats play to the end
     ADOPT = 12  # where `selected`: set `dealt` and the opponent for a game that was put in place
+    REDEAL = 13  # the same as DETERMINIZE, but true to known groups and to any `guessed_list`
 
 
 @codes
@@ -139,12 +141,14 @@ class Batch(Record):
     offers: I32Pointer  # an `Offer` for each `Lot`. With no seat on offer, `seating` stays.
     dealt: I32Pointer  # the number that each `Lot` drew
     new_episodes: I8Pointer  # set at each deal, for the caller to clear
+    guesses: Annotated[list[Guess], ctypes.POINTER(Guess)]  # what REDEAL works in
 
     alerts: I64Pointer  # one value, set to 1 when any game gets a fault
     # From uint8 to float32 values: the few different runs of 16 factors, and each run's own.
     scales: F32Pointer
     patterns: BytePointer
     decks: I16Pointer  # rows of 60 ids; zeros for a random deck
+    guessed_list: I16Pointer  # 60 ids, or zeros for the true list
     pool: I16Pointer  # members, then lives
     deck_tables: Annotated[list[DeckTables], ctypes.POINTER(DeckTables)]
     scenarios: Annotated[list[GameState], ctypes.POINTER(GameState)]

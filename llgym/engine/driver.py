@@ -1,8 +1,10 @@
 """What each command does to a game, and the loop over games that the CPU backends run."""
 
+from llgym.core.codes import SLOTS
 from llgym.core.primitives import (
     address_of,
     bytes_at,
+    copy_bytes,
     fetch,
     finish_stores,
     inline,
@@ -26,8 +28,10 @@ from llgym.engine.episodes import (
     step_game,
 )
 from llgym.engine.observation.cards import encode
+from llgym.engine.policies.belief import guess_list
 from llgym.engine.policies.determinize import determinize
 from llgym.engine.policies.seats import seat_action
+from llgym.engine.policies.worlds import redeal
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.rules.decisions import is_legal, legal_count, nth_legal
 from llgym.engine.rules.setup import index_cards
@@ -64,6 +68,15 @@ def operate(b: Batch, index: int, command: int) -> None:
     elif command == Command.ADOPT:
         if b.selected[index]:
             adopt_game(b, index)
+    elif command == Command.REDEAL:
+        guess, key = b.guesses[index], mix(b.seeds[index] ^ SAMPLE_STREAM)
+        if b.guessed_list[0]:
+            copy_bytes(address_of(guess.listed), address_of(b.guessed_list), 2 * SLOTS)
+            g.key, g.draws = mix(key), 0
+            b.actions[index] = guess_list(g, db, b.players[index], guess)
+            if b.actions[index]:
+                flag(b, index, Fault.LIST_LACKS_CARD)
+        redeal(g, db, b.players[index], key, guess)
     elif command == Command.INDEX:
         for player in range(2):
             index_cards(db, g.players[player])
@@ -99,7 +112,7 @@ def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> Non
     due = row if b.floats and not b.streaming else address_of(scratch)
     fetch(due, 0, 8)
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target), due)
-    fetch(address_of(b.games[index + 1]), 20, 27)
+    fetch(address_of(b.games[index + 1]), 20, 29)
     if b.floats:
         scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size, b.streaming)
 

@@ -9,7 +9,7 @@ import numpy as np
 from llgym.backends import Backend, backend_class
 from llgym.cards.card import Card
 from llgym.cards.linker import added_cards, adopt_cards
-from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, pool_for
+from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, guessed_list, pool_for
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
 from llgym.engine.observation.board import phase_of
 from llgym.engine.observation.layout import LAYOUTS
@@ -160,7 +160,7 @@ class Game:
         """
 
         def observe(record: bytearray, viewer: int) -> bytes:
-            return self._of(record, self._backend).observe(viewer, "imax", "uint8").tobytes()
+            return self._of(record, self._backend).observe(viewer, "complete", "uint8").tobytes()
 
         return self._past().key(_player(player), observe)
 
@@ -178,11 +178,17 @@ class Game:
         game._recall = self._recall
         return game
 
-    def determinize(self, player: int, seed: int = 0) -> "Game":
-        """A copy in which the cards that `player` cannot see, and all shuffles, are dealt anew."""
+    def determinize(
+        self, player: int, seed: int = 0, opponent_deck: DeckChoice | None = None
+    ) -> "Game":
+        """A copy in which the cards that `player` cannot see, and all shuffles, are dealt anew.
+
+        `opponent_deck` takes the place of the other player's true list.
+        """
         game = self.copy()
         inputs = {"players": _player(player), "seeds": engine_seed(seed)}
-        run_on(game._record, game._backend, Command.DETERMINIZE, inputs)
+        listed = guessed_list(opponent_deck)
+        run_on(game._record, game._backend, Command.REDEAL, inputs, guessed_list=listed)
         game._recall = self._past().redealt(inputs["players"], bytes(game._record))
         return game
 

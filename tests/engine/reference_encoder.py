@@ -16,6 +16,7 @@ from llgym.engine.state.card_sets import owner_of
 from llgym.engine.state.record import NO_CARD, Energy, Prompt, Step
 from llgym.engine.state.stats import card_value, price_of
 from llgym.game.one_record import tables
+from tests.engine import reference_complete
 
 PROMPTS = """main cards trigger which_activated which_trigger use_trigger energy yes_no option
     colour player deck_end area number baton"""
@@ -53,7 +54,7 @@ def encode(game, viewer):
         "opponent_cards": [them.visible_row(*place) for place in them.visible()],
         "opponent_seen": [printed(card) for card in them.shown()],
         "opponent_recent": [printed(them.cards[slot]) for slot in them.p.recent if slot != NO_CARD],
-    }
+    } | reference_complete.encode(decision, you, them)
 
 
 def slots_in(bits):
@@ -142,7 +143,8 @@ class _Decision:
         if self.playing:
             row["price"] = g.play.price
         if self.resolving:
-            row["ability"] = min(g.ability - db.cards[card].first_ability + 1, 8)
+            place = g.ability - db.cards[card].first_ability + 1
+            row["ability"] = place if 1 <= place <= 8 else 8
             row["progress"] = min(g.pc - db.abilities[g.ability].code, 255)
         return row
 
@@ -288,7 +290,7 @@ class _Side:
         return 17 if zone == Zone.UNDER else ZONE_CODES[zone]
 
     def card_row(self, slot, zone, known_in_deck):
-        once, twice, other_once, other_twice = (bits >> slot & 1 for bits in self.p.used)
+        first, second = (min(count, 2) for count in reference_complete.uses(self.p, slot))
         return printed(self.cards[slot]) | {
             "zone": self.zone_code(slot, zone, known_in_deck),
             "mark": self.mark(slot),
@@ -297,7 +299,7 @@ class _Side:
             "in_live_zone": zone in (Zone.LIVE, Zone.SET),
             "in_waiting_room": zone == Zone.WAITING,
             "in_success_zone": zone == Zone.SUCCESS,
-            "uses": once + twice + 3 * (other_once + other_twice),
+            "uses": first + 3 * second,
         }
 
     def own_row(self, slot):

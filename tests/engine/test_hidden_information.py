@@ -55,6 +55,7 @@ def test_a_positions_slots_do_not_depend_on_the_order_of_a_deck():
             continue
         for side in position["players"]:
             known = side.get("known_deck", []) + side.get("exposed_deck", [])
+            known += [at for group in side.get("deck_groups", []) for at in group.get("places", [])]
             shuffle_unknown(side["deck"], known, rng)
         twin = llgym.Game.from_position(position)
         assert all(received(twin, viewer) == received(game, viewer) for viewer in (0, 1))
@@ -75,7 +76,8 @@ def test_determinize_keeps_what_the_player_sees_and_varies_the_rest():
             guesses = [game.determinize(viewer, seed) for seed in range(4)]
             assert all(received(guess, viewer) == received(game, viewer) for guess in guesses[:2])
             rival = game.state.players[1 - viewer]
-            if rival.cards[Zone.HAND] & ~rival.rival_knows and rival.deck_size > 20:
+            unplaced = rival.cards[Zone.DECK] & ~sum(rival.group_places)
+            if rival.cards[Zone.HAND] & ~rival.rival_knows and unplaced.bit_count() > 20:
                 hands = {guess.state.players[1 - viewer].cards[Zone.HAND] for guess in guesses}
                 assert len(hands) > 1
 

@@ -6,13 +6,17 @@ import numpy as np
 import pytest
 
 import llgym
+from llgym.core.codes import EnergyJob
 from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.state.record import PlayStep, Prompt, Step
+from llgym.game.one_record import tables
 from tests.engine import reference_encoder
 from tests.support.example_cards import COST_2, COST_4, COST_9, COST_13, SCORE_1, SCORE_2, SCORE_3
 from tests.support.play import Table
 from tests.support.sampled_games import sampled_games
 
-MODES = ("standard", "compressed", "attention", "imax")
+MODES = ("standard", "compressed", "attention", "imax", "complete")
+GRANTS = "PL!S-bp2-008"  # its ability gives it another
 # An opponent's row tells nothing of their hand's prices, or of what they know that you know.
 ALWAYS_ZERO = {"cards.spare", *(f"opponent_cards.{name}" for name in ("price", "exposed", "spare"))}
 ALWAYS_ZERO |= {"opponent_seen.mark", "opponent_recent.mark"}
@@ -50,10 +54,64 @@ def rare_states():
     return Table(them=side | {"stage": side["stage"][::-1], "energy": 9}, **side).game
 
 
+def rarer_states():
+    """The same for what only the `complete` mode has."""
+    member = {"card": COST_4, "from_waiting_room": True, "moved_by": ["Aqours"]}
+    member |= {"base_blades": 5, "base_cost": 3, "base_hearts": COST_9, "base_colour": "red"}
+    member |= {"baton_from": [COST_2, COST_9], "baton_cost": 11, "readied_by": [COST_9]}
+    gained = {"of": GRANTS, "index": 2}
+    side = {
+        "stage": [member, GRANTS],
+        "hand": [COST_13, SCORE_3],
+        "deck": [COST_2, SCORE_1, COST_13],
+        "deck_groups": [{"places": [0], "also": [COST_13]}, {"places": [1, 2]}],
+        "waiting_room": [COST_2, COST_9, SCORE_1],
+        "live_zone": [SCORE_2],
+        "entered": [COST_2],
+        "left_live_zone": [SCORE_1],
+        "used": {GRANTS: [1, 3]},
+        "surplus": {"red": 1, "total": 2},
+        **dict.fromkeys(["refreshed", "energy_returned"], True),
+        "energy_readied_by": ["Liella!"],
+        "members_readied_by": ["Aqours"],
+        "effects": {"no_readying": 1, "no_success_on_tie": 2, "yell_from_bottom": 3},
+        "yell_gift": {"colour": "green", "highest_cost": 4},
+        "card_effects": [
+            {"cards": [SCORE_2], "no_live_success": 1},
+            {"cards": [SCORE_3], "base_score": 0, "pink": 2},
+            {"cards": [COST_4], "ability": gained, "recoloured": {"old": ["red"], "new": "blue"}},
+        ],
+        "delayed": [{"card": GRANTS, "ability": gained}],
+    }
+    return Table(turn=300, them=side | {"stage": side["stage"][::-1]}, **side).game
+
+
+def rare_games():
+    """Those two, a finished game, and decisions that the test has put in rare states."""
+    moving, resolving, playing = (rarer_states() for _ in range(3))
+    g = moving.state
+    g.prompt, g.energy_job, g.energy_area = Prompt.ENERGY, EnergyJob.PUT_UNDER, 1
+    g.step, g.keepers, g.placers = Step.KEEP, 3, 2
+    g.players[0].loose_energy = 1
+    g = resolving.state
+    g.ability, ability = next(
+        (number, ability)
+        for number, ability in enumerate(tables().abilities)
+        if ability.named_registers & ~ability.set_registers
+    )
+    g.pc, g.prompt, g.holder, g.noted_colour = ability.code, Prompt.CARDS, -1, 2
+    g.registers[1:12] = [3] * 11
+    g.choice.picked, g.choice.ordered, g.choice.order[0] = 2, 1, 1
+    g.triggers[0].subject, g.subjects[0] = -1, 0b110
+    g = playing.state
+    g.prompt, g.play.step, g.play.batons = Prompt.BATON, PlayStep.PAY, 0b101
+    finished = Table(success=[SCORE_1] * 3).game
+    return [rare_states(), rarer_states(), moving, resolving, playing, finished]
+
+
 @functools.cache
 def references():
-    finished = Table(success=[SCORE_1] * 3).game
-    games = [*sampled_games(4), rare_states(), finished]
+    games = [*sampled_games(4), *rare_games()]
     return [(game, at, reference_encoder.encode(game, at)) for game in games for at in (0, 1)]
 
 

@@ -36,7 +36,7 @@ def sampled_games(per_kind: int) -> list[llgym.Game]:
 
 def received(game: llgym.Game, viewer: int) -> list[object]:
     """Everything that a player is given."""
-    modes = ("standard", "compressed", "attention", "imax")
+    modes = ("standard", "compressed", "attention", "imax", "complete")
     actions = game.legal_actions() if game.to_move == viewer else []
     return [
         *(game.observe(viewer, mode, "uint8").tobytes() for mode in modes),

@@ -5,6 +5,8 @@ import functools
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from llgym.backends.base import Backend, Settings
 from llgym.backends.cpu.compiled import entry_point
 from llgym.backends.cpu.workers import worker
@@ -14,6 +16,7 @@ from llgym.engine.batch import Command
 GAMES_PER_THREAD: dict[int, int] = {
     **dict.fromkeys([Command.STEP, Command.RESET, Command.OBSERVE, Command.ACT], 256),
     **dict.fromkeys([Command.REPLY, Command.SUGGEST, Command.DEAL, Command.DETERMINIZE], 512),
+    Command.REDEAL: 512,
     Command.SAMPLE: 8192,
     Command.ROLLOUT: 16,
 }
@@ -41,6 +44,18 @@ class NumbaBackend(Backend):
                 return self._run_on_threads(command, start, stop, threads)
         if self._run(self._address, command, start, stop):
             self.raise_faults()
+
+    def run_over(self, command: int, records: np.ndarray) -> None:
+        """The engine works on the rows where they lie, since two copies outlast most commands."""
+        self._point_at(records)
+        try:
+            self.run(command, 0, len(records))
+        finally:
+            self._point_at(self.games)
+
+    def _point_at(self, records: np.ndarray) -> None:
+        assert records.flags.c_contiguous and len(records) <= self.num_games
+        self.batch.games = ctypes.cast(records.ctypes.data, type(self.batch.games))  # type: ignore[type-var]
 
     def _run_on_threads(self, command: int, start: int, stop: int, threads: int) -> None:
         if command == Command.STEP:

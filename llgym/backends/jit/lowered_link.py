@@ -19,11 +19,6 @@ def as_integers(builder: Any, arguments: Any) -> list[Any]:
     return [builder.ptrtoint(a, INT64) if a.type == POINTER else a for a in arguments]
 
 
-@primitive(link.network_is_linked, types.int64, 0)
-def _is_linked(builder: Any) -> Any:
-    return INT64(1)
-
-
 @primitive(link.consult, types.int64, 7)
 def _consult(builder: Any, code: Any, *arguments: Any) -> Any:
     function = builder.inttoptr(code, NETWORK_TYPE.as_pointer())

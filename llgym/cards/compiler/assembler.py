@@ -33,6 +33,7 @@ from llgym.core.codes import (
     Zone,
 )
 from llgym.core.opcodes import EFFECT, Op
+from llgym.core.records import bit_set
 
 USE_COUNTERS = 2
 
@@ -158,6 +159,9 @@ class Assembler(PrintedTables):
         ability.declinable = script.events > 0 and script.limit == 1 and not script.mandatory
         ability.reads, ability.writes = body.reads, body.writes
         ability.set_registers = body.set_registers
+        ability.named_registers = (
+            0 if script.kinds == Kind.CONSTANT else bit_set(*body.registers.values())
+        )
         if card and guard.reads_values:
             self.tables.cards[card.id].value_events |= script.events
         ability.layer = _layer(script, body)

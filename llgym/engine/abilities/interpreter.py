@@ -45,8 +45,9 @@ from llgym.engine.rules.stage import (
 from llgym.engine.rules.zones import look_at_deck, move_cards, move_to_deck, show, take_from_deck
 from llgym.engine.state.card_sets import has, nth_bit, owned, owner_of, slots_of
 from llgym.engine.state.chance import random_below
+from llgym.engine.state.knowledge import Logged, hidden_cards, log_event
 from llgym.engine.state.limits import fail, saturated
-from llgym.engine.state.lookups import count_use, entry
+from llgym.engine.state.lookups import count_use, entry, printed_place
 from llgym.engine.state.record import NO_CARD, Fault, GameState, Prompt, TriggerFlag
 from llgym.engine.state.stats import stat_of
 
@@ -77,6 +78,9 @@ def finish_ability(g: GameState, db: Tables) -> None:
     g.pc = 0
     if db.counting:
         db.uses[g.ability] += 1
+    if not has(hidden_cards(p), g.source):
+        number = printed_place(db, p, g.source, g.ability)
+        log_event(g, Logged.RESOLVED, g.controller, 1 << g.source, number, 0)
     if g.holder == NO_CARD:
         return
     if ability.limit:
@@ -206,6 +210,7 @@ def affect_cards(
     elif op == Op.REVEAL:
         show(p, slots)
         note(Note.REVEALED, owner, slots, 0)
+        log_event(g, Logged.REVEALED, owner, slots, count(slots), 0)
     elif op == Op.WAIT:
         return wait_members(g, db, owner, slots)
     elif op == Op.READY:

@@ -14,6 +14,7 @@ from llgym.core.primitives import (
     spread_bits,
 )
 from llgym.engine.observation.board import marks, write_decision, write_side
+from llgym.engine.observation.complete import write_the_rest
 from llgym.engine.observation.layout import LAYOUTS, Mode, Slots
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.lookups import entry, used_slots, uses_of
@@ -229,8 +230,10 @@ def encode(g: GameState, db: Tables, viewer: int, mode: int, out: list[int], due
     write_side(g, db, viewer, 1, low, high, out)
     if mode == Mode.COMPRESSED:
         write_slots(g, db, viewer, low, high, out)
-    elif mode == Mode.STANDARD:
+    elif mode == Mode.STANDARD or mode == Mode.COMPLETE:
         write_cards(g, db, viewer, out, STANDARD_WIDTH, NARROW_WIDTH, due)
+        if mode == Mode.COMPLETE:
+            write_the_rest(g, db, viewer, out)
     elif mode == Mode.ATTENTION:
         write_cards(g, db, viewer, out, TOKEN_WIDTH, TOKEN_WIDTH, due)
     else:

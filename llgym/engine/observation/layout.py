@@ -7,7 +7,8 @@ import numpy as np
 from llgym.core.card_rows import CARD_FIELDS, CARD_ID, HEART_ORDER, Field, offsets, one_each
 from llgym.core.codes import SLOTS, Purpose
 from llgym.core.records import codes
-from llgym.engine.state.record import RECENT_CARDS, Prompt
+from llgym.engine.observation import complete_fields as more
+from llgym.engine.state.record import LOGGED_EVENTS, MAX_TRIGGERS, RECENT_CARDS, Prompt
 from llgym.engine.state.visibility import RIVAL_ROWS
 
 
@@ -18,7 +19,7 @@ class Phase:
 
 @codes
 class Mode:
-    STANDARD, COMPRESSED, ATTENTION, IMAX = range(4)
+    STANDARD, COMPRESSED, ATTENTION, IMAX, COMPLETE = range(5)
 
 
 DECISION_FIELDS = (
@@ -123,6 +124,26 @@ _HISTORY = (
     _card_rows("opponent_seen", SLOTS, 16, "each card number that they have shown, as zone 1"),
     _card_rows("opponent_recent", RECENT_CARDS, 8, "what they last played or performed, likewise"),
 )
+_THE_REST = (
+    Block("moment", 1, more.MOMENT_FIELDS, "more about the turn, and about what you are asked"),
+    Block("player_states", 2, more.SIDE_STATE_FIELDS, "more for each row of `players`"),
+    Block("stage_states", 6, more.MEMBER_STATE_FIELDS, "more for each row of `stage`"),
+    Block(
+        "card_states",
+        SLOTS + RIVAL_ROWS,
+        more.CARD_STATE_FIELDS,
+        "more for each row of `cards`, then of `opponent_cards`",
+    ),
+    Block("decks", 2, more.DECK_FIELDS, "what is known of your deck's places, then of theirs"),
+    Block(
+        "shown",
+        2 * SLOTS,
+        more.SHOWN_FIELDS,
+        "each card number that you have shown, in id order; from row 60, those that they have",
+    ),
+    Block("triggers", MAX_TRIGGERS, more.TRIGGER_FIELDS, "the waiting abilities, yours first"),
+    Block("events", LOGGED_EVENTS, more.EVENT_FIELDS, "the latest public events, newest first"),
+)
 
 
 class Layout(NamedTuple):
@@ -157,4 +178,5 @@ LAYOUTS = {
     ),
     "attention": Layout(Mode.ATTENTION, 2240, _BOARD + _cards(16, 16)),
     "imax": Layout(Mode.IMAX, 8192, _BOARD + _cards(56, 56) + _HISTORY),
+    "complete": Layout(Mode.COMPLETE, 7552, _BOARD + _cards(24, 8) + _THE_REST),
 }

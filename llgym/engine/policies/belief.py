@@ -1,156 +1,133 @@
 """Guessing the opponent's list, so that search needs no more than its player knows."""
 
-from ctypes import c_int8, c_int16
-from typing import Annotated
-
 from llgym.core.card_tables import CARD_IDS, Tables
-from llgym.core.codes import CARD_SETS, DECK_SIZE, MAX_COPIES, PLACES, SLOTS, Trait, Zone
-from llgym.core.primitives import count, each, out_of_line, rule
-from llgym.core.records import I64, Record, record
+from llgym.core.codes import ALL_SLOTS, DECK_SIZE, MAX_COPIES, SLOTS, Trait, Zone
+from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.policies.determinize import any_of
+from llgym.engine.policies.renumbering import Guess, renumber_game, renumber_player
 from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.rules.setup import index_cards
-from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
+from llgym.engine.state.card_sets import has
 from llgym.engine.state.chance import random_below
-from llgym.engine.state.packed import card_ref, ref_owner, ref_slot
-from llgym.engine.state.record import MAX_SUBJECTS, NO_CARD, RECENT_CARDS, USED_BYTES, GameState
+from llgym.engine.state.knowledge import copies_of, hidden_cards, rehomed, whole_groups
+from llgym.engine.state.record import (
+    GROUPS,
+    NO_CARD,
+    RECENT_CARDS,
+    GameState,
+    Player,
+)
 
 LIVES = DECK_SIZE["live"]
 SHOWN_ODDS = 7  # to 1, that a hidden card is one more copy of a card that has been shown
+STRIDE = 7  # steps of this length visit every card of a list once
 MOST_TRIES = 2000  # after which a position's short or illegal lists must do as they are
 
 
-@record
-class Guess(Record):
-    """A list for one player, and the slot that each of their cards has in it."""
-
-    player: I64
-    ids: Annotated[list[int], c_int16 * SLOTS]  # by the old slot
-    slots: Annotated[list[int], c_int8 * SLOTS]
+@rule
+def has_room(db: Tables, guess: Guess, card: int) -> int:
+    """Whether the list that is being made can take another copy of a card."""
+    out_of_line()
+    copies = listed = alike = 0
+    kind = db.cards[card].traits & Trait.LIVE
+    for slot in range(SLOTS):
+        taken = guess.ids[slot]
+        copies += int(taken == card)
+        listed += int(guess.listed[slot] == card)
+        alike += int(taken != 0) & int(db.cards[taken].traits & Trait.LIVE == kind)
+    if guess.listed[0]:
+        return int(copies < listed)
+    return int(copies < MAX_COPIES and alike < (LIVES if kind else SLOTS - LIVES))
 
 
 @rule
-def guess_list(g: GameState, db: Tables, viewer: int, guess: Guess) -> None:
-    """Replace the opponent's hidden cards, drawing from the game's stream. Then determinize.
+def guess_list(g: GameState, db: Tables, viewer: int, guess: Guess) -> int:
+    """Replace the opponent's cards that the viewer knows nothing of. Then `redeal` the game.
 
-    The new cards are more copies of those that they have shown, and else of the viewer's own.
+    The new cards are the rest of `guess.listed`. Without one they are drawn from the game's stream:
+    more copies of the cards that have been shown, and else of the viewer's own. Returns 0, or else
+    the id of a known card that the list has no room for.
     """
     out_of_line()
     guess.player = 1 - viewer
     own, p = g.players[viewer], g.players[1 - viewer]
-    hidden = (p.cards[Zone.DECK] | p.cards[Zone.HAND] | p.cards[Zone.SET]) & ~p.rival_knows
-    shown = one_of_each(p, p.seen)
+    unknown = hidden_cards(p) & ~p.rival_knows
+    replaced = unknown & ~p.seen
     for slot in range(SLOTS):
-        guess.ids[slot] = 0 if has(hidden, slot) else p.ids[slot]
-    lives = LIVES - count(p.lives & ~hidden)
-    unfilled, tries = count(hidden), 0
-    for slot in each(hidden):
+        guess.ids[slot] = 0
+    for slot in range(SLOTS):
+        if p.ids[slot] and not has(replaced, slot):
+            if guess.listed[0] and not has_room(db, guess, p.ids[slot]):
+                return p.ids[slot]
+            guess.ids[slot] = p.ids[slot]
+    unfilled, loose = replaced, unknown & p.seen & ~whole_groups(p)
+    for group in range(GROUPS):
+        # Shown cards were taken for a group's own. Its places may prove that some were not.
+        places = p.group_places[group] & unknown & ~whole_groups(p)
+        cards = rehomed(p, p.group_cards[group] & ~(p.group_places[group] ^ places), loose)
+        short, spare, card = count(places) - count(cards & loose), cards & ~loose, 0
+        while short > 0 and spare and unfilled:
+            slot = any_of(g, spare)
+            spare ^= 1 << slot
+            card = p.ids[slot]
+            if has_room(db, guess, card):
+                guess.ids[lowest(unfilled)] = card
+                unfilled &= unfilled - 1
+                short -= 1
+        if short > 0 and card and unfilled and guess.listed[0]:
+            return card
+    shown, tries = one_of_each(p, p.seen), 0
+    start = random_below(g, SLOTS)
+    for slot in each(unfilled):
         while not guess.ids[slot]:
             tries += 1
-            card = own.ids[random_below(g, SLOTS)]
-            if shown and random_below(g, SHOWN_ODDS + 1):
-                card = p.ids[any_of(g, shown)]
-            is_live = int(db.cards[card].traits & Trait.LIVE != 0)
-            copies = 0
-            for other in range(SLOTS):
-                copies += int(guess.ids[other] == card)
-            fits = copies < MAX_COPIES and (lives > 0 if is_live else lives < unfilled)
-            if fits or tries > MOST_TRIES:
+            card = guess.listed[(start + STRIDE * tries) % SLOTS]
+            if not guess.listed[0]:
+                card = own.ids[random_below(g, SLOTS)]
+                if shown and random_below(g, SHOWN_ODDS + 1):
+                    card = p.ids[any_of(g, shown)]
+            if has_room(db, guess, card) or tries > MOST_TRIES:
                 guess.ids[slot] = max(card, 1)
-                lives -= is_live
-        unfilled -= 1
+    pass_on_memories(p, replaced)
     # The old slots would betray the true list, so every card gets its slot in the new one.
     for slot in range(SLOTS):
         place = 0
         for other in range(SLOTS):
-            place += int(rank(guess, hidden, other) < rank(guess, hidden, slot))
+            place += int(rank(guess, unknown, other) < rank(guess, unknown, slot))
         guess.slots[slot] = place
     for slot in range(SLOTS):
         p.ids[guess.slots[slot]] = guess.ids[slot]
-    renumber_player(g, guess, hidden)
+    renumber_player(g, guess, replaced)
     renumber_game(g, db, guess)
     index_cards(db, p)
+    return 0
+
+
+@rule
+def pass_on_memories(p: Player, replaced: int) -> None:
+    """What is remembered of a card that is to be replaced passes to a copy that stays, if any."""
+    kept = ALL_SLOTS ^ replaced
+    for group in range(GROUPS):
+        p.group_cards[group] = rehomed(p, p.group_cards[group], kept) & kept
+    for index in range(RECENT_CARDS):
+        p.recent[index] = stand_in(p, p.recent[index], replaced, kept)
+    for area in range(3):
+        member = p.members[area]
+        member.readied_by = rehomed(p, member.readied_by, kept) & kept
+        for index in range(0 if member.slot == NO_CARD else 2):
+            old = member.baton_from[index]
+            member.baton_from[index] = stand_in(p, old, replaced, kept & ~p.cards[Zone.STAGE])
+
+
+@rule
+def stand_in(p: Player, slot: int, replaced: int, among: int) -> int:
+    if slot == NO_CARD or not has(replaced, slot):
+        return slot
+    copies = copies_of(p, slot) & among
+    return lowest(copies) if copies else NO_CARD
 
 
 @rule
 def rank(guess: Guess, hidden: int, slot: int) -> int:
     """Card id order, with empty slots last."""
     return ((guess.ids[slot] - 1) % CARD_IDS * 2 + has(hidden, slot)) * SLOTS + slot
-
-
-@rule
-def new_slots(guess: Guess, slots: int) -> int:
-    out_of_line()
-    renumbered = 0
-    for slot in each(slots):
-        renumbered |= 1 << guess.slots[slot]
-    return renumbered
-
-
-@rule
-def new_cards(guess: Guess, cards: int) -> int:
-    if owner_of(cards) != guess.player:
-        return cards
-    return owned(guess.player, new_slots(guess, slots_of(cards)))
-
-
-@rule
-def new_slot(guess: Guess, owner: int, slot: int) -> int:
-    return guess.slots[slot] if owner == guess.player and slot != NO_CARD else slot
-
-
-@rule
-def new_ref(guess: Guess, ref: int) -> int:
-    return card_ref(ref_owner(ref), new_slot(guess, ref_owner(ref), ref_slot(ref)))
-
-
-@rule
-def renumber_player(g: GameState, guess: Guess, hidden: int) -> None:
-    """What is remembered of the hidden cards is dropped, as they are other cards now."""
-    player = guess.player
-    p = g.players[player]
-    for zone in range(CARD_SETS):
-        p.cards[zone] = new_slots(guess, p.cards[zone] & ~(hidden * int(zone >= PLACES)))
-    p.owner_knows = new_slots(guess, p.owner_knows)
-    p.rival_knows = new_slots(guess, p.rival_knows)
-    p.seen = new_slots(guess, p.seen & ~hidden)
-    for counter in range(USED_BYTES // 8):
-        p.used[counter] = new_slots(guess, p.used[counter] & ~hidden)
-    for area in range(3):
-        member = p.members[area]
-        member.slot = new_slot(guess, player, member.slot)
-        member.under = new_slots(guess, member.under)
-        member.readied_by = new_slots(guess, member.readied_by & ~hidden)
-        for index in range(2):
-            old = member.baton_from[index]
-            gone = old == NO_CARD or has(hidden, old)
-            member.baton_from[index] = NO_CARD if gone else guess.slots[old]
-    for index in range(RECENT_CARDS):
-        p.recent[index] = NO_CARD
-    for index in range(p.deck_size):
-        p.deck[index] = guess.slots[p.deck[index]]
-
-
-@rule
-def renumber_game(g: GameState, db: Tables, guess: Guess) -> None:
-    for index in range(g.trigger_count):
-        trigger = g.triggers[index]
-        trigger.source = new_ref(guess, trigger.source)
-        if trigger.subject > 0:
-            trigger.subject = 1 + new_ref(guess, trigger.subject - 1)
-    for index in range(MAX_SUBJECTS):
-        g.subjects[index] = new_cards(guess, g.subjects[index])
-    for index in range(g.modifier_count):
-        g.modifier_cards[index] = new_cards(guess, g.modifier_cards[index])
-    for register in each(db.abilities[g.ability].set_registers if g.pc else 0):
-        g.registers[register] = new_cards(guess, g.registers[register])
-    if g.pc:
-        g.source = new_slot(guess, g.controller, g.source)
-        g.holder = new_slot(guess, g.controller, g.holder)
-    if g.play.step:
-        g.play.slot = new_slot(guess, g.actor, g.play.slot)
-    choice = g.choice
-    choice.candidates[guess.player] = new_slots(guess, choice.candidates[guess.player])
-    for index in range(choice.ordered):
-        choice.order[index] = new_slot(guess, owner_of(choice.picked), choice.order[index])
-    choice.picked = new_cards(guess, choice.picked)

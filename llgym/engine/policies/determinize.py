@@ -1,18 +1,16 @@
-"""Redealing what one player cannot see, for search."""
+"""The redeal of the `search` agent, whose play is fixed. Unlike `worlds.py`, it knows no groups."""
 
 from llgym.core.card_tables import Tables
 from llgym.core.codes import Change, Zone
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
-from llgym.core.records import bit_set
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.rules.decisions import offer_cards
 from llgym.engine.rules.main_phase import offer_main_phase
 from llgym.engine.rules.repetition import forget_tries
+from llgym.engine.rules.zones import HIDDEN_ZONES
 from llgym.engine.state.card_sets import has, nth_bit, owner_of
 from llgym.engine.state.chance import random_below
 from llgym.engine.state.record import GameState, Prompt
-
-HIDDEN_ZONES = bit_set(Zone.DECK, Zone.HAND, Zone.SET)
 
 
 @rule

@@ -25,11 +25,6 @@ def opinion_at(address: int) -> Opinion:
     return Opinion.from_address(address)
 
 
-def network_is_linked() -> int:
-    """0 in a kernel that is built without the network, so that its callers are left out too."""
-    return 1
-
-
 def consult(
     code: int, g: GameState, db: Tables, weights: int, temperature: int, key: int, opinion: int
 ) -> int:

@@ -15,9 +15,10 @@ from llgym.core.primitives import (
     rule,
 )
 from llgym.core.records import Record, record
-from llgym.engine.policies.belief import Guess, guess_list
-from llgym.engine.policies.determinize import determinize
+from llgym.engine.policies.belief import guess_list
 from llgym.engine.policies.link import CERTAIN, ONE, Opinion, consult
+from llgym.engine.policies.renumbering import Guess
+from llgym.engine.policies.worlds import redeal
 from llgym.engine.rules.advance import advance
 from llgym.engine.state.chance import mix
 from llgym.engine.state.packed import action_id
@@ -57,6 +58,7 @@ def searched_action(g: GameState, db: Tables, code: int, net: int, rollouts: int
     memory = local_bytes()
     s = search_at(address_of(memory))
     running = list_candidates(s, g, consult(code, g, db, net, 0, 0, address_of(s.opinion)))
+    s.guess.listed[0] = 0
     rounds = highest(2 * running - 1)
     for _ in range(rounds):
         for _ in range(max(1, rollouts // (rounds * running))):
@@ -64,7 +66,7 @@ def searched_action(g: GameState, db: Tables, code: int, net: int, rollouts: int
             copy_bytes(address_of(s.believed), address_of(g), GAME_BYTES)
             s.believed.key, s.believed.draws = key, 0
             guess_list(s.believed, db, g.to_move, s.guess)
-            determinize(s.believed, db, g.to_move, mix(key ^ 2))
+            redeal(s.believed, db, g.to_move, mix(key ^ 2), s.guess)
             for place in range(running):
                 s.totals[place] += roll_out(s, db, code, net, s.actions[place])
         for place in range(running):

@@ -4,7 +4,7 @@ from llgym.core.card_tables import Tables
 from llgym.core.primitives import LOW_63, rule
 from llgym.core.records import I64, Record, codes, record
 from llgym.engine.policies.heuristic import heuristic_action
-from llgym.engine.policies.link import consult, network_is_linked
+from llgym.engine.policies.link import consult
 from llgym.engine.policies.search import searched_action
 from llgym.engine.rules.decisions import legal_count, nth_legal
 from llgym.engine.state.chance import mix, roll
@@ -37,7 +37,7 @@ def seat_action(seat: Seat, g: GameState, db: Tables) -> int:
     """This seat's action for the player to move. The game is left as it is."""
     if seat.policy == Policy.HEURISTIC:
         return heuristic_action(g, db)
-    if seat.policy == Policy.NETWORK and network_is_linked():
+    if seat.policy == Policy.NETWORK:
         key = decision_key(seat, g) if seat.temperature | seat.rollouts else 0
         if seat.rollouts:
             return searched_action(g, db, seat.code, seat.data, seat.rollouts, key)

@@ -6,6 +6,7 @@ from llgym.core.primitives import Note, each, note, out_of_line, rule
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.rules.decisions import ask
 from llgym.engine.rules.zones import move_cards
+from llgym.engine.state.knowledge import Logged, log_event
 from llgym.engine.state.limits import saturated
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.record import GameState, Player, Prompt, Step
@@ -53,6 +54,7 @@ def check_hearts(g: GameState, db: Tables, player: int) -> None:
     p.history[Fact.RESULT] = result if succeeded else Result.FAILED
     g.stale |= Change.SURPLUS
     note(Note.CHECKED, player, lives, p.history[Fact.RESULT])
+    log_event(g, Logged.CHECKED, player, lives, p.history[Fact.RESULT], 0)
     if not succeeded:
         move_cards(g, db, player, lives, Zone.WAITING)
 

@@ -21,6 +21,7 @@ from llgym.engine.rules.decisions import choose
 from llgym.engine.rules.stage import remember
 from llgym.engine.rules.zones import move_cards, shift_cards, show, take_from_deck
 from llgym.engine.state.card_sets import owned
+from llgym.engine.state.knowledge import Logged, log_event
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.record import GameState, Player
 from llgym.engine.state.stats import (
@@ -39,6 +40,8 @@ def reveal_lives(g: GameState, db: Tables, player: int) -> None:
     shift_cards(p, slots, Zone.SET, Zone.LIVE)
     note_pile_change(g, p, slots, Change.LIVES * int(slots != 0))
     note(Note.REVEALED, player, slots, 0)
+    if slots:
+        log_event(g, Logged.REVEALED, player, slots, count(slots), 0)
     kept = 0 if player_value(p, PlayerStat.CANNOT_LIVE) else p.lives
     move_cards(g, db, player, p.cards[Zone.LIVE] & ~kept, Zone.WAITING)
     for slot in each(p.cards[Zone.LIVE]):

@@ -30,6 +30,7 @@ from llgym.engine.abilities.queries import cause, causing_slots
 from llgym.engine.abilities.triggers import announce, listening, notify, trigger_keyword
 from llgym.engine.rules.zones import lift, move_cards, refresh_if_empty, show
 from llgym.engine.state.card_sets import has, owned
+from llgym.engine.state.knowledge import Logged, log_event
 from llgym.engine.state.limits import saturated
 from llgym.engine.state.lookups import area_of, entry, in_table
 from llgym.engine.state.modifiers import add_lasting_modifier, modifies
@@ -78,7 +79,7 @@ def enter_stage(
         if g.modifier_stats[index] == Stat.ENTRANTS_WAIT and modifies(g, index, 1 - player, facing):
             flags |= Flag.WAITING * in_table(db, g.modifier_amounts[index], p.ids[slot])
     show(p, 1 << slot)
-    lift(g, player, replaced | 1 << slot)
+    lift(g, player, replaced | 1 << slot, 0)
     p.cards[Zone.WAITING] |= replaced
     p.cards[Zone.STAGE] |= 1 << slot
     p.cards[Zone.ENTERED] |= 1 << slot
@@ -101,6 +102,7 @@ def enter_stage(
             index += 1
     remember(p, slot)
     note(Note.PLAYED, player, 1 << slot, area)
+    log_event(g, Logged.PLAYED, player, 1 << slot, area, 0)
     # 9.6.2.3.3: a baton touch is paid before the new member is there to see it.
     absent = p.listeners & 1 << slot if batons else 0
     p.listeners ^= absent

@@ -38,6 +38,7 @@ from llgym.engine.rules.zones import (
     take_from_deck,
 )
 from llgym.engine.state.card_sets import has, owned, slots_of
+from llgym.engine.state.knowledge import Logged, leave_groups, log_event
 from llgym.engine.state.record import (
     HISTORY_BYTES,
     NO_CARD,
@@ -102,6 +103,7 @@ def take_step(g: GameState, db: Tables) -> None:
         p.history[Fact.LIVE_ZONE_ENTRIES] += count(slots)
         note_pile_change(g, p, slots, Change.PILES)
         note(Note.MOVED, player, slots, Zone.HAND, Zone.SET)
+        log_event(g, Logged.MOVED, player, 0, count(slots), Zone.HAND + 16 * Zone.SET)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         hand_over(g, Step.SET, Step.REVEAL)
     elif has(PERFORMANCE_STEPS, step):
@@ -128,9 +130,11 @@ def redraw(g: GameState, db: Tables, player: int, slots: int) -> None:
         p.cards[Zone.HAND] ^= slots
         note_pile_change(g, p, slots, Change.PILES)
         note(Note.MOVED, player, slots, Zone.HAND, Zone.DECK)
+        log_event(g, Logged.MOVED, player, 0, count(slots), Zone.HAND + 16 * Zone.DECK)
         take_from_deck(g, db, player, count(slots), Zone.HAND)
         shuffle_under(g, p, slots)
         shuffle_deck(g, p, p.deck_size)
+        leave_groups(p, p.cards[Zone.DECK])
 
 
 @rule

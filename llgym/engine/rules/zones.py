@@ -17,11 +17,20 @@ from llgym.engine.abilities.continuous import note_pile_change
 from llgym.engine.abilities.triggers import announce, disown
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.chance import random_below
+from llgym.engine.state.knowledge import (
+    Logged,
+    add_group,
+    in_one_group,
+    leave_groups,
+    log_event,
+    recognise,
+)
 from llgym.engine.state.lookups import area_of
 from llgym.engine.state.modifiers import drop_modifiers
 from llgym.engine.state.record import MEMBER_BYTES, NO_CARD, GameState, Member, Player
 
 BOARD_ZONES = 1 << Zone.STAGE | 1 << Zone.SUCCESS | 1 << Zone.UNDER
+HIDDEN_ZONES = 1 << Zone.DECK | 1 << Zone.HAND | 1 << Zone.SET
 
 
 @rule
@@ -66,6 +75,8 @@ def refresh(g: GameState, db: Tables, player: int) -> None:
     if slots:
         p.cards[Zone.WAITING] = 0
         shuffle_under(g, p, slots)
+        add_group(p, slots)
+        log_event(g, Logged.REFRESHED, player, 0, count(slots), 0)
         p.history[Fact.REFRESHED] = 1
         g.stale |= Change.PILES
         note(Note.REFRESHED, player, slots, 0)
@@ -89,8 +100,11 @@ def show(p: Player, slots: int) -> None:
         for slot in each(slots & held & ~p.rival_knows):
             for known in each(p.rival_knows & held & ~slots):
                 if p.ids[known] == p.ids[slot]:
-                    p.rival_knows ^= 1 << known
+                    pair = 1 << known | 1 << slot
+                    p.rival_knows ^= pair
+                    p.seen ^= pair * int(count(p.seen & pair) == 1)
                     break
+    recognise(p, slots)
     p.rival_knows |= slots
     p.owner_knows |= slots
     p.seen |= slots
@@ -104,16 +118,33 @@ def shift_cards(p: Player, slots: int, origin: int, destination: int) -> None:
 
 
 @rule
+def account_for(g: GameState, player: int, slots: int, zone: int) -> None:
+    """What is learned when these cards have been taken from the deck to a zone."""
+    p = g.players[player]
+    shown = 0 if zone == Zone.HAND else slots
+    recognise(p, shown)
+    p.seen |= shown
+    p.rival_knows |= shown
+    if p.group_places[0] | p.group_places[1]:
+        leave_groups(p, slots)
+    if slots:
+        log_event(g, Logged.MOVED, player, shown, count(slots), Zone.DECK + 16 * zone)
+
+
+@rule
 def take_from_deck(g: GameState, db: Tables, player: int, wanted: int, destination: int) -> int:
     """Draw, mill or yell, one card at a time, refreshing on the way (4.8.3, Q104)."""
     out_of_line()
     p = g.players[player]
     zone = destination & Place.MASK
-    taken = 0
+    taken = accounted = 0
     for _ in range(wanted):
-        refresh_if_empty(g, db, player)
         if not p.deck_size:
-            break
+            account_for(g, player, taken & ~accounted, zone)
+            accounted = taken
+            refresh(g, db, player)
+            if not p.deck_size:
+                break
         p.deck_size -= 1
         slot = p.deck[p.deck_size]
         if destination & Place.FROM_BOTTOM:
@@ -122,9 +153,8 @@ def take_from_deck(g: GameState, db: Tables, player: int, wanted: int, destinati
                 p.deck[index] = p.deck[index + 1]
         shift_cards(p, 1 << slot, Zone.DECK, zone)
         taken |= 1 << slot
-    if zone != Zone.HAND:
-        p.seen |= taken
-        p.rival_knows |= taken & p.cards[zone]
+        accounted &= ~(1 << slot)  # a milled card can come round again
+    account_for(g, player, taken & ~accounted, zone)
     note(Note.MOVED, player, taken, Zone.DECK, zone)
     refresh_if_empty(g, db, player)
     note_pile_change(g, p, taken, Change.PILES)
@@ -146,18 +176,25 @@ def look_at_deck(
         slots |= 1 << p.deck[index if from_bottom else p.deck_size - 1 - index]
     # Several cards can be rearranged unseen, so the other player loses track of them.
     lost = slots if wanted > 1 else 0
+    if lost and not in_one_group(p, lost):
+        # An owner who does not see which cards leave a group no longer knows those that stay.
+        leave_groups(p, lost if viewer == player else p.cards[Zone.DECK])
     if viewer == player:
         p.owner_knows |= slots
         p.rival_knows &= ~lost
     else:
+        recognise(p, slots)
         p.rival_knows |= slots
         p.owner_knows &= ~lost
     return slots
 
 
 @rule
-def lift(g: GameState, player: int, slots: int) -> int:
-    """Take cards out of their zones, as new cards (4.1.4). Returns those zones as bits."""
+def lift(g: GameState, player: int, slots: int, staying: int) -> int:
+    """Take cards out of their zones, as new cards (4.1.4). Returns those zones as bits.
+
+    Those in `staying` go back into the deck, and so keep their group.
+    """
     out_of_line()
     p = g.players[player]
     origins = 0
@@ -170,6 +207,7 @@ def lift(g: GameState, player: int, slots: int) -> int:
             p.deck[size] = slot
             size += 1 - has(slots, slot)
         p.deck_size = size
+        leave_groups(p, slots & ~staying)
     for slot in each(slots & p.cards[Zone.STAGE]):
         member = p.members[area_of(p, slot)]
         p.loose_energy += member.energy
@@ -203,8 +241,11 @@ def move_cards(g: GameState, db: Tables, player: int, slots: int, zone: int) -> 
         p.cards[Zone.LEFT_LIVE] |= slots & p.cards[Zone.LIVE]
     if zone != Zone.HAND:
         show(p, slots)
-    origins = lift(g, player, slots)
+    origins = lift(g, player, slots, 0)
     p.cards[zone] |= slots
+    if g.pc or zone == Zone.SUCCESS:  # the rest only tidies up after other events
+        named = 0 if zone == Zone.HAND and origins & HIDDEN_ZONES else slots
+        log_event(g, Logged.MOVED, player, named, count(slots), lowest(origins) + 16 * zone)
     g.stale |= Change.BOARD * has(BOARD_ZONES | 1 << Zone.LIVE, zone)
     note(Note.MOVED, player, slots, lowest(origins), zone)
     refresh_if_empty(g, db, player)
@@ -245,8 +286,14 @@ def move_to_deck(
     place = destination & Place.MASK
     if slots & p.cards[Zone.HAND] and not destination & Place.OPENLY:
         p.rival_knows &= ~(p.cards[Zone.HAND] | p.cards[Zone.SET])
-    origins = lift(g, player, slots)
+    staying = slots * in_one_group(p, slots)
+    origins = lift(g, player, slots, staying)
     note(Note.MOVED, player, slots, lowest(origins), place)
+    named = 0 if origins & HIDDEN_ZONES else slots
+    log_event(g, Logged.MOVED, player, named, count(slots), lowest(origins) + 16 * place)
+    unordered = slots & slots - 1 or place == Place.SHUFFLED_BOTTOM
+    if unordered and not staying and not slots & ~(p.rival_knows & p.seen):
+        add_group(p, slots)
     if place == Place.SHUFFLED_BOTTOM:
         shuffle_under(g, p, slots)
     else:

@@ -25,6 +25,13 @@ def area_of(p: Player, slot: int) -> int:
 
 
 @rule
+def printed_place(db: Tables, p: Player, slot: int, ability: int) -> int:
+    """Which of a card's abilities this is, from 1; 0 for one that is not printed on it."""
+    place = ability - entry(db, p, slot).first_ability
+    return place + 1 if 0 <= place < entry(db, p, slot).ability_count else 0
+
+
+@rule
 def uses_of(p: Player, counter: int, slot: int) -> int:
     """How often, up to 3 times, a card's limited ability has been used this turn."""
     high = has(p.used[2 * counter + 1], slot)

@@ -16,6 +16,8 @@ MAX_MODIFIERS = 22
 MAX_ORDERED = 12
 RECENT_CARDS = 8
 RECENT_TRIES = 4
+GROUPS = 2
+LOGGED_EVENTS = 16
 VALUE_LIMIT = 99  # sums of effects saturate here
 
 # Actions come in blocks. Block 0 holds the answers that are not cards.
@@ -77,6 +79,7 @@ class Fault:
     NONE, TOO_MANY_TRIGGERS, TOO_MANY_MODIFIERS, TOO_MANY_ORDERED, BROKEN_INVARIANT = range(5)
     ACTION_OUT_OF_RANGE, ILLEGAL_ACTION, NEEDS_RESET, NO_DECISION = range(5, 9)
     UNHANDLED_INSTRUCTION = auto()  # the engine has no case for an opcode, or for its argument
+    LIST_LACKS_CARD = auto()  # a guessed list; the card's id takes the place of the action
 
 
 @codes
@@ -125,7 +128,9 @@ class Player(Record):
     cards: Annotated[list[int], c_int64 * CARD_SETS]  # by Zone
     owner_knows: I64  # cards whose place in the deck is known
     rival_knows: I64  # the same, and cards known to be in the hand or face down
-    seen: I64
+    seen: I64  # these three are explained in knowledge.py
+    group_places: Annotated[list[int], c_int64 * GROUPS]
+    group_cards: Annotated[list[int], c_int64 * GROUPS]
     lives: I64  # these five follow from `ids`
     constants: I64
     activated: I64
@@ -147,7 +152,7 @@ class Player(Record):
     deck: Annotated[list[int], c_int8 * SLOTS]  # bottom card first
 
 
-assert sizeof(Player) == 624
+assert sizeof(Player) == 656
 HISTORY_BYTES, USED_BYTES = (sizeof(getattr(Player(), name)) for name in ("history", "used"))
 
 
@@ -263,6 +268,7 @@ class GameState(Record):
     query_result: I64
     choice: Choice
     episode: Episode
+    log: Annotated[list[int], c_int32 * LOGGED_EVENTS]  # public events, newest first
     players: Annotated[list[Player], Player * 2]
     registers: Annotated[list[int], c_int64 * REGISTERS]
     modifier_stats: Annotated[list[int], c_int8 * MAX_MODIFIERS]
@@ -274,4 +280,4 @@ class GameState(Record):
 
 
 GAME_BYTES = sizeof(GameState)
-assert GAME_BYTES == 33 * CACHE_LINE
+assert GAME_BYTES == 35 * CACHE_LINE

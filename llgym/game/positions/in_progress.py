@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from llgym.cards.linker import register_names
 from llgym.core.codes import AREAS, COLOUR_COUNT, SLOTS, Change, EnergyJob, Pick, Purpose, Zone
 from llgym.core.opcodes import SUBJECT_REGISTER
 from llgym.core.primitives import each
@@ -211,12 +212,17 @@ def _write_resolving(g: GameState) -> Resolving:
         areas=areas_in(g.holder_area),
         remembered={
             name: value_of(g.registers[register], bool(ability.set_registers >> register & 1))
-            for name, register in references.needed_registers(g.ability, offset).items()
+            for name, register in _remembered(g.ability, offset).items()
         },
         result=value_of(g.result, is_cards=False),
         noted_colour=g.noted_colour,
         noted_player=g.noted_player,
     )
+
+
+def _remembered(ability: int, offset: int) -> dict[str, int]:
+    """The registers that are still needed, and the others that a `complete` observation shows."""
+    return register_names(ability) | references.needed_registers(ability, offset)
 
 
 def _write_trigger(g: GameState, trigger: Trigger) -> Waiting:
@@ -301,8 +307,8 @@ def _read_resolving(g: GameState, stored: Resolving) -> None:
     if stored.step not in offsets or registers.keys() - stored.remembered.keys():
         refuse(WHERE, f"the ability of {stored.ability.of} that is resolving has been rewritten")
     g.pc = tables().abilities[g.ability].code + offset
-    for name, register in registers.items():
-        g.registers[register] = _bits(stored.remembered[name])
+    for name, register in _remembered(g.ability, offset).items():
+        g.registers[register] = _bits(stored.remembered.get(name, 0))
     g.result = _bits(stored.result)
     g.holder = NO_CARD if stored.holder is None else stored.holder
     g.holder_area = _area_bits(stored.areas)

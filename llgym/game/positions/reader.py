@@ -25,6 +25,7 @@ from llgym.engine.rules.stage import reset_member, set_base
 from llgym.engine.rules.turn import take_step
 from llgym.engine.rules.zones import refresh_if_empty
 from llgym.engine.state.card_sets import owned, slots_of
+from llgym.engine.state.knowledge import hidden_cards, rehomed, whole_groups
 from llgym.engine.state.limits import saturated
 from llgym.engine.state.lookups import count_use
 from llgym.engine.state.modifiers import add_lasting_modifier
@@ -34,6 +35,7 @@ from llgym.game.one_record import tables
 from llgym.game.positions import schema
 from llgym.game.positions import vocabulary as words
 from llgym.game.positions.checking import card_at, converted, one_of, refuse, within
+from llgym.game.positions.log import read_event
 from llgym.game.positions.references import read_ability, read_needs
 
 T = TypeVar("T")
@@ -54,6 +56,9 @@ def read_keys(keys: schema.Position) -> bytearray:
     g.to_move = g.first if keys.to_move is None else keys.to_move
     g.actor = g.first if g.step == Step.SUCCESS else g.to_move
     g.activations, g.tries[: len(keys.tries)] = keys.activations, keys.tries
+    g.log[: len(keys.events)] = [
+        read_event(*entry) for entry in _each(keys.events, "position.events")
+    ]
     if len(keys.players) != 2:
         refuse("position.players", "expected a list of two players")
     mid_step = keys.in_progress is not None
@@ -227,8 +232,6 @@ class _Side:
         held = p.cards[Zone.HAND] | p.cards[Zone.SET]
         public = sum(1 << slot for slot in self.copies.numbers) & ~held & ~p.cards[Zone.DECK]
         p.owner_knows = p.rival_knows = p.seen = public
-        for slot in self.remembered("shown"):
-            p.seen |= 1 << slot
         where = f"{self.where}.exposed"
         p.rival_knows |= self.slots(self.keys.exposed, where, held, "hand or face-down cards")
         for depth in self.depths("known_deck"):
@@ -237,6 +240,44 @@ class _Side:
             p.rival_knows |= 1 << p.deck[p.deck_size - 1 - depth]
         for index, slot in enumerate(self.remembered("recent")):
             p.recent[index] = slot
+        self.read_groups()
+        self.read_shown()
+
+    def read_groups(self) -> None:
+        p, size, taken = self.p, len(self.keys.deck), 0
+        for index, (group, where) in enumerate(self.listed("deck_groups")):
+            depths = {
+                within(at, 0, size - 1, w) for at, w in _each(group.places, f"{where}.places")
+            }
+            places = sum(1 << p.deck[size - 1 - depth] for depth in depths) & ~taken
+            p.group_places[index] = places
+            p.group_cards[index] = places and places | self.copies_among(group.also, ~places)
+            taken |= places
+
+    def read_shown(self) -> None:
+        """A whole group's cards count as shown, whatever an edit has left of the other keys."""
+        p, keys = self.p, self.keys
+        exposed = p.rival_knows & hidden_cards(p)
+        unknown = hidden_cards(p) ^ exposed
+        shown = sum({1 << slot for slot in self.remembered("shown")})
+        numbers = {self.copies.numbers[slot] for slot in each(shown | p.seen)}
+        p.seen |= sum(1 << s for s in each(exposed) if self.copies.numbers[s] in numbers)
+        whole = whole_groups(p)
+        p.seen &= ~self.copies_among(keys.glimpsed, exposed & ~whole)
+        if keys.out_of_sight is None:
+            in_sight = {self.copies.numbers[slot] for slot in each(p.seen)}
+            lost = self.copies_among(sorted(numbers - in_sight), unknown)
+        else:
+            lost = self.copies_among(keys.out_of_sight, unknown)
+        p.seen |= rehomed(p, lost, whole & unknown) | whole
+
+    def copies_among(self, numbers: list[str], among: int) -> int:
+        """Any copies of these cards. One that was edited out of the position is forgotten."""
+        found = 0
+        for number in numbers:
+            slot = self.copies.first(card_at(number, self.where).number, among & ~found)
+            found |= 0 if slot is None else 1 << slot
+        return found
 
     def remembered(self, key: str) -> list[int]:
         """A slot for each card. One that was edited out of the position is forgotten."""

@@ -6,7 +6,7 @@ import msgspec
 
 from llgym.cards.card import COLOURS
 from llgym.core.codes import AREAS, ENERGY_CARDS, SLOTS
-from llgym.engine.state.record import RECENT_CARDS, RECENT_TRIES, VALUE_LIMIT
+from llgym.engine.state.record import GROUPS, LOGGED_EVENTS, RECENT_CARDS, RECENT_TRIES, VALUE_LIMIT
 from llgym.game.positions import vocabulary as words
 from llgym.game.positions.checking import at_most, between, one_of
 
@@ -57,6 +57,20 @@ class BladeHeartGift(Keys):
     highest_cost: Whole
 
 
+class DeckGroup(Keys):
+    places: Depths = []
+    also: Numbers = []
+
+
+class Event(Keys):
+    event: Annotated[str, one_of(words.EVENTS)]
+    player: Seat
+    card: Number | None = None
+    number: Annotated[int, between(0, SLOTS)] = 0
+    origin: Annotated[str, one_of(words.ORIGINS)] = "deck"
+    destination: Annotated[str, one_of(words.WHEREABOUTS)] = "deck"
+
+
 class Member(Keys):
     card: Number | None = None
     waiting: Flag = False
@@ -99,6 +113,9 @@ class Side(Keys):
     exposed_deck: Depths = []
     exposed: Numbers = []
     shown: Numbers = []
+    out_of_sight: Numbers | None = None
+    glimpsed: Numbers = []
+    deck_groups: Annotated[list[DeckGroup], at_most(GROUPS)] = []
     recent: Annotated[list[Number], at_most(RECENT_CARDS)] = []
     copy_order: dict[Number, list[Annotated[int, between(1, SLOTS)]]] = {}
 
@@ -131,6 +148,7 @@ class Position(Keys):
     picked: Numbers = []
     activations: Whole = 0
     tries: Annotated[list[Annotated[int, between(1, 2**31 - 1)]], at_most(RECENT_TRIES)] = []
+    events: Annotated[list[Event], at_most(LOGGED_EVENTS)] = []
     shuffles: Annotated[str, _SHUFFLES] | None = None
     version: int = words.VERSION
     in_progress: Any = None  # its shape depends on the version

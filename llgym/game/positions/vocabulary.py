@@ -2,8 +2,11 @@
 
 from llgym.cards.card import COLOURS
 from llgym.cards.catalogue import catalogue
-from llgym.core.codes import TRACKED_GROUPS, Fact, Flag, PlayerStat, Result, Stat, Zone
-from llgym.core.primitives import count
+from llgym.core.codes import TRACKED_GROUPS, Fact, Flag, Place, PlayerStat, Result, Stat, Zone
+from llgym.core.primitives import count, each
+from llgym.core.records import code_names
+from llgym.engine.rules.decisions import one_of_each
+from llgym.engine.state.knowledge import Logged
 from llgym.engine.state.record import Player, Step
 
 VERSION = 2
@@ -84,6 +87,13 @@ GROUP_FACTS = {
     "energy_readied_by": Fact.ENERGY_READIED_BY,
     "members_readied_by": Fact.MEMBERS_READIED_BY,
 }
+EVENTS = {name: code for code, name in code_names(Logged).items() if code}
+ORIGINS = ZONES | {"deck": Zone.DECK, "stage": Zone.STAGE, "under": Zone.UNDER, "held": Zone.HELD}
+WHEREABOUTS = ORIGINS | {
+    "top": Place.TOP,
+    "bottom": Place.BOTTOM,
+    "shuffled_bottom": Place.SHUFFLED_BOTTOM,
+}
 
 
 def group_bits() -> dict[str, int]:
@@ -95,6 +105,12 @@ def group_bits() -> dict[str, int]:
 def seen_in_live_zone(p: Player) -> int:
     """The entries to the live zone this turn that its cards and those discarded from it show."""
     return count(p.cards[Zone.SET] | p.cards[Zone.LIVE] | p.cards[Zone.LEFT_LIVE])
+
+
+def one_lost_copy_of_each(p: Player) -> int:
+    """A copy of each card that has been shown, and of which the other player now sees none."""
+    in_sight = {p.ids[slot] for slot in each(p.rival_knows)}
+    return sum(1 << s for s in each(one_of_each(p, p.seen)) if p.ids[s] not in in_sight)
 
 
 class Copies:

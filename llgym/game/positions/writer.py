@@ -11,6 +11,7 @@ from llgym.engine.abilities.queries import active_energy, all_energy
 from llgym.engine.observation.board import phase_of
 from llgym.engine.observation.layout import Phase
 from llgym.engine.state.card_sets import has, owner_of, slots_of
+from llgym.engine.state.knowledge import hidden_cards
 from llgym.engine.state.lookups import used_slots, uses_of
 from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import NO_CARD, Energy, GameState, Member, Prompt, TriggerFlag
@@ -19,6 +20,7 @@ from llgym.engine.state.visibility import UNDER_NOBODY, visible_group
 from llgym.game.actions import card_in
 from llgym.game.one_record import tables
 from llgym.game.positions import vocabulary as words
+from llgym.game.positions.log import write_event
 from llgym.game.positions.references import write_ability, write_needs
 
 PHASES = code_names(Phase)
@@ -42,6 +44,7 @@ def write_position(g: GameState) -> dict[str, Any]:
     if g.step in words.PICKING_STEPS and g.choice.picked:
         position["picked"] = sides[g.actor].numbers(slots_of(g.choice.picked))
     position |= _said({"activations": g.activations, "tries": [*filter(None, g.tries)]})
+    position |= _said({"events": [write_event(event) for event in g.log if event]})
     return position | {"shuffles": f"{g.key:016x}:{g.draws}"}
 
 
@@ -92,7 +95,11 @@ class _Side:
             "frozen_energy": p.energy[Energy.FROZEN_WAITING],
             "frozen_active_energy": p.energy[Energy.FROZEN_ACTIVE],
         }
-        return keys | _said(optional | self.history() | self.effects() | self.knowledge())
+        keys |= _said(optional | self.history() | self.effects() | self.knowledge())
+        lost = p.seen & ~p.rival_knows & hidden_cards(p)
+        if self.numbers(lost) != self.numbers(words.one_lost_copy_of_each(p)):
+            keys["out_of_sight"] = self.numbers(lost)
+        return keys
 
     def member(self, member: Member) -> dict[str, Any]:
         if member.slot == NO_CARD:
@@ -193,15 +200,29 @@ class _Side:
             return {"old": [COLOURS[colour] for colour in each(old)], "new": COLOURS[new]}
         return amount - 1 if stat == Stat.BASE_SCORE else amount
 
+    def groups(self) -> list[dict[str, Any]]:
+        return [
+            _said(
+                {
+                    "places": [at for at, slot in enumerate(self.deck) if has(places, slot)],
+                    "also": self.numbers(cards & ~places),
+                }
+            )
+            for places, cards in zip(self.p.group_places, self.p.group_cards, strict=True)
+        ]
+
     def knowledge(self) -> dict[str, Any]:
         p = self.p
         held = p.cards[Zone.HAND] | p.cards[Zone.SET]
         public = set(self.numbers(p.seen & ~held & ~p.cards[Zone.DECK]))
+        shown = set(self.numbers(p.seen))
         return {
             "known_deck": [at for at, slot in enumerate(self.deck) if has(p.owner_knows, slot)],
             "exposed_deck": [at for at, slot in enumerate(self.deck) if has(p.rival_knows, slot)],
             "exposed": self.copies.names(p.rival_knows & held, held),
-            "shown": sorted(set(self.numbers(p.seen)) - public),
+            "shown": sorted(shown - public),
+            "glimpsed": [n for n in self.numbers(p.rival_knows & ~p.seen) if n in shown],
+            "deck_groups": self.groups() if any(p.group_places) else [],
             "recent": [self.copies.numbers[slot] for slot in p.recent if slot != NO_CARD],
             "copy_order": {
                 number: [slot - min(slots) + 1 for slot in slots]
