@@ -16,7 +16,7 @@ from llgym.released_paths import MOVED
 ROOT = Path(__file__).parent.parent
 LAYERS = [
     *("core", "cards", "decks", "engine", "backends", "scene", "text", "game", "render"),
-    *("replays", "agents", "envs", "conformance", "analysis", "train", "cli"),
+    *("replays", "agents", "envs", "conformance", "analysis", "train", "web", "cli"),
 ]
 ENGINE_LAYERS = [["state"], ["rules", "abilities"], ["observation"], ["policies"]]
 
@@ -59,7 +59,8 @@ def test_an_old_import_path_gives_what_the_new_one_does(old):
 
 
 def test_importing_llgym_and_its_commands_loads_no_heavy_library():
-    code = "import llgym.cli, sys; print(*{'numba', 'torch', 'cupy', 'ray'} & sys.modules.keys())"
+    heavy = {"numba", "torch", "cupy", "ray", "starlette"}
+    code = f"import llgym.cli, sys; print(*{heavy} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split() == []
 
 

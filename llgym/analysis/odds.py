@@ -8,6 +8,8 @@ from llgym.agents.game_batch import GameBatch
 from llgym.core.codes import Answer, Fact, Result, Zone
 from llgym.core.primitives import each
 from llgym.engine.rules.setup import index_cards
+from llgym.engine.state.card_sets import slots_of
+from llgym.engine.state.packed import action_index
 from llgym.engine.state.record import Status, Step
 from llgym.game.game import Game
 from llgym.game.one_record import tables
@@ -24,6 +26,16 @@ def live_chance(game: Game, picks: Sequence[int] = (), trials: int = TRIALS) -> 
     games = once_set(game, picks, trials)
     games.play_out("heuristic")
     return float(cleared_in(games._records, game.to_move).mean())
+
+
+def chance_if_last_pick(game: Game, action: int) -> float | None:
+    """At a live set, the chance of the lives that would be down after this action, if any are."""
+    g = game.state
+    if g.step != Step.SET_DOWN:
+        return None
+    picks = [] if action == Answer.PASS else [action]
+    slots = slots_of(g.choice.picked) | sum(1 << action_index(pick) for pick in picks)
+    return live_chance(game, picks) if slots & g.players[g.to_move].lives else None
 
 
 def once_set(game: Game, picks: Sequence[int], trials: int, seed: int = 0) -> GameBatch:

@@ -28,6 +28,7 @@ from llgym.cli import (
     replay,
     report,
     review,
+    serve,
     train,
 )
 from llgym.printable import printable
@@ -35,6 +36,7 @@ from llgym.text.errors import error_text
 
 COMMANDS = (
     play,
+    serve,
     replay,
     review,
     deck,

@@ -12,13 +12,12 @@ from llgym.agents import Agent, agent
 from llgym.agents.base import legal_action
 from llgym.agents.search import searches
 from llgym.analysis.card_search import matching, search
-from llgym.analysis.odds import live_chance
+from llgym.analysis.odds import chance_if_last_pick
 from llgym.cli.players import AGENT_HELP, player_named
 from llgym.cli.positions import FRAME_HELP, game_in
 from llgym.cli.prompting import listed_number, read_command
 from llgym.decks.choices import FRESH_DECKS
 from llgym.engine.state.card_sets import slots_of
-from llgym.engine.state.packed import action_index
 from llgym.engine.state.record import Prompt, Step
 from llgym.game.prices import price_of_play
 from llgym.game.table import board_of
@@ -228,15 +227,8 @@ def _notes(game: Game, action: Action) -> str:
 
 
 def _odds(game: Game, action: Action) -> str:
-    """At a live set, the chance of the lives that would be down if this were the last pick."""
-    g = game.state
-    if g.step != Step.SET_DOWN:
-        return ""
-    picks = [action.id] if action.kind == "pick" else []
-    slots = slots_of(g.choice.picked) | sum(1 << action_index(pick) for pick in picks)
-    if not slots & g.players[g.to_move].lives:
-        return ""
-    return ENGLISH.say("play", "succeeds", chance=live_chance(game, picks))
+    chance = chance_if_last_pick(game, action.id)
+    return ENGLISH.say_if(chance is not None, "play", "succeeds", chance=chance)
 
 
 def _hint(game: Game, adviser: Agent, actions: list[Action]) -> str:

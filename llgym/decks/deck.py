@@ -108,9 +108,22 @@ def load_all(name_or_path: str | os.PathLike[str]) -> list[Deck]:
     """Like `Deck.load`, but a file of several decks gives them all."""
     with _naming(name_or_path):
         listed = _listed(name_or_path)
+    return _legal(listed, name_or_path)
+
+
+def load_data(data: bytes, file_name: str) -> list[Deck]:
+    """What `load_all` gives for a file of this name and content."""
+    from llgym.decks.files import decks_in
+
+    with _naming(file_name):
+        listed = _named(decks_in(data), Path(file_name).stem)
+    return _legal(listed, file_name)
+
+
+def _legal(listed: list[Listed], source: str | os.PathLike[str]) -> list[Deck]:
     decks = []
     for number, (name, entries) in enumerate(listed, 1):
-        with _naming(f"{name_or_path}#{number}" if len(listed) > 1 else name_or_path):
+        with _naming(f"{source}#{number}" if len(listed) > 1 else source):
             decks.append(Deck(legal_cards(entries), name))
     return decks
 
@@ -135,11 +148,7 @@ def _listed(name_or_path: str | os.PathLike[str]) -> list[Listed]:
     if end is None:
         raise DeckError(f"no such file or built-in deck ({', '.join(shipped_files())})")
     path, wanted = Path(given[:end]) if os.path.exists(given[:end]) else None, given[end + 1 :]
-    found, stem = read_decks(path), path.stem if path else "stdin"
-    listed = [
-        Listed(name.strip() or (f"{stem}#{number}" if len(found) > 1 else stem), entries)
-        for number, (name, entries) in enumerate(found, 1)
-    ]
+    listed = _named(read_decks(path), path.stem if path else "stdin")
     if not wanted:
         return listed
     chosen = [deck for number, deck in enumerate(listed, 1) if wanted == str(number)]
@@ -147,6 +156,13 @@ def _listed(name_or_path: str | os.PathLike[str]) -> list[Listed]:
     if len(chosen) != 1:
         raise DeckError(f"{len(chosen) or 'no'} decks are called {quoted(wanted)}: {_menu(listed)}")
     return chosen
+
+
+def _named(found: list[Listed], stem: str) -> list[Listed]:
+    return [
+        Listed(name.strip() or (f"{stem}#{number}" if len(found) > 1 else stem), entries)
+        for number, (name, entries) in enumerate(found, 1)
+    ]
 
 
 def _menu(listed: list[Listed]) -> str:

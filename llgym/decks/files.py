@@ -32,13 +32,21 @@ def read_decks(path: Path | None) -> list[Listed]:
                 data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise DeckError(error.strerror or str(error)) from None
-    if len(data) > MAX_BYTES:
-        raise DeckError("over 5 MB, too large to be a deck")
+    return decks_in(data)
+
+
+def decoded_text(data: bytes) -> str:
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
     decoded = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if decoded is None or "\0" in str(decoded):
         raise DeckError("not text in UTF-8, UTF-16 or Shift JIS; save it as UTF-8 text or CSV")
-    text = _CODE_FENCE.sub("", re.sub(r"\r\n?", "\n", str(decoded)))
+    return re.sub(r"\r\n?", "\n", str(decoded))
+
+
+def decks_in(data: bytes) -> list[Listed]:
+    if len(data) > MAX_BYTES:
+        raise DeckError("over 5 MB, too large to be a deck")
+    text = _CODE_FENCE.sub("", decoded_text(data))
 
     # The content decides, since people paste any form into a .txt file.
     if re.match(r"\s*<(?:!|\?|html|head|body|div|meta)", text, re.IGNORECASE):

@@ -86,11 +86,12 @@ class Replay(Struct, kw_only=True):
         stored = replace(self, frames=[frame.without_words(words) for frame in self.frames])
         write_whole(path, gzip.compress(msgspec.json.encode(stored), mtime=0))
 
-    def save_html(self, path: str | os.PathLike[str]) -> None:
-        """Write one page that needs no other file and no network."""
-        from llgym.replays.page import replay_page  # which loads Pillow
+    def save_html(self, path: str | os.PathLike[str], review: Any = None) -> None:
+        """Write one page that needs no network, with the graph and marks of an `llgym.review`."""
+        from llgym.replays.page import replay_page  # which imports this module
+        from llgym.replays.shown import shown_review
 
-        write_whole(path, replay_page(self))
+        write_whole(path, replay_page(self, review and shown_review(review)))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":

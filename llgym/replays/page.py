@@ -3,43 +3,43 @@
 import base64
 import hashlib
 import html
-import json
-from pathlib import Path
+import re
 from string import Template
 
 import msgspec
 
-from llgym.render.canvas import HEARTS
 from llgym.replays.format import Replay
-from llgym.text.board import card_text
+from llgym.replays.shown import LANGUAGES, PARTS, Shown, page_words, shown_replay
 
-_PARTS = Path(__file__).parent / "page_parts"
+_STYLES = ("base.css", "cards.css", "table.css", "viewer.css")
+_IMPORT = re.compile(r'^import [^;]* from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
-def replay_page(replay: Replay) -> str:
-    page, style, script = (
-        (_PARTS / name).read_text("utf-8") for name in ("page.html", "style.css", "viewer.js")
-    )
+def replay_page(replay: Replay, review: Shown | None = None) -> str:
     data = {
-        "names": replay.names,
-        "decks": replay.decks,
-        "result": replay.result,
-        "frames": msgspec.to_builtins(replay.frames),
-        "hearts": HEARTS,
-        "cards": {
-            number: {
-                "name": card.name,
-                "kind": card.kind,
-                "yell": card.yell,
-                "text": card_text(card),
-            }
-            for number, card in replay.cards.items()
-        },
+        "words": {language: page_words(language) for language in LANGUAGES},
+        "replay": {language: shown_replay(replay, language) for language in LANGUAGES},
+        "review": review,
     }
-    return Template(page).substitute(
+    script = "\n".join(_modules("standalone.js", {}).values())
+    return Template(_part("page.html")).substitute(
         title=html.escape(replay.title),
-        style=style,
+        style="\n".join(map(_part, _STYLES)),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),
     )
+
+
+def _part(name: str) -> str:
+    return (PARTS / name).read_text("utf-8")
+
+
+def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
+    """A module after those that it imports, without its imports: one file has one scope."""
+    if name not in found:
+        source = _part(name)
+        for imported in _IMPORT.findall(source):
+            _modules(imported, found)
+        found[name] = _IMPORT.sub("", source)
+    return found

@@ -1,188 +1,160 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
-const { names, decks, result, frames, hearts, cards } = JSON.parse(byId("replay").textContent);
-const HEART = "M12 22.5 2.6 12.4A5.9 5.9 0 0 1 12 4.6a5.9 5.9 0 0 1 9.4 7.8Z";
-const AREAS = ["left", "center", "right"];
-const LIVES_TO_WIN = 3;
-const openPiles = new Set();
-let at = 0;
+// Steps through a recorded game, with its review if it has one.
+import { mark } from "./cards.js";
+import { isTarget, optionsAt, pickedMarker } from "./decisions.js";
+import { button, make, percent, redraw } from "./dom.js";
+import { chanceOf, markText, winGraph } from "./graph.js";
+import { isNarrow, Table } from "./table.js";
+import { resultText, say } from "./words.js";
 
-// Strings among the children become text nodes, never markup.
-function make(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children.flat().filter(Boolean));
-  return node;
-}
-
-function shape(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
-
-function icon([name, count]) {
-  if (!Object.hasOwn(hearts, name)) return make("span", "", `${count} ${name}`);
-  const [fill, mark, ink] = hearts[name];
-  const heart = shape(
-    "svg",
-    { viewBox: "0 0 24 24", role: "img" },
-    shape("title", {}, name),
-    shape("path", { d: HEART, fill, stroke: "#29222f" }),
-    shape("text", { x: 12, y: 15, fill: ink }, mark),
-  );
-  return make("span", "", heart, String(count));
-}
-
-const icons = (label, counts) => make("span", "icons", label, Object.entries(counts).map(icon));
-const bladesText = (count = 0) => `${count} blade${count === 1 ? "" : "s"}`;
-
-function summed(tables) {
-  const total = new Map();
-  for (const [name, count] of tables.flatMap((table) => Object.entries(table ?? {}))) {
-    total.set(name, (total.get(name) ?? 0) + count);
+export class Viewer {
+  /** `address(frame)` is the link to a frame, counted from 1. `extras(viewer)` adds controls. */
+  constructor(replay, { address, near = 0, reviewed, extras = () => [] }) {
+    Object.assign(this, { replay, address, extras, frames: replay.frames, at: 0, review: null });
+    const cards = new Map(replay.cards.map((card) => [card.number, card]));
+    this.game = { names: replay.names, decks: replay.decks, cards, near, bothHands: true };
+    this.table = new Table(this.game, ["decision", "account", ...(reviewed ? ["mistakes"] : [])]);
+    this.slider = make("input", { type: "range", min: 0, max: this.frames.length - 1, "aria-label": say("viewer.timeline") });
+    this.slider.oninput = () => this.show(Number(this.slider.value));
+    this.graph = make("div");
+    this.findings = make("div.findings");
+    this.table.parts.mistakes?.append(this.findings);
+    this.controls = make("div.controls");
+    this.root = this.table.root;
+    this.root.classList.add("viewer");
+    this.table.dock.append(make("div.timeline", this.graph, this.slider), this.controls);
   }
-  return Object.fromEntries(total);
-}
 
-function readable(node, number) {
-  if (Object.hasOwn(cards, number)) {
-    node.onclick = () => (byId("card").textContent = cards[number].text);
+  setReview(review) {
+    this.review = review;
+    const { frames, replay } = this;
+    const goTo = (frame) => {
+      this.show(frame);
+      this.table.openTab(isNarrow() ? "decision" : "mistakes");
+    };
+    const worst = review.moves.filter((move) => move.mark).sort((a, b) => b.loss - a.loss);
+    const items = worst.map((move) => {
+      const { board, decision } = frames[move.frame];
+      const heading = `${markText(move)} · ${replay.names[move.player]} · ${say("viewer.turn", { turn: board.turn })}`;
+      const { text } = decision.options.find(({ id }) => id === decision.chosen);
+      return make("li", make("button.option", { onclick: () => goTo(move.frame) }, make("span", make("b", heading), make("br"), text)));
+    });
+    const method = make("p.faint", say(worst.length > 0 ? "review.method" : "review.flawless", review));
+    const points = ({ value, margin }, sign = "") => `${value < 0 ? "−" : sign}${Math.abs(100 * value).toFixed(0)} ±${(100 * margin).toFixed(0)}`;
+    const totals = review.players.map(({ given_up, luck }, player) =>
+      make("p", say("review.totals", { name: replay.names[player], given_up: points(given_up), luck: points(luck, "+") })),
+    );
+    redraw(this.findings, make("ol", items), totals, method, review.stopped && make("p.problem", say("review.stopped")));
+    redraw(this.graph, winGraph(review.moves, replay, this.game.near, goTo));
+    this.show(this.at);
   }
-  return node;
+
+  show(index) {
+    this.at = Math.max(0, Math.min(this.frames.length - 1, Math.trunc(index) || 0));
+    const frame = this.frames[this.at];
+    const move = this.review?.moves.find((reviewed) => reviewed.frame === this.at);
+    this.slider.value = this.at;
+    this.table.showBoard(frame, this.marker(frame.decision, move), this.banner());
+    this.showDecision(frame, move);
+    const told = this.frames.slice(0, this.at + 1);
+    const lines = told.flatMap(({ account }, at) => account.map((line) => ({ ...line, onclick: () => this.show(at) })));
+    this.table.showAccount(lines, lines.length - frame.account.length);
+    this.showControls();
+    // Browsers limit how often the address may change.
+    clearTimeout(this.pending);
+    this.pending = setTimeout(() => this.root.isConnected && history.replaceState(null, "", this.address(this.at + 1)), 80);
+  }
+
+  banner() {
+    const { end, names } = this.replay;
+    if (this.at === this.frames.length - 1) return make("strong.result", resultText(end, names));
+    const move = this.review?.moves.findLast(({ frame }) => frame <= this.at);
+    const { near } = this.game;
+    return move && make("span", say("review.chance", { name: names[near], chance: percent(chanceOf(near, move)) }));
+  }
+
+  marker(decision, move) {
+    const markPicked = pickedMarker(decision);
+    const wanted = { chosen: decision?.chosen, better: move?.mark ? move.best : null };
+    const done = new Set();
+    return (node, spot) => {
+      if (!decision || markPicked(node, spot)) return;
+      for (const [kind, id] of Object.entries(wanted)) {
+        const option = decision.options.find((offered) => offered.id === id);
+        const here = !done.has(kind) && optionsAt(decision, spot).includes(option);
+        if (here) done.add(kind);
+        if (here || isTarget(option, decision.player, spot)) mark(node, kind, say(`decision.${kind}`));
+      }
+    };
+  }
+
+  showDecision({ decision, account }, move) {
+    const { table, replay } = this;
+    if (!decision) {
+      const text = this.at === this.frames.length - 1 ? resultText(replay.end, replay.names) : account.at(-1)?.text;
+      table.announcer.textContent = text;
+      return redraw(table.parts.decision, make("div.question", make("p", text)));
+    }
+    const better = move?.mark ? move.best : null;
+    const rank = ({ id, probability = 0 }) => (id === decision.chosen ? 3 : id === better ? 2 : probability);
+    const items = decision.options.toSorted((a, b) => rank(b) - rank(a)).map(({ id, text, card, probability }) => {
+      const kind = id === decision.chosen ? "chosen" : id === better ? "better" : "";
+      const option = make(
+        `button.option.${kind}`,
+        { style: { "--share": percent(probability ?? 0) } },
+        kind && make(`span.mark.${kind}`, say(`decision.${kind}`)),
+        make("span", text),
+        probability != null && make("span.share", percent(probability, 1)),
+      );
+      return make("li", this.game.cards.has(card) ? table.makeReadable(option, card) : option);
+    });
+    const question = table.question(decision, `${replay.names[decision.player]}: `);
+    redraw(table.parts.decision, move?.mark && make("p.judged", markText(move)), question, make("ol", items));
+    table.parts.decision.scrollTop = 0;
+  }
+
+  /** The frames that each key, and the button beside it, lead to. */
+  steps() {
+    const { at, frames } = this;
+    const start = (turn) => frames.findIndex(({ board }) => board.turn >= turn);
+    const next = start(frames[at].board.turn + 1);
+    return {
+      PageUp: start(frames[Math.max(at - 1, 0)].board.turn),
+      ArrowLeft: Math.max(at - 1, 0),
+      ArrowRight: Math.min(at + 1, frames.length - 1),
+      PageDown: next < 0 ? frames.length - 1 : next,
+      Home: 0,
+      End: frames.length - 1,
+    };
+  }
+
+  showControls() {
+    const steps = this.steps();
+    const named = (key) => ({ title: say(`viewer.${key}`), "aria-label": say(`viewer.${key}`) });
+    const step = (key, sign, to) => button(key, sign, () => this.show(to), { ...named(key), disabled: to === this.at });
+    redraw(
+      this.controls,
+      step("last_turn", "«", steps.PageUp),
+      step("back", "‹", steps.ArrowLeft),
+      make("span.place", `${this.at + 1} / ${this.frames.length}`),
+      step("next", "›", steps.ArrowRight),
+      step("next_turn", "»", steps.PageDown),
+      button("flip", "⇅", () => this.flip(), named("flip")),
+      make("span.spacer"),
+      this.extras(this),
+    );
+  }
+
+  flip() {
+    this.game.near = 1 - this.game.near;
+    if (this.review) this.setReview(this.review);
+    else this.show(this.at);
+  }
+
+  onKey(event) {
+    if (event.key === "Escape") this.table.closeCard();
+    const frame = this.steps()[event.key];
+    if (frame === undefined || event.altKey || event.ctrlKey || event.metaKey || event.target.closest("dialog")) return;
+    event.preventDefault();
+    this.show(frame);
+  }
 }
-
-function cardTile(face, ...notes) {
-  const { name, kind } = cards[face.card];
-  const live = kind === "live";
-  const said = [
-    live ? "needs" : bladesText(face.blades),
-    face.waiting && "WAITING",
-    face.entered && "new",
-    face.energy && `${face.energy} energy under it`,
-  ];
-  const badge = make("span", "badge", live ? `★${face.score ?? 0}` : String(face.cost ?? 0));
-  const tile = make(
-    "button",
-    `card ${live ? "live" : ""} ${face.waiting ? "waiting" : ""}`,
-    make("span", "", badge, name),
-    icons(make("span", "note", [...notes, ...said].filter(Boolean).join(", ")), face.hearts ?? {}),
-  );
-  return readable(tile, face.card);
-}
-
-const chip = (number, prefix = "") => readable(make("button", "chip", prefix + cards[number].name), number);
-const chips = (numbers = []) => numbers.map((number) => chip(number));
-const zone = (label, tiles, className = "") =>
-  tiles.length > 0 && make("div", className, make("h3", "", label), make("div", "row", tiles));
-
-// A pile that has been opened stays open from frame to frame.
-function pile(label, player, numbers = []) {
-  const summary = make("summary", "", `${label}: ${numbers.length}`);
-  const details = make("details", "", summary, make("div", "row", chips(numbers)));
-  details.open = openPiles.has(label + player);
-  details.ontoggle = () => openPiles[details.open ? "add" : "delete"](label + player);
-  return details;
-}
-
-function sidePanel(side, player) {
-  const { hand = [], face_down = [], live_zone = [], yell = [], success = [] } = side;
-  const won = Math.min(success.length, LIVES_TO_WIN);
-  const frozen = side.frozen_energy ? `, ${side.frozen_energy} frozen` : "";
-  const standing = [
-    `${"★".repeat(won)}${"☆".repeat(LIVES_TO_WIN - won)} ${success.length} of ${LIVES_TO_WIN} lives`,
-    `Energy: ${side.active_energy} of ${side.energy} active${frozen}`,
-    `Deck: ${side.deck_size}`,
-  ];
-  const stage = side.stage.map((face, area) => (face ? cardTile(face) : make("div", "empty", AREAS[area])));
-  const lives = [...live_zone.map((face) => cardTile(face)), ...face_down.map((face) => cardTile(face, "face down"))];
-  const title = make("h2", "", names[player], decks[player] && ` (${decks[player]})`);
-  return make(
-    "section",
-    "side",
-    make("div", "standing", title, standing.map((text) => make("span", "", text))),
-    make(
-      "div",
-      "table",
-      zone("Stage: left, center, right", stage),
-      zone(side.score == null ? "Live zone" : `Live zone: total score ${side.score}`, lives),
-    ),
-    make(
-      "p",
-      "table",
-      icons(`On stage: ${bladesText(side.blades)}`, summed(side.stage.map((face) => face?.hearts))),
-      yell.length > 0 && icons(`Yell of ${yell.length}:`, summed(yell.map((number) => cards[number].yell))),
-    ),
-    side.stage.map((face, area) => zone(`Under the ${AREAS[area]} member`, chips(face?.under))),
-    zone("Held", chips(side.held)),
-    zone("Known in the deck", Object.entries(side.known_deck ?? {}).map(([place, number]) => chip(number, `${place}. `))),
-    zone(`Hand: ${side.hand_size}`, hand.map((face) => cardTile(face)), "hand"),
-    make(
-      "div",
-      "table",
-      pile("Success zone", player, success),
-      pile("Yell", player, yell),
-      pile("Waiting room", player, side.waiting_room),
-    ),
-  );
-}
-
-function decisionParts(decision) {
-  if (!decision) return [make("p", "", at === frames.length - 1 ? result : "None: this is a heart check.")];
-  const options = decision.options.toSorted((a, b) => (b.probability ?? 0) - (a.probability ?? 0));
-  const items = options.map(({ id, text, card, probability }) => {
-    const chosen = id === decision.chosen;
-    const chance = probability == null ? "" : `${(100 * probability).toFixed(1)}%`;
-    const item = make("li", chosen ? "chosen" : "", chance && `${chance} `, text, chosen && " (chosen)");
-    item.style.setProperty("--chance", chance);
-    return readable(item, card);
-  });
-  return [make("p", "", `${names[decision.player]}: ${decision.prompt}`), make("ol", "", items)];
-}
-
-function accountItems(frame, index) {
-  return (frame.account ?? []).map(({ kind, player, text }) => {
-    const item = make("li", `${kind} ${index === at ? "now" : ""}`, kind === "turn" ? text : `${names[player]} ${text}.`);
-    item.onclick = () => show(index);
-    return item;
-  });
-}
-
-function show(index) {
-  at = Math.max(0, Math.min(frames.length - 1, index));
-  const { board, decision } = frames[at];
-  byId("timeline").value = at;
-  byId("back").disabled = at === 0;
-  byId("next").disabled = at === frames.length - 1;
-  byId("moment").textContent =
-    `Frame ${at + 1} of ${frames.length}. Turn ${board.turn}, ${board.phase.replace("_", " ")} phase. ` +
-    `First player: ${names[board.first_player]}.`;
-  for (const [turn, button] of turnButtons) button.setAttribute("aria-current", turn === board.turn);
-  byId("board").replaceChildren(sidePanel(board.sides[1], 1), sidePanel(board.sides[0], 0));
-  byId("decision").replaceChildren(...decisionParts(decision));
-  const chosen = document.querySelector(".chosen");
-  if (chosen) chosen.parentNode.scrollTop = chosen.offsetTop - chosen.parentNode.clientHeight / 2;
-  byId("account").replaceChildren(...frames.slice(0, at + 1).flatMap(accountItems));
-  byId("account").scrollTop = byId("account").scrollHeight;
-}
-
-const turnButtons = new Map();
-frames.forEach(({ board: { turn } }, index) => {
-  if (turnButtons.has(turn)) return;
-  const button = make("button", "", String(turn));
-  button.onclick = () => show(index);
-  turnButtons.set(turn, button);
-});
-byId("turns").append("Turn", ...turnButtons.values());
-byId("timeline").max = frames.length - 1;
-byId("timeline").oninput = (event) => show(Number(event.target.value));
-byId("back").onclick = () => show(at - 1);
-byId("next").onclick = () => show(at + 1);
-document.onkeydown = (event) => {
-  const target = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: frames.length }[event.key];
-  if (target === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  show(target);
-};
-show(0);

@@ -1,0 +1,50 @@
+// What opens over the page: a pile of cards, the legend, or anything else.
+import { cardDetail, cardTile } from "./cards.js";
+import { button, make, redraw } from "./dom.js";
+import { HEARTS, icon } from "./icons.js";
+import { say } from "./words.js";
+
+export const closeButton = (close) => button("close", "✕", close, { "aria-label": say("page.close") });
+
+export function openDialog(title, ...children) {
+  const dialog = make(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    make("header", make("h2", title), closeButton(() => dialog.close())),
+    make("div.body", children),
+  );
+  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+export function openPile(title, numbers, cards, notes = []) {
+  const reading = make("div.reading");
+  const tiles = numbers.map((number, place) => {
+    const tile = cardTile(cards.get(number));
+    tile.onclick = () => redraw(reading, cardDetail(cards.get(number)));
+    if (notes[place]) tile.querySelector(".states").append(make("span", notes[place]));
+    return tile;
+  });
+  openDialog(title, make("div.tiles", tiles), reading);
+}
+
+export function openLegend() {
+  const row = (sign, key) => [make("dt", sign), make("dd", say(`legend.${key}`))];
+  const colours = HEARTS.slice(0, HEARTS.indexOf("wild"));
+  openDialog(
+    say("legend.title"),
+    make("p.facts", colours.map((name) => make("span.fact", icon(name), say(`icon.${name}`)))),
+    make(
+      "dl.legend",
+      ["wild", "any", "colourless", "blade", "energy", "draw", "score"].map((name) => row(icon(name), name)),
+      row(make("span.badge", 4), "cost"),
+      row(make("span.badge.score", "★2"), "live_score"),
+      row(make("span.yell", icon("pink")), "yell"),
+      row("★★☆", "success"),
+      row("?! ? ??", "marks"),
+      row("← →", "keys"),
+    ),
+  );
+}

@@ -1,0 +1,86 @@
+// The screen that a game and a replay share: the board, a dock of controls, and a panel.
+import { drawBoard } from "./board.js";
+import { cardDetail, cardTile } from "./cards.js";
+import { closeButton, openLegend } from "./dialogs.js";
+import { button, make, redraw } from "./dom.js";
+import { say } from "./words.js";
+
+export const isNarrow = () => matchMedia("(max-width: 820px)").matches;
+
+export class Table {
+  /** `game` is as for `drawBoard`. `tabs` names the panel's parts, of which a phone shows one. */
+  constructor(game, tabs = ["decision", "account"]) {
+    this.game = game;
+    this.board = make("div.board");
+    this.dock = make("div.dock");
+    this.reading = make("section.reading", { "aria-label": say("panel.card") });
+    this.parts = Object.fromEntries(tabs.map((tab) => [tab, make(`section.part.${tab}`, { "aria-label": say(`panel.${tab}`) })]));
+    this.tabs = make("nav.tabs");
+    this.panel = make("aside.panel", this.tabs, Object.values(this.parts), this.reading);
+    this.announcer = make("p.unseen", { "aria-live": "polite" });
+    this.root = make("div.table", this.board, this.dock, this.panel, this.announcer);
+    this.openTab("decision");
+  }
+
+  openTab(chosen) {
+    this.panel.dataset.tab = chosen;
+    const tab = (name) => button(`tab ${name}`, say(`panel.${name}`), () => this.openTab(name), { "aria-pressed": String(name === chosen) });
+    redraw(this.tabs, Object.keys(this.parts).map(tab), button("legend", say("legend.title"), openLegend));
+  }
+
+  /** A card opens under the mouse, or at a click unless `wire` gives the tile another use. */
+  showBoard(frame, wire, banner) {
+    const wired = (node, spot, face) => {
+      if (face) this.makeReadable(node, face.card, face);
+      wire(node, spot, face);
+    };
+    redraw(this.board, drawBoard(frame, this.game, wired, banner));
+  }
+
+  makeReadable(node, number, face) {
+    node.onclick = () => this.read(number, face);
+    node.onpointermove = (event) => {
+      const choosing = this.reading.querySelector(".actions .button");
+      if (event.pointerType === "mouse" && !choosing && this.open !== number && !isNarrow()) this.read(number, face);
+    };
+    return node;
+  }
+
+  /** `actions` are buttons for what can be done with the card. */
+  read(number, face, actions = []) {
+    const { cards } = this.game;
+    const close = closeButton(() => this.dismissCard());
+    redraw(this.reading, close, make("div.actions", actions), cardDetail(cards.get(number), face, cards));
+    this.reading.scrollTop = 0;
+    this.open = number;
+  }
+
+  closeCard() {
+    redraw(this.reading);
+    this.open = null;
+  }
+
+  dismissCard() {
+    this.closeCard();
+    this.onClose?.();
+  }
+
+  /** The question, beside the card that asks it. */
+  question({ prompt, question }, who = "") {
+    const { cards } = this.game;
+    const asking = question?.card && this.makeReadable(cardTile(cards.get(question.card)), question.card);
+    const picked = question?.picked?.map((number) => cards.get(number).name).join(", ");
+    this.announcer.textContent = who + prompt;
+    return make("div.question", asking, make("div", make("p", who, prompt), picked && make("p.faint", `✓ ${picked}`)));
+  }
+
+  /** Lines from `fresh` on are set off. */
+  showAccount(lines, fresh) {
+    const items = lines.map(({ kind, player, text, onclick }, place) => {
+      const whose = player === this.game.near ? "near" : "far";
+      return make(`li.${whose}.${place >= fresh ? "fresh" : ""}`, { onclick, "data-kind": kind }, text);
+    });
+    redraw(this.parts.account, make("ol", items));
+    this.parts.account.scrollTop = 0; // which is its end
+  }
+}

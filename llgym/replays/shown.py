@@ -1,0 +1,153 @@
+"""Frames and cards as the board in a browser takes them: plain values, in one language."""
+
+import functools
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import asdict
+
+from llgym.cards.card import COLOURS, FIRST_USER_ID, YELL_ICONS, Card
+from llgym.core.codes import AREAS
+from llgym.game.positions.writer import PHASES
+from llgym.replays.format import Replay
+from llgym.replays.frames import Decision, Frame
+from llgym.scene.events import Event, HeartsChecked, Yelled
+from llgym.text.narration import Line, line_of
+from llgym.text.prompts import answer_text, question_text
+from llgym.text.words import ENGLISH, Words
+
+PARTS = Path(__file__).parent / "page_parts"
+LANGUAGES = ("en", "ja")
+Shown = dict[str, Any]
+_GAME_TERMS: dict[str, Iterable[str]] = {
+    "icon": (*YELL_ICONS, "any"),
+    "area": AREAS,
+    "phase": PHASES.values(),
+}
+
+
+@functools.cache
+def page_words(language: str) -> dict[str, str]:
+    """The page's own words and the game's terms that it needs, by "section.key"."""
+    own = tomllib.loads((PARTS / "words" / f"{language}.toml").read_text("utf-8"))
+    words = Words(language)
+    terms = {part: {n: words.term(part, n) for n in names} for part, names in _GAME_TERMS.items()}
+    sections = (own | terms).items()
+    return {f"{part}.{key}": text for part, texts in sections for key, text in texts.items()}
+
+
+def shown_card(card: Card, words: Words) -> Shown:
+    return vars(card) | {
+        "name": words.name(card.number),
+        "names": list(dict.fromkeys(filter(None, [card.name, card.name_ja]))),
+        "teams": [words.term("group", name) for name in card.groups]
+        + [words.term("unit", name) for name in card.units],
+        "official": card.id < FIRST_USER_ID,
+    }
+
+
+def shown_names(names: Sequence[str], words: Words) -> tuple[str, str]:
+    """Games that a person played call them "You"."""
+    you = {ENGLISH.say("seat", "you"): words.say("seat", "you")}
+    return you.get(names[0], names[0]), you.get(names[1], names[1])
+
+
+def shown_lines(lines: Iterable[Line], names: tuple[str, str], words: Words) -> list[Shown]:
+    return [
+        asdict(line) | ({} if line.kind == "turn" else {"text": line.told(names, words).strip()})
+        for line in lines
+    ]
+
+
+def spotlight_of(event: Event) -> Shown | None:
+    """What the board shows at large while this event is the latest."""
+    if isinstance(event, Yelled):
+        return asdict(event) | {"kind": "yell"}
+    if isinstance(event, HeartsChecked):
+        had = Counter(event.stage) + Counter(event.yell)
+        return asdict(event) | {"kind": "check"} | shortfall(event.needs, had)
+    return None
+
+
+def shortfall(needs: Mapping[str, int], had: Counter[str]) -> Shown:
+    """How many more hearts would have done, and the colours that lack before wild ones count."""
+    lacking = Counter({colour: needs.get(colour, 0) for colour in COLOURS}) - had
+    missing = max(0, lacking.total() - had["wild"], sum(needs.values()) - had.total())
+    return {"missing": missing, "lacking": dict(lacking) if lacking.total() > had["wild"] else {}}
+
+
+def shown_decision(decision: Decision, words: Words) -> Shown:
+    """A replay keeps its English words, and version 1 has no values to give any others."""
+    shown = asdict(decision) | {"options": [asdict(option) for option in decision.options]}
+    if decision.question and (words.language != ENGLISH.language or not decision.prompt):
+        shown["prompt"] = question_text(decision.question, words)
+        for option, texts in zip(decision.options, shown["options"], strict=True):
+            texts["text"] = answer_text(option, words)
+    shown["options"] = [
+        {key: value for key, value in option.items() if value not in (None, "")}
+        for option in shown["options"]
+    ]
+    return shown
+
+
+def shown_replay(replay: Replay, language: str) -> Shown:
+    words = Words(language, replay.cards.__getitem__)
+    names = shown_names(replay.names, words)
+    frames = []
+    for frame in replay.frames:
+        lines = frame.account
+        if frame.events and language != ENGLISH.language:
+            lines = [line_of(event, words) for event in frame.events]
+        check = _heart_check(frame, replay.cards)
+        frames.append(
+            {
+                "board": frame.board,
+                "account": shown_lines(lines, names, words),
+                "decision": frame.decision and shown_decision(frame.decision, words),
+                "spotlight": check and spotlight_of(check),
+            }
+        )
+    return {
+        "names": names,
+        "decks": replay.decks,
+        "end": {"ending": replay.ending, "winner": replay.winner},
+        "cards": [shown_card(card, words) for card in replay.cards.values()],
+        "frames": frames,
+    }
+
+
+def shown_review(review: Any) -> Shown:
+    """What the graph and the marks need of an `llgym.review`."""
+    fields = ("frame", "player", "best", "win_chance", "loss", "mark")
+    moves = [{name: getattr(move, name) for name in fields} for move in review.moves]
+    totals = ({"given_up": review.given_up[side], "luck": review.luck(side)} for side in range(2))
+    players = [
+        {key: {"value": total.value, "margin": total.margin} for key, total in side.items()}
+        for side in totals
+    ]
+    return {"agent": review.agent, "moves": moves, "players": players}
+
+
+def _heart_check(frame: Frame, cards: Mapping[str, Card]) -> Event | None:
+    """The check that a frame stops at. Version 1 has no events, but its table says as much."""
+    if frame.decision or not frame.account or frame.account[-1].kind not in ("success", "failure"):
+        return None
+    if frame.events:
+        return frame.events[-1]
+    line = frame.account[-1]
+    side = frame.board.sides[line.player]
+    yell = _summed(cards[number].yell for number in side.yell)
+    return HeartsChecked(
+        line.kind == "success",
+        needs=_summed(face.hearts for face in side.live_zone),
+        stage=_summed(face.hearts for face in side.stage if face),
+        yell={name: count for name, count in yell.items() if name not in ("draw", "score")},
+        player=line.player,
+    )
+
+
+def _summed(tables: Iterable[dict[str, int]]) -> dict[str, int]:
+    return dict(sum(map(Counter, tables), Counter[str]()))

@@ -1,0 +1,60 @@
+"""Puts the site together."""
+
+import contextlib
+import mimetypes
+from collections.abc import AsyncIterator, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from llgym.agents.registry import agent_names
+from llgym.replays.shown import PARTS, Shown, page_words
+from llgym.web.calls import LARGEST_UPLOAD, Call, route
+from llgym.web.cards import Cards
+from llgym.web.decks import LIMITS, Decks
+from llgym.web.games import Games
+from llgym.web.guard import Guard
+from llgym.web.jobs import Jobs
+from llgym.web.questions import question_routes
+
+_STATIC = Path(__file__).parent / "static"
+# Some Windows registries call it plain text, and browsers then refuse the modules.
+mimetypes.add_type("text/javascript", ".js")
+
+
+def site(
+    folder: Path,
+    players: Mapping[str, Any] | None = None,
+    cards: Cards | None = None,
+    hosts: Collection[str] = (),
+) -> Starlette:
+    """`folder` keeps the games and decks. `players` are offered by name beside the agents."""
+    offered = {name: name for name in agent_names()} | dict(players or {})
+    known, jobs, decks = cards or Cards(), Jobs(), Decks(folder)
+
+    def setting(call: Call) -> Shown:
+        words, limits = page_words(call.words.language), LIMITS | {"upload": LARGEST_UPLOAD}
+        return {"words": words, "agents": list(offered), "limits": limits} | known.shown(call)
+
+    @contextlib.asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            jobs.stop_all()
+
+    routes = [
+        route("GET", "/setting", setting),
+        *Games(folder, offered, decks, jobs).routes(),
+        *question_routes(decks, jobs),
+        *decks.routes(),
+        *jobs.routes(),
+        *known.routes(),
+        Mount("/parts", StaticFiles(directory=PARTS)),
+        Mount("/", StaticFiles(directory=_STATIC, html=True)),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(Guard, hosts)], lifespan=lifespan)

@@ -1,0 +1,95 @@
+"""The site's cards, with the texts and pictures that the user has of their own."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+
+from llgym.analysis.card_search import EFFECTS, TIMINGS, find_cards
+from llgym.cards.catalogue import catalogue
+from llgym.decks.files import decoded_text
+from llgym.replays.shown import Shown, page_words, shown_card
+from llgym.web.calls import Call, Refusal, route
+
+_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
+_FILTERS = ("group", "unit", "kind", "cost", "hearts", "score", "timing", "effect")
+
+
+class Cards:
+    def __init__(self, texts: Path | None = None, pictures: Path | None = None) -> None:
+        self._texts = read_texts(texts) if texts else {}
+        self._pictures = find_pictures(pictures) if pictures else {}
+
+    def routes(self) -> list[Route]:
+        return [
+            route("GET", "/cards/search", self.search),
+            route("GET", "/cards/{id:int}/picture", self.picture),
+        ]
+
+    def shown(self, call: Call) -> Shown:
+        """Every card, so that none gives away what a deck holds, and the ways to filter them."""
+        cards = [
+            shown_card(entry, call.words)
+            | {
+                "text": self._texts.get(entry.id),
+                "picture": f"/api/cards/{entry.id}/picture" if entry.id in self._pictures else None,
+            }
+            for entry in catalogue().by_id.values()
+        ]
+        term, own = call.words.term, page_words(call.words.language)
+        filters = {
+            "group": {name: term("group", name) for card in cards for name in card["groups"]},
+            "unit": {name: term("unit", name) for card in cards for name in card["units"]},
+            "timing": {name: own[f"timing.{name}"] for name in TIMINGS},
+            "effect": {name: term("does", name) for name in EFFECTS},
+        }
+        return {"cards": cards, "filters": filters}
+
+    def search(self, call: Call) -> list[str]:
+        filters = {name: call.query[name] for name in _FILTERS if call.query.get(name)}
+        return [entry.number for entry in find_cards(call.query.get("text", "")[:100], **filters)]
+
+    def picture(self, call: Call) -> Response:
+        if call.path["id"] not in self._pictures:
+            raise Refusal(404, "missing")
+        return FileResponse(self._pictures[call.path["id"]])
+
+
+def read_texts(path: Path) -> dict[int, str]:
+    """Texts by card id, from JSON, JSON lines, CSV or TSV."""
+    try:
+        pairs = list(_numbers_and_texts(decoded_text(path.read_bytes()).strip()))
+    except (ValueError, csv.Error, RecursionError) as error:
+        raise ValueError(f"{path}: {error}") from None
+    cards = ((catalogue().find(str(number)), text) for number, text in pairs)
+    texts = {entry.id: text for entry, text in cards if entry and text and isinstance(text, str)}
+    if not texts:
+        raise ValueError(f'{path}: no card has a text here; expected a "number" and a "text" each')
+    return texts
+
+
+def _numbers_and_texts(text: str) -> Iterator[tuple[object, object]]:
+    first = text.partition("\n")[0].strip()
+    if first.startswith("{") and first.endswith("}"):
+        rows = [json.loads(line) for line in text.split("\n") if line.strip()]
+    elif first.startswith(("{", "[")):
+        rows = json.loads(text if first.startswith("[") else f"[{text}]")
+    else:
+        rows = list(csv.DictReader(io.StringIO(text), delimiter="\t" if "\t" in first else ","))
+    for row in rows:
+        if isinstance(row, dict):
+            yield from [(row["number"], row.get("text"))] if "number" in row else row.items()
+
+
+def find_pictures(folder: Path) -> dict[int, Path]:
+    """Pictures by card id: the files, at any depth, that are named after a card's number."""
+    files = sorted(path for path in folder.rglob("*") if path.suffix.lower() in _PICTURE_ENDINGS)
+    named = ((catalogue().find(path.stem), path) for path in reversed(files))
+    pictures = {entry.id: path for entry, path in named if entry}
+    if not pictures:
+        raise ValueError(f"{folder}: no picture here is named after a card, as PL!-sd1-001.png is")
+    return pictures

@@ -1,0 +1,250 @@
+"""The site's games: beginning and playing them, and opening and reviewing those that are over."""
+
+import functools
+import secrets
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from starlette.background import BackgroundTask
+from starlette.responses import Response
+from starlette.routing import Route
+
+from llgym.agents import Agent, agent
+from llgym.analysis.answers.review import review
+from llgym.game.game import Game
+from llgym.replays.format import Replay, ReplayError
+from llgym.replays.page import replay_page
+from llgym.replays.resuming import game_at
+from llgym.replays.shown import Shown, shown_names, shown_replay, shown_review
+from llgym.scene.table import Seat
+from llgym.text.words import ENGLISH
+from llgym.web.calls import Call, Refusal, as_json, download, route
+from llgym.web.decks import Decks
+from llgym.web.jobs import Jobs, Progress
+from llgym.web.match import Beat, Match, Moves, StoredGame
+from llgym.web.seat import hints, shown_match
+from llgym.web.shelf import Shelf, Stored, new_id
+
+_MATCHES_IN_MEMORY = 16
+
+
+class StoredReview(Stored, kw_only=True):
+    review: dict[str, Any]
+
+
+class _Players(Struct, kw_only=True):
+    opponent: str = "champion"
+    adviser: str = "champion"
+
+
+class _NewGame(_Players, kw_only=True):
+    deck: str
+    opponent_deck: str
+    first: Literal["random", "you", "opponent"] = "random"
+    seed: Annotated[int, Meta(ge=0, lt=10**9)] | None = None
+
+
+class _PlayOn(_Players, kw_only=True):
+    frame: int
+    you: Seat
+
+
+class _Change(Struct):
+    revision: int
+    action: int = -1
+
+
+class _Review(Struct):
+    agent: str = "master"
+    rollouts: int | None = None
+
+
+class Games:
+    """`players` has what `llgym.agent` takes, under each name that a request may give."""
+
+    def __init__(self, folder: Path, players: Mapping[str, Any], decks: Decks, jobs: Jobs) -> None:
+        self._games = Shelf(folder / "games", StoredGame)
+        self._reviews = Shelf(folder / "reviews", StoredReview)
+        self._players, self._decks, self._jobs = players, decks, jobs
+        self._agent = functools.cache(self._new_agent)
+        self._match = functools.lru_cache(_MATCHES_IN_MEMORY)(self._resumed)
+        self._lock = threading.RLock()  # matches and agents are shared between requests
+
+    def routes(self) -> list[Route]:
+        return [
+            route("GET", "/games", self.listed),
+            route("POST", "/games", self.begin),
+            route("POST", "/replays", self.upload, upload=True),
+            route("GET", "/games/{id}", self.show),
+            route("DELETE", "/games/{id}", self.remove),
+            route("POST", "/games/{id}/move", self.move),
+            route("POST", "/games/{id}/undo", self.undo),
+            route("POST", "/games/{id}/concede", self.concede),
+            route("GET", "/games/{id}/hint", self.hint),
+            route("GET", "/games/{id}/replay", self.replay),
+            route("GET", "/games/{id}/file", self.file),
+            route("GET", "/games/{id}/page", self.page),
+            route("POST", "/games/{id}/review", self.review),
+            route("POST", "/games/{id}/play-on", self.play_on),
+        ]
+
+    def listed(self, call: Call) -> list[Shown]:
+        fields = ("began", "decks", "you", "turn", "ending", "winner", "in_play")
+        return [
+            {"id": name, "names": shown_names(stored.names, call.words)}
+            | {field: getattr(stored, field) for field in fields}
+            for name, stored in self._games.newest_first()
+        ]
+
+    def begin(self, call: Call) -> Shown:
+        new = call.json(_NewGame)
+        yours, theirs = self._decks.dealt(new.deck), self._decks.dealt(new.opponent_deck)
+        seed = secrets.randbelow(10**9) if new.seed is None else new.seed
+        game = Game(yours, theirs, seed, first_player={"you": 0, "opponent": 1}.get(new.first))
+        labels = str(getattr(yours, "name", yours)), str(getattr(theirs, "name", theirs))
+        return self._start(game, 0, new, labels)
+
+    def play_on(self, call: Call) -> Shown:
+        wanted, replay = call.json(_PlayOn), self._replay(call.path["id"])
+        game = game_at(replay, wanted.frame)
+        if game.done:
+            raise Refusal(409, "over")
+        return self._start(game, wanted.you, wanted, replay.decks)
+
+    def show(self, call: Call) -> Shown:
+        with self._lock:
+            match = self._match(call.path["id"])
+            return shown_match(match, self._agent(match.moves.adviser), call.words)
+
+    def move(self, call: Call) -> Response:
+        return self._change(call, lambda match: match.play(call.json(_Change).action))
+
+    def undo(self, call: Call) -> Response:
+        return self._change(call, Match.undo)
+
+    def concede(self, call: Call) -> Response:
+        return self._change(call, Match.concede)
+
+    def hint(self, call: Call) -> list[Shown]:
+        with self._lock:
+            match = self._match(call.path["id"])
+            _check_current(match, int(call.query.get("revision", -1)))
+            return hints(match.game, self._agent(match.moves.adviser))
+
+    def remove(self, call: Call) -> None:
+        with self._lock:
+            self._jobs.stop_work_on(call.path["id"])
+            self._games.remove(call.path["id"])
+            self._reviews.remove(call.path["id"])
+            self._match.cache_clear()
+
+    def upload(self, call: Call) -> Shown:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "upload"
+            path.write_bytes(call.body)
+            try:
+                replay = Replay.load(path)
+            except ReplayError as error:
+                raise ReplayError(str(error).replace(str(path), call.file_name, 1)) from None
+        name, last = new_id(), replay.frames[-1].board
+        replay.save(self._games.path(name, ".llreplay"))
+        labels = {key: getattr(replay, key) for key in ("names", "decks", "ending", "winner")}
+        self._games.save(name, StoredGame(began=time.time(), turn=last.turn, **labels))
+        return {"id": name}
+
+    def replay(self, call: Call) -> Shown:
+        name = call.path["id"]
+        shown = shown_replay(self._replay(name), call.words.language)
+        return shown | {"you": self._games.load(name).you, "review": self._review(name)}
+
+    def file(self, call: Call) -> Response:
+        name = call.path["id"]
+        return download(self._recorded(name).read_bytes(), f"game-{name}.llreplay")
+
+    def page(self, call: Call) -> Response:
+        name = call.path["id"]
+        return download(replay_page(self._replay(name), self._review(name)), f"game-{name}.html")
+
+    def review(self, call: Call) -> Shown:
+        name, wanted = call.path["id"], call.json(_Review)
+        replay, judge = self._replay(name), self._player(wanted.agent)
+
+        def work(progress: Progress) -> Callable[[Any], Shown]:
+            judged = review(replay, judge, rollouts=wanted.rollouts, progress=progress)
+            shown = shown_review(judged) | {"agent": wanted.agent, "stopped": progress.stopping}
+            self._reviews.save(name, StoredReview(review=shown))
+            return lambda words: shown
+
+        return self._jobs.start(name, "review", work, call.words)
+
+    def _start(self, game: Game, you: Seat, players: _Players, decks: tuple[str, str]) -> Shown:
+        person, name = ENGLISH.say("seat", "you"), new_id()
+        stored = StoredGame(
+            began=time.time(),
+            names=(players.opponent, person) if you else (person, players.opponent),
+            decks=decks,
+            you=you,
+            moves=Moves(players.opponent, players.adviser, game.position()),
+        )
+        with self._lock:
+            self._agent(players.adviser)
+            self._games.save(name, Match(stored, self._agent(players.opponent)).stored)
+        return {"id": name}
+
+    def _change(self, call: Call, change: Callable[[Match], list[Beat] | None]) -> Response:
+        name = call.path["id"]
+        with self._lock:
+            match = self._match(name)
+            _check_current(match, call.json(_Change).revision)
+            try:
+                beats = change(match) or []
+                match.stored.revision += 1
+                self._games.save(name, match.stored)
+            except BaseException:
+                self._match.cache_clear()  # back to what is stored
+                raise
+            answer = as_json(
+                shown_match(match, self._agent(match.moves.adviser), call.words, beats)
+            )
+        if not match.stored.in_play:
+            answer.background = BackgroundTask(self._recorded, name)
+        return answer
+
+    def _player(self, name: str) -> Any:
+        if name not in self._players:
+            raise Refusal(404, "agent", name=name[:100])
+        return self._players[name]
+
+    def _new_agent(self, name: str) -> Agent:
+        return agent(self._player(name), secrets.randbelow(10**9), greedy=True)
+
+    def _resumed(self, name: str) -> Match:
+        stored = self._games.load(name)
+        if stored.moves is None:
+            raise Refusal(409, "over")
+        return Match(stored, self._agent(stored.moves.opponent))
+
+    def _recorded(self, name: str) -> Path:
+        """A replay shows every card, so a game has none until it is over."""
+        with self._lock:
+            if self._games.load(name).in_play:
+                raise Refusal(409, "in_play")
+            if not (path := self._games.path(name, ".llreplay")).exists():
+                self._match(name).replay().save(path)
+            return path
+
+    def _replay(self, name: str) -> Replay:
+        return Replay.load(self._recorded(name))
+
+    def _review(self, name: str) -> Shown | None:
+        return self._reviews.load(name).review if self._reviews.path(name).exists() else None
+
+
+def _check_current(match: Match, revision: int) -> None:
+    if revision != match.stored.revision or not match.stored.in_play:
+        raise Refusal(409, "stale")

@@ -1,0 +1,137 @@
+"""A game between a person and an agent, and what the person may see of it."""
+
+import copy
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from llgym.agents.base import Agent, legal_action
+from llgym.game.actions import legal_ids
+from llgym.game.events import take_aloud
+from llgym.game.game import Game
+from llgym.game.table import board_of
+from llgym.replays.format import Ending, Replay
+from llgym.replays.recorder import Recorder
+from llgym.scene.events import Event, Witness
+from llgym.scene.table import Board, Seat, seat
+from llgym.web.shelf import Stored
+
+
+class Moves(Struct):
+    """All that is needed to play a game again. The agents are given by name."""
+
+    opponent: str
+    adviser: str
+    start: dict[str, Any]
+    actions: list[Annotated[int, Meta(ge=0)]] = []
+
+
+class StoredGame(Stored, kw_only=True):
+    """`you` is the person's seat. An uploaded game has no `moves`.
+
+    `revision` rises with each change, so that an answer to an earlier question can be refused.
+    """
+
+    began: float
+    names: tuple[str, str]
+    decks: tuple[str, str]
+    you: Seat = 0
+    turn: int = 0
+    ending: Ending = "unfinished"
+    winner: Seat | None = None
+    revision: int = 0
+    moves: Moves | None = None
+
+    @property
+    def in_play(self) -> bool:
+        return self.moves is not None and self.ending == "unfinished"
+
+
+class Beat(NamedTuple):
+    """The table just after the first `told` events."""
+
+    board: Board
+    told: int
+
+
+class _Moment(NamedTuple):
+    game: Game
+    witness: Witness
+    actions: int
+    events: int
+
+
+class Match:
+    """It keeps `stored` up to date, and always stands at the person's decision or at the end."""
+
+    def __init__(self, stored: StoredGame, opponent: Agent) -> None:
+        assert stored.moves is not None
+        self.stored, self.moves, self._opponent = stored, stored.moves, opponent
+        self.game = Game.from_position(self.moves.start)
+        self.events: list[Event] = []
+        self._witness = Witness(stored.you)
+        self._decisions: list[_Moment] = []  # the person's, for undo
+        taken, self.moves.actions = self.moves.actions, []
+        for action in taken:
+            self._take(action, None)
+        self._let_the_opponent_move(None)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.stored.in_play and bool(self._decisions)
+
+    def play(self, action: int) -> list[Beat]:
+        """There is a beat for each event that the person sees, and none for a mere decision."""
+        beats: list[Beat] = []
+        self._take(action, beats)
+        self._let_the_opponent_move(beats)
+        return beats
+
+    def undo(self) -> None:
+        if self._decisions:
+            self.game, self._witness, actions, events = self._decisions.pop()
+            del self.moves.actions[actions:], self.events[events:]
+            self.stored.turn = self.game.turn
+
+    def concede(self) -> None:
+        self.stored.ending, self.stored.winner = "forfeited", seat(1 - self.stored.you)
+
+    def replay(self) -> Replay:
+        """With both hands, and the opponent's probabilities."""
+        stored, game = self.stored, Game.from_position(self.moves.start)
+        recorder = Recorder(game, names=stored.names, decks=stored.decks)
+        for action in self.moves.actions:
+            if game.to_move != stored.you:
+                recorder.annotate(self._opponent.probabilities(game.copy()))
+            game.step(action)
+        return replace(recorder.replay(), ending=stored.ending, winner=stored.winner)
+
+    def _let_the_opponent_move(self, beats: list[Beat] | None) -> None:
+        while self.stored.in_play and not self.game.done and self.game.to_move != self.stored.you:
+            chosen = self._opponent.act(self.game.copy())
+            self._take(legal_action(self._opponent, self.game, chosen).id, beats)
+        self.stored.turn = self.game.turn
+        if self.game.done:
+            winner = self.game.winner
+            self.stored.ending = "played"
+            self.stored.winner = None if winner is None else seat(winner)
+
+    def _take(self, action: int, beats: list[Beat] | None) -> None:
+        you, after = self.stored.you, self.game.copy()
+        if action not in legal_ids(after.state):
+            raise ValueError(f"action {action} is not legal at this point of the game")
+        if after.to_move == you:
+            counts = len(self.moves.actions), len(self.events)
+            self._decisions.append(_Moment(self.game, copy.deepcopy(self._witness), *counts))
+
+        def hear(event: Event) -> None:
+            self._witness.hear(event)
+            seen = self._witness.take()
+            self.events += seen
+            if seen and beats is not None:
+                beats.append(Beat(board_of(after.state, you), len(self.events)))
+
+        take_aloud(after.state, action, hear)
+        self.game = after
+        self.moves.actions.append(action)

@@ -1,0 +1,72 @@
+"""A folder of versioned JSON files, one for each thing that the site keeps."""
+
+import logging
+import re
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from llgym.saving import write_whole
+from llgym.web.calls import Refusal
+
+VERSION = 1
+_ID = re.compile(r"[0-9a-f]{12}")
+
+
+class Stored(msgspec.Struct, kw_only=True):
+    version: int = VERSION
+
+
+class _Header(msgspec.Struct):
+    version: Any = None
+
+
+S = TypeVar("S", bound=Stored)
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+class Shelf(Generic[S]):
+    def __init__(self, folder: Path, kind: type[S]) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder, self._kind = folder, kind
+
+    def path(self, name: str, suffix: str = ".json") -> Path:
+        """A request names a thing by its id, which can be no other path."""
+        if not _ID.fullmatch(name):
+            raise Refusal(404, "missing")
+        return self._folder / f"{name}{suffix}"
+
+    def load(self, name: str) -> S:
+        path = self.path(name)
+        try:
+            data = path.read_bytes()
+            if (version := msgspec.json.decode(data, type=_Header).version) != VERSION:
+                raise ValueError(f"its version is {version!r}, and this release reads {VERSION}")
+            return msgspec.json.decode(data, type=self._kind)
+        except FileNotFoundError:
+            raise Refusal(404, "missing") from None
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    def save(self, name: str, thing: S) -> None:
+        write_whole(self.path(name), msgspec.json.encode(thing))
+
+    def remove(self, name: str) -> None:
+        """Along with the other files of that id."""
+        for path in self._folder.glob(self.path(name, ".*").name):
+            path.unlink(missing_ok=True)
+
+    def newest_first(self) -> Iterator[tuple[str, S]]:
+        """A file that cannot be read is reported and left alone."""
+        paths = [path for path in self._folder.glob("*.json") if _ID.fullmatch(path.stem)]
+        for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
+            try:
+                yield path.stem, self.load(path.stem)
+            except ValueError as error:
+                logging.getLogger(__name__).warning("%s", error)

@@ -1,0 +1,89 @@
+// One deck: its list beside the card search and the analysis. Each change is saved at once.
+import { analysisPane } from "./analysis.js";
+import { CardSearch } from "./card_search.js";
+import { confirmed, goTo, link, MAIN, oneAtATime } from "./controls.js";
+import { deckList, deckTotals } from "./deck_list.js";
+import { createDeck } from "./decks.js";
+import { openDialog } from "./parts/dialogs.js";
+import { button, make, redraw } from "./parts/dom.js";
+import { say } from "./parts/words.js";
+import { call, get } from "./server.js";
+
+const FORMS = ["text", "decklist", "card-list"];
+
+class DeckEditor {
+  constructor(setting, deck, decks) {
+    Object.assign(this, { setting, deck, locked: new Set(), saved: Promise.resolve() });
+    this.search = deck.own && new CardSearch(this);
+    this.analysis = analysisPane(this, decks);
+    [this.totals, this.ways, this.tabs] = [make("div"), make("div.actions"), make("nav.tabs")];
+    this.panes = { list: make("section.pane.list"), ...(deck.own && { search: make("section.pane.search", this.search.root) }), analysis: make("section.pane.analysis", this.analysis.root) };
+    const name = make("input.deck-title", { value: deck.name, maxlength: 100, readonly: !deck.own, "aria-label": say("decks.name") });
+    name.oninput = () => {
+      deck.name = name.value;
+      this.save();
+    };
+    this.root = make("div.editor", make("header", name, this.totals, this.ways), this.tabs, Object.values(this.panes));
+  }
+
+  shown() {
+    this.openTab("list");
+    this.show();
+    return this.analysis.shown();
+  }
+
+  /** With room, the list is always in view, and its tab shows the next pane. */
+  openTab(chosen) {
+    this.root.dataset.tab = chosen;
+    const tab = (name) => button(`tab ${name}`, say(`decks.${name}`), () => this.openTab(name), { "aria-pressed": String(name === chosen) });
+    redraw(this.tabs, Object.keys(this.panes).map(tab));
+  }
+
+  show() {
+    redraw(this.totals, deckTotals(this));
+    redraw(this.ways, this.actions());
+    redraw(this.panes.list, deckList(this));
+    if (this.search) this.search.show();
+  }
+
+  actions() {
+    const { deck } = this;
+    const files = FORMS.map((form) => link(`/api/decks/${deck.id}/${form}`, `↓ ${say(`decks.${form}`)}`, { download: true }));
+    const remove = async () => {
+      await this.saved;
+      await call("DELETE", `/decks/${deck.id}`);
+      goTo("/decks");
+    };
+    return [
+      button("play", say("decks.play"), () => goTo(`/home/${deck.id}`), { ...MAIN, disabled: Boolean(deck.problems) }),
+      button("copy", say("decks.copy"), oneAtATime(() => createDeck(say("decks.copy_of", deck), deck.cards))),
+      button("export", say("decks.export"), () => openDialog(say("decks.export"), make("div.actions", files))),
+      deck.own && button("delete", say("page.delete"), () => confirmed(say("page.sure", deck), say("page.delete"), remove)),
+    ];
+  }
+
+  change = (number, by) => {
+    const { cards } = this.deck;
+    cards[number] = (cards[number] ?? 0) + by;
+    if (cards[number] <= 0) delete cards[number];
+    this.show();
+    this.save();
+  };
+
+  /** Saves go one after another, and each sends the deck as it then is. */
+  save() {
+    const { deck } = this;
+    const saving = this.saved.then(async () => {
+      const { points, problems } = await call("PUT", `/decks/${deck.id}`, { name: deck.name, cards: deck.cards });
+      if (points === deck.points && problems === deck.problems) return;
+      Object.assign(deck, { points, problems });
+      this.show();
+    });
+    this.saved = saving.catch(() => {});
+    return saving.then(); // a failure still reaches the page's notice
+  }
+}
+
+export async function deckEditor(setting, id) {
+  return new DeckEditor(setting, ...(await Promise.all([get(`/decks/${id}`), get("/decks")])));
+}

@@ -1,0 +1,218 @@
+"""The site and the replay page: in Chromium as a laptop in English, and in Firefox as a phone."""
+
+import dataclasses
+
+import pytest
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.keys import Keys
+
+import llgym
+from llgym import Deck, Replay
+from llgym.replays.shown import page_words
+from llgym.web import games, questions
+from tests.support.browsers import LAPTOP, PHONE, browser_page
+from tests.support.replays import VERSION_1, VERSION_2
+from tests.support.site import served
+
+MARKUP = """</script></title><!--<script>document.title="ran"</script><img src=x> &amp; $data '"""
+IDLE = '.table[aria-busy="false"]'
+# Takes the hint by clicking on the board, as far as the end of the game.
+PLAY_TO_THE_END = """
+const done = arguments[0], one = (selector) => document.querySelector(selector);
+const until = async (selector) => {
+  while (!one(selector)) await new Promise((wake) => setTimeout(wake, 10));
+};
+(async () => {
+  let moves = 0;
+  for (; !one(".result"); moves++) {
+    one('[data-key="hint"]').click();
+    await until(".hints");
+    one(".better.legal:is(.hand *, .tiles *)")?.click();
+    (one(".better.target") ?? one(".selected") ?? one(".hints .option")).click();
+    await until('.table[aria-busy="false"]');
+  }
+  return moves;
+})().then(done);
+"""
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("site")) as address:
+        yield address
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
+    with browser_page(request.param) as page:
+        page.phone = request.param == "firefox"
+        page.words = page_words("ja" if page.phone else "en")
+        page.resize(PHONE if page.phone else LAPTOP)
+        page.driver.set_script_timeout(600)
+        yield page
+
+
+@pytest.fixture
+def page(browser):
+    yield browser
+    errors, browser.errors[:] = browser.errors[:], []
+    assert errors == [] and not browser.scrolls_sideways()
+
+
+@pytest.fixture
+def opened(page, tmp_path):
+    def opened(replay, frame=1, review=None):
+        replay.save_html(tmp_path / "page.html", review)
+        page.driver.get(f"{(tmp_path / 'page.html').as_uri()}#frame={frame}")
+        return page
+
+    return opened
+
+
+def begin(page, address, pace):
+    page.driver.get(address)
+    page.run(f"localStorage.setItem('llgym.play', '{{\"pace\": \"{pace}\"}}')")
+    page.click("form.box [type=submit]")
+    page.find(IDLE)
+
+
+def test_a_whole_game_is_played_by_clicks_then_reviewed_and_played_on(page, address, monkeypatch):
+    def quick_review(replay, agent, rollouts, progress):
+        return llgym.review(replay, "heuristic", rollouts=8, progress=progress)
+
+    monkeypatch.setattr(games, "review", quick_review)
+    monkeypatch.setattr(games.secrets, "randbelow", lambda limit: 1)
+    begin(page, address, "instant")
+    assert page.text('[data-key="concede"]') == page.words["play.concede"]
+    assert all(map(page.in_view, [".hand .card", ".decision .button", '[data-key="undo"]']))
+    page.click(".hand .card.legal")
+    page.find(f"{IDLE} .card.picked")
+    page.driver.refresh()
+    page.find(".card.picked")
+    page.type("u")
+    page.until(lambda: page.all(IDLE) and not page.all(".picked"))
+    assert page.driver.execute_async_script(PLAY_TO_THE_END) > 10
+
+    result = page.text(".result")
+    page.click(".decision [data-main]")
+    page.find(".graph polyline")
+    assert result in page.driver.title
+    page.press("next_turn")
+    moment = page.text(".moment")
+    page.press("play on")
+    page.click("dialog [type=submit]")
+    page.find(f"{IDLE} .decision .button")
+    assert page.text(".moment") == moment
+
+
+def test_a_turn_unfolds_and_a_double_click_plays_one_move(page, address):
+    begin(page, address, "slow")
+    ActionChains(page.driver).double_click(page.find(".decision .button")).perform()
+    page.find(".account li")
+    assert not page.all(IDLE)
+    page.press("skip")
+    page.find(IDLE)
+    assert page.words["phase.main"] in page.text(".moment")
+    page.press("concede")
+    page.press("agree")
+    assert "champion" in page.text(".result")
+
+
+def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
+    def quick_report(deck, progress):
+        return llgym.deck_report(deck, ["aqours"], games=64, agent="heuristic", progress=progress)
+
+    monkeypatch.setattr(questions, "deck_report", quick_report)
+    page.driver.get(f"{address}/#/decks")
+    page.press("import")
+    page.find("textarea").send_keys("4 x PL!-sd1-999")
+    page.click("dialog [type=submit]")
+    assert "PL!-sd1-999" in page.text("dialog .notice")
+    listed = "\n".join(f"{copies} x {card}" for card, copies in Deck.load("muse").cards.items())
+    page.run("document.querySelector('textarea').value = arguments[0]", listed)
+    page.click("dialog [type=submit]")
+    page.find(".deck-title").send_keys("<img src=x>")
+    page.press("remove PL!-sd1-001")
+    assert "47" in page.text(".list .problem")
+    page.driver.refresh()
+    assert page.find(".deck-title").get_property("value").endswith("<img src=x>")
+    if page.phone:
+        page.press("tab search")
+    page.find("[type=search]").send_keys("PL!N-sd1-001")
+    page.until(lambda: len(page.all(".found li")) == 1)
+    page.click('.found [data-key^="add"]')
+    page.find(".editor > header .fine")
+    page.press("tab analysis")
+    page.click(".ask.report .button")
+    assert "<img src=x>" in page.text(".finding") and page.all(".answer .interval")
+    assert not page.all("main img")
+
+
+def test_the_timeline_reaches_every_frame_and_keeps_it_in_the_address(opened):
+    replay = Replay.load(VERSION_1)
+    page, size = opened(replay), len(replay.frames)
+    page.press("next")
+    page.type(Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
+    page.until(lambda: page.driver.current_url.endswith("#frame=3"))
+    page.driver.refresh()
+    assert page.text(".place") == f"3 / {size}"
+    page.run(f"for (let n = 3; n < {size}; n++) document.querySelector('[data-key=next]').click()")
+    assert replay.names[replay.winner] in page.text(".result") == page.text(".outcome")
+    told = page.text(".account")
+    assert all(line.text in told for frame in replay.frames for line in frame.account)
+    assert page.run("return performance.getEntriesByType('resource')") == []
+
+
+def test_a_decision_its_probabilities_and_a_card_are_in_view_with_the_controls(opened):
+    replay = Replay.load(VERSION_1)
+    number, frame = next(
+        (number, frame)
+        for number, frame in enumerate(replay.frames, 1)
+        if frame.decision and frame.decision.taken.probability and any(frame.board.sides[1].stage)
+    )
+    page, taken = opened(replay, number), frame.decision.taken
+    assert page.text(".option.chosen").endswith(f"{taken.text}{taken.probability:.1%}")
+    assert all(map(page.in_view, ['[data-key="next"]', ".question p", ".far .field .card"]))
+    page.click(".far .field .card")
+    card = replay.cards[next(filter(None, frame.board.sides[1].stage)).card]
+    assert card.number in page.text(".reading") and page.in_view(".reading h3")
+    assert "llofficial-cardgame.com" in page.find(".reading a").get_property("href")
+    assert page.in_view('[data-key="next"]') and (page.phone or page.in_view(".account"))
+    page.press("close")
+    assert not page.all(".detail")
+
+
+def test_a_failed_live_says_how_far_it_fell_short_and_a_review_is_marked(opened):
+    game = llgym.Game("muse", "aqours", seed=2)
+    recorder, agent = llgym.Recorder(game), llgym.agent("random")
+    while game.turn < 4:
+        game.step(agent.act(game))
+    replay = recorder.replay()
+    review = llgym.review(replay, "heuristic", rollouts=8)
+    move = dataclasses.replace(review.moves[1], mark="blunder", loss=0.25)
+    review = dataclasses.replace(review, moves=(review.moves[0], move))
+    last_lines = enumerate((frame.account[-1:] for frame in replay.frames), 1)
+    failed = next(n for n, lines in last_lines if lines and lines[0].kind == "failure")
+    page = opened(replay, failed, review)
+    assert page.text(".lives.failed h3") in page.text(".spotlight.failed h3")
+    page.click(".sign")
+    assert page.text(".judged") == f"?? {page.words['review.blunder']} −25%"
+    assert page.text(".place").startswith(f"{move.frame + 1} /")
+
+
+def test_markup_stays_text_in_both_languages(opened):
+    replay = Replay.load(VERSION_2)
+    replay.names = replay.decks = MARKUP, MARKUP
+    for number, card in replay.cards.items():
+        texts = {"name": MARKUP, "name_ja": MARKUP, "abilities": (MARKUP,)}
+        replay.cards[number] = dataclasses.replace(card, **texts)
+    page, languages = opened(replay), set()
+    for _ in range(2):
+        page.press("language")
+        languages.add(page.run("return document.documentElement.lang"))
+        page.type(Keys.END)
+        page.click(".card")
+        for part in ("h1", ".side h2", ".card", ".ability", ".decision", ".account"):
+            assert MARKUP in page.text(part)
+    assert languages == {"en", "ja"} and page.driver.title == replay.title
+    assert page.run("return [document.images.length, document.scripts.length]") == [0, 2]

@@ -1,0 +1,310 @@
+"""The site's server, through its test client."""
+
+import gzip
+import json
+import re
+import threading
+import time
+
+import pytest
+from starlette.testclient import TestClient
+
+import llgym
+from llgym import Deck, Game, Replay
+from llgym.cli import main
+from llgym.web import questions
+from llgym.web.app import site
+from llgym.web.cards import Cards
+from llgym.web.jobs import MOST_RUNNING
+from tests.support.replays import VERSION_1
+
+ADDRESS = "http://127.0.0.1:8642"
+JAPANESE = {"Accept-Language": "ja"}
+HONOKA = "PL!-sd1-001"
+
+
+def client_of(folder, **options):
+    return TestClient(site(folder, **options), base_url=f"{ADDRESS}/api")
+
+
+@pytest.fixture
+def client(tmp_path):
+    with client_of(tmp_path) as client:
+        yield client
+
+
+def ok(response):
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def begin(client, **options):
+    new = {"deck": "muse", "opponent_deck": "aqours", "opponent": "heuristic", "seed": 1}
+    path = f"/games/{ok(client.post('/games', json=new | options))['id']}"
+    return path, ok(client.get(path))
+
+
+def change(client, path, state, what="move", option=-1):
+    action = state["decision"]["options"][option]["id"]
+    return client.post(f"{path}/{what}", json={"revision": state["revision"], "action": action})
+
+
+def finished(client, subject):
+    while (job := ok(client.get(f"/jobs/{subject}")))["running"]:
+        time.sleep(0.05)
+    return job
+
+
+def numbers_in(value):
+    return set(re.findall(r"(?:PL!\w*|LL)-\w+-\d+", json.dumps(value)))
+
+
+def test_a_whole_game_keeps_the_opponents_cards_hidden_until_it_is_over(client, tmp_path):
+    path, state = begin(client, opponent="champion")
+    sent, chances, prices = [state], [], set()
+    for part in ("replay", "file", "page"):
+        assert client.get(f"{path}/{part}").status_code == 409
+    assert client.post(f"{path}/review", json={}).status_code == 409
+    assert client.post(f"{path}/play-on", json={"frame": 0, "you": 1}).status_code == 409
+    while decision := state["decision"]:
+        assert 0 <= state["win_chance"] <= 1
+        chances += [option["chance"] for option in decision["options"] if "chance" in option]
+        prices |= {option.get("baton_touch") for option in decision["options"]}
+        hint = ok(client.get(f"{path}/hint", params={"revision": state["revision"]}))[0]["id"]
+        move = {"revision": state["revision"], "action": hint}
+        sent.append(state := ok(client.post(f"{path}/move", json=move)))
+    assert min(chances) < 0.5 < max(chances) and prices == {None, False, True}
+    lit = {beat["spotlight"]["kind"] for s in sent for beat in s["beats"] if beat["spotlight"]}
+    assert lit == {"yell", "check"}
+
+    (tmp_path / "game.llreplay").write_bytes(client.get(f"{path}/file").content)
+    replay = Replay.load(tmp_path / "game.llreplay")
+    assert replay.divergence() is None and replay.winner == state["end"]["winner"]
+    decisions = [(at, frame.decision) for at, frame in enumerate(replay.frames) if frame.decision]
+    assert all(d.taken.probability is not None for _, d in decisions if d.player == 1)
+    # The decks share no card, so each of theirs that is sent must have been in the open by then.
+    theirs, public, checked = set(Deck.load("aqours").cards), set(), 0
+    stops = [at for at, d in decisions if d.player == 0] + [len(replay.frames) - 1]
+    for answer, stop in zip(sent, stops, strict=True):
+        for frame in replay.frames[: stop + 1]:
+            public |= {number for event in frame.events for number in event.seen_by(0).cards}
+        assert numbers_in(answer) & theirs <= public
+        checked += bool({face.card for face in replay.frames[stop].board.sides[1].hand} - public)
+        for shown in [answer, *answer["beats"]]:
+            assert not {"hand", "face_down"} & shown["board"]["sides"][1].keys()
+    assert checked > 5
+
+
+def test_a_second_click_or_a_stale_tab_plays_no_second_move(client):
+    path, state = begin(client)
+    after = ok(change(client, path, state))
+    for what in ("move", "undo", "concede"):
+        assert change(client, path, state, what).status_code == 409
+    illegal = {"revision": after["revision"], "action": 10**30}
+    assert client.post(f"{path}/move", json=illegal).status_code == 400
+    assert ok(client.get(path)) == after | {"beats": []}
+
+
+def test_undo_and_a_restart_give_back_the_same_table(client, tmp_path):
+    path, state = begin(client, first="opponent")
+    states = [state]
+    for _ in range(5):
+        states.append(ok(change(client, path, states[-1], option=0)))
+    client = client_of(tmp_path)
+    state = ok(client.get(path))
+    for earlier in reversed(states):
+        assert state | {"revision": 0} == earlier | {"revision": 0, "beats": []}
+        state = ok(change(client, path, state, "undo"))
+    assert len(states[-1]["account"]) > len(state["account"]) and not state["can_undo"]
+
+
+def test_a_conceded_game_is_reviewed_and_played_on(client, tmp_path):
+    path, state = begin(client, first="you")
+    for _ in range(3):
+        state = ok(change(client, path, before := state, option=0))
+    assert ok(change(client, path, state, "concede"))["end"] == {"ending": "forfeited", "winner": 1}
+    ok(client.post(f"{path}/review", json={"agent": "heuristic", "rollouts": 8}))
+    review = finished(client, path.split("/")[-1])["result"]
+    replay = ok(client_of(tmp_path).get(f"{path}/replay", headers=JAPANESE))
+    assert replay["review"] == review and replay["names"] == ["あなた", "heuristic"]
+    assert '"review":{"agent":"heuristic"' in client.get(f"{path}/page").text
+
+    frame = [move["frame"] for move in review["moves"] if move["player"] == 0][-1]
+    again = ok(client.post(f"{path}/play-on", json={"frame": frame, "you": 0}))["id"]
+    assert ok(client.get(f"/games/{again}"))["board"] == before["board"]
+    ok(client.delete(path))
+    assert [game["id"] for game in ok(client.get("/games"))] == [again]
+    assert [file.stem for file in tmp_path.rglob("*.*")] == [again]
+
+
+def test_an_opponent_that_fails_leaves_the_game_as_it_was(tmp_path):
+    class Broken:
+        def act(self, game):
+            return 447
+
+    client = client_of(tmp_path, players={"mine": Broken()})
+    path, state = begin(client, opponent="mine", first="you")
+    assert "not legal" in change(client, path, state, option=0).json()["error"]
+    assert ok(client.get(path)) == state
+    assert "--agent" in client_of(tmp_path).get(path).json()["error"]
+
+
+def test_files_of_version_1_open_and_later_ones_are_left_alone(client, tmp_path):
+    deck = {"version": 1, "name": "old", "cards": {HONOKA: 2}}
+    moves = {"opponent": "heuristic", "adviser": "heuristic", "actions": [0]}
+    moves["start"] = Game(first_player=0).position()
+    game = {"version": 1, "began": 0, "names": ["You", "it"], "decks": ["", ""], "moves": moves}
+    for kind, stored in {"decks": deck, "games": game}.items():
+        (tmp_path / kind / f"{'a' * 12}.json").write_text(json.dumps(stored))
+        (tmp_path / kind / f"{'b' * 12}.json").write_text(json.dumps(stored | {"version": 2}))
+        assert "its version is 2" in client.get(f"/{kind}/{'b' * 12}").json()["error"]
+    assert [deck["cards"] for deck in ok(client.get("/decks"))["own"]] == [{HONOKA: 2}]
+    assert ok(client.get(f"/games/{'a' * 12}"))["decision"]["question"]["kind"] == "main"
+
+
+def test_a_deck_is_edited_exported_and_imported(client):
+    draft = ok(client.post("/decks", json={"name": "<b>下書き", "cards": {f"{HONOKA}-SD": 4}}))
+    path, cards = f"/decks/{draft['id']}", Deck.load("muse").cards
+    assert "4 member cards, a deck needs exactly 48" in draft["problems"]
+    assert client.post(f"{path}/report").status_code == 400
+    assert ok(client.put(path, json={"name": draft["name"], "cards": cards}))["problems"] is None
+    for form in ("text", "decklist", "card-list"):
+        exported = client.get(f"{path}/{form}").content
+        (back,) = ok(client.post("/deck-files?name=back.txt", content=exported))
+        assert (back["name"], back["cards"]) == ("<b>下書き", cards)
+    assert begin(client, deck=draft["id"])[1]["decks"] == ["<b>下書き", "aqours"]
+
+
+@pytest.mark.parametrize(
+    ("where", "command", "content"),
+    [
+        ("deck-files", "deck", b"4 x PL!-sd1-999\n5 x PL!-sd1-001"),
+        ("deck-files", "deck", b"\0\xff\xfe\x01" * 9),
+        ("replays", "replay", b"no replay"),
+        ("replays", "replay", gzip.compress(b'{"format": "llgym replay", "version": 99}')),
+    ],
+)
+def test_a_bad_upload_gets_the_command_lines_message(
+    client, tmp_path, monkeypatch, capsys, where, command, content
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bad.txt").write_bytes(content)
+    assert main([command, "bad.txt"]) == 1
+    english, japanese = (
+        client.post(f"/{where}?name=bad.txt", content=content, headers=headers).json()["error"]
+        for headers in ({}, JAPANESE)
+    )
+    assert capsys.readouterr().err == f"llgym: error: {english}\n"
+    assert re.search("[ぁ-ん]", japanese)
+
+
+def test_an_uploaded_replay_opens(client):
+    name = ok(client.post("/replays", content=VERSION_1.read_bytes()))["id"]
+    frames = ok(client.get(f"/games/{name}/replay"))["frames"]
+    assert len(frames) == len(Replay.load(VERSION_1).frames)
+
+
+def test_large_requests_are_refused(client):
+    assert client.post("/replays", content=bytes(5_000_001)).status_code == 413
+    assert client.post("/decks", json={"name": "x" * 70_000, "cards": {}}).status_code == 413
+
+
+def test_no_path_is_taken_from_a_request(client, tmp_path):
+    Deck.load("muse").save(deck := tmp_path / "deck.txt")
+    llgym.agent("champion").save(checkpoint := tmp_path / "net.npz")
+    new = {"deck": "muse", "opponent_deck": "muse"}
+    for wrong in ({"deck": deck}, {"opponent": checkpoint}, {"adviser": checkpoint}):
+        given = new | {key: str(path) for key, path in wrong.items()}
+        assert client.post("/games", json=given).status_code == 404
+    assert client.put("/decks/..deck", json={"name": "", "cards": {}}).status_code == 404
+    assert client.get(f"{ADDRESS}/parts/%2e%2e/page.py").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:8642", "Origin": "http://localhost:8642"}, 200),
+        ({"Host": "[::1]:8642"}, 200),
+        ({"Host": "Laptop.test"}, 200),
+        ({"Host": "other.test:8642", "Origin": "http://other.test:8642"}, 403),
+        ({"Host": "["}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+    ],
+)
+def test_host_and_origin_are_checked(tmp_path, headers, status):
+    client = client_of(tmp_path, hosts=["laptop.test"])
+    response = client.post("/decks", json={"name": "", "cards": {}}, headers=headers)
+    assert response.status_code == status
+    assert len(list(tmp_path.rglob("*.json"))) == (status == 200)
+
+
+def test_jobs_are_limited_show_progress_and_stop(tmp_path, monkeypatch):
+    halfway = threading.Semaphore(0)
+
+    def endless(deck, progress):
+        while not progress(0.5):
+            halfway.release()
+            time.sleep(0.01)
+        raise ValueError("it was stopped")
+
+    monkeypatch.setattr(questions, "deck_report", endless)
+    with client_of(tmp_path) as client:
+        names = Deck.built_in()[: MOST_RUNNING + 1]
+        for name in [names[0], *names[:-1]]:
+            assert ok(client.post(f"/decks/{name}/report"))["running"]
+            halfway.acquire()
+        assert client.post(f"/decks/{names[-1]}/report").status_code == 429
+        assert ok(client.get(f"/jobs/{names[0]}"))["share"] == 0.5
+        ok(client.post(f"/jobs/{names[0]}/stop"))
+        assert finished(client, names[0])["error"] == "it was stopped"
+        ok(client.post(f"/decks/{names[-1]}/report"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "asked"), [("compare", {"other": "aqours"}), ("improve", {"lock": [HONOKA]})]
+)
+def test_a_stopped_analysis_answers_from_what_was_played(client, kind, asked):
+    ok(client.post(f"/decks/muse/{kind}", json=asked))
+    ok(client.post("/jobs/muse/stop"))
+    assert finished(client, "muse")["result"]["format"] == f"llgym-{kind}"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (json.dumps({f"{HONOKA}-SD": "登場\n引く"}, indent=1), "utf-8-sig"),
+        (json.dumps([{"number": HONOKA, "text": "登場\n引く"}]), "utf-8"),
+        (json.dumps({"number": HONOKA, "text": "登場\n引く"}) + '\n{"number": "x"}\n', "utf-8"),
+        (f'number,name,text\r\n{HONOKA},穂乃果,"登場\n引く"\r\n', "cp932"),
+        (f'number\ttext\r\n{HONOKA}\t"登場\n引く"\r\n', "utf-16"),
+    ],
+)
+def test_a_users_card_texts_are_read_as_saved(tmp_path, text, encoding):
+    (tmp_path / "texts").write_bytes(text.encode(encoding))
+    assert Cards(tmp_path / "texts")._texts == {llgym.card(HONOKA).id: "登場\n引く"}
+
+
+def test_cards_come_with_the_users_pictures_and_are_searched(tmp_path):
+    (tmp_path / "art" / "sd1").mkdir(parents=True)
+    with pytest.raises(ValueError, match="no picture here is named after a card"):
+        Cards(pictures=tmp_path / "art")
+    (tmp_path / "art" / "sd1" / f"{HONOKA}-SD.PNG").write_bytes(b"picture")
+    client = client_of(tmp_path, cards=Cards(pictures=tmp_path / "art"))
+    cards = ok(client.get("/setting", headers=JAPANESE))["cards"]
+    (honoka,) = (card for card in cards if card["picture"])
+    assert honoka["name"] == llgym.card(HONOKA).name_ja
+    assert client.get(ADDRESS + honoka["picture"]).content == b"picture"
+    assert ok(client.get("/cards/search?text=穂乃果 sd1&cost=11&group=")) == [HONOKA]
+
+
+def test_serve_names_a_bad_option_before_it_listens(tmp_path, capsys):
+    (tmp_path / "texts.csv").write_text("card,words\n")
+    for options, cause in [
+        (["--agent", str(tmp_path / "none.npz")], "unknown agent"),
+        (["--card-texts", str(tmp_path / "texts.csv")], 'expected a "number" and a "text"'),
+        (["--port", "70000"], "--port"),
+    ]:
+        assert main(["serve", "--folder", str(tmp_path), *options]) == 1
+        assert cause in capsys.readouterr().err
