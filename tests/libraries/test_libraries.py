@@ -1,6 +1,7 @@
 """Other RL libraries, used as their own tutorials use them. One file, so that one worker pays
 for their imports."""
 
+import inspect
 import re
 import runpy
 import sys
@@ -97,11 +98,22 @@ def test_the_torchrl_example_runs(run_example):
     )
 
 
-def test_the_tianshou_example_trains_without_an_illegal_action(run_example):
+@pytest.fixture
+def uncompiled_tianshou(monkeypatch):
+    """Its few Numba functions take far longer to compile than these tests take to run them."""
+    import tianshou  # noqa: F401
+
+    for module in [sys.modules[name] for name in sys.modules if name.startswith("tianshou.")]:
+        for name, value in vars(module).items():
+            if inspect.isfunction(plain := getattr(value, "py_func", None)):
+                monkeypatch.setattr(module, name, plain)
+
+
+def test_the_tianshou_example_trains_without_an_illegal_action(run_example, uncompiled_tianshou):
     assert "test_reward" in run_example("tianshou_dqn.py", "--steps", 512, "--games", 8)
 
 
-def test_tianshou_plays_both_seats_of_the_aec_env():
+def test_tianshou_plays_both_seats_of_the_aec_env(uncompiled_tianshou):
     from tianshou.algorithm import MultiAgentOffPolicyAlgorithm
     from tianshou.algorithm.random import MARLRandomDiscreteMaskedOffPolicyAlgorithm as Random
     from tianshou.data import Collector

@@ -79,9 +79,16 @@ class LoveLiveEnv(gym.Env):
             observation, mask = observation.copy(), mask.copy()
         if self.render_mode == "human":
             self.render()
-        player, illegal = backend.players.item(), backend.illegal.item()
-        info = {"action_mask": mask, "player": player, "illegal_action": illegal}
-        info.update(zip(games.offers.reported, backend.dealt.tolist()[0], strict=False))
+        [(deck, opponent_deck, opponent)] = backend.dealt.tolist()
+        info = {
+            "action_mask": mask,
+            "player": backend.players.item(),
+            "illegal_action": backend.illegal.item(),
+            "deck": deck,
+            "opponent_deck": opponent_deck,
+        }
+        if "opponent" in games.offers.reported:
+            info["opponent"] = opponent
         if ended:
             info |= ending_info(backend.returns.item(), backend.outcomes[0].tolist())
         if games.fixed_info:
