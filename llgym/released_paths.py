@@ -13,7 +13,7 @@ from typing import Any
 MOVED = {
     "agents.odds": "analysis.odds",
     "agents.simple": "agents.builtin",
-    "backends.compiled": "backends.cpu.compiled backends.jit.sources",
+    "backends.compiled": "backends.cpu.compiled backends.cpu.units backends.jit.sources",
     "backends.cuda_build": "backends.cuda.build",
     "backends.cuda_kernels": "backends.cuda.kernels backends.cuda.device.playing "
     "backends.cuda.device.observing backends.cuda.device.primitives",

@@ -6,6 +6,7 @@ from importlib import metadata
 
 from llgym import __version__
 from llgym.agents import agent_names
+from llgym.cache import cache_troubles
 from llgym.paths import cache_folder
 from llgym.printable import printable
 
@@ -28,6 +29,8 @@ def print_versions() -> None:
     print(f"llgym {__version__}, Python {platform.python_version()}, {platform.platform()}")
     print(f"usable cores: {len(usable_cores())}")
     print(printable(f"cache: {cache_folder()}"))
+    for trouble in cache_troubles():
+        print(f"  {printable(trouble)}")
     print("\npackages:")
     for package in _PACKAGES:
         found = next(iter(metadata.distributions(name=package)), None)

@@ -120,9 +120,9 @@ def test_pitfall_24_with_no_writable_folder_the_engine_runs_uncached(install):
     before = sorted(install.rglob("*"))
     script = """
 import numba
-from llgym.backends.cpu import compiled
+from llgym.backends.cpu import compiled, units
 compiled.run_checked = numba.njit(lambda batch, command, start, stop: stop - start)
-print(compiled.entry_point()(0, 0, 2, 5))
+print(units.entry_point()(0, 0, 2, 5))
 import llgym
 llgym.aec_env(backend="python").reset()
 """

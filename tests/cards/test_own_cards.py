@@ -121,7 +121,7 @@ def _flipped(data: bytes) -> bytes:
 def test_a_damaged_cache_file_is_rebuilt(tmp_path, monkeypatch, damage):
     monkeypatch.setenv("LLGYM_CACHE_DIR", str(tmp_path))
     sound = linker._compiled(Catalogue(CAST))
-    (file,) = tmp_path.iterdir()
+    (file,) = tmp_path.glob("*.npz")
     file.write_bytes(damage(file.read_bytes()))
     assert (linker._compiled(Catalogue(CAST)).tables == sound.tables).all()
     monkeypatch.delattr(linker, "_compile")

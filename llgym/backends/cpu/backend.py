@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from llgym.backends.base import Backend, Settings
-from llgym.backends.cpu.compiled import entry_point
+from llgym.backends.cpu.units import entry_point, network_address
 from llgym.backends.cpu.workers import worker
 from llgym.engine.batch import Command
 
@@ -31,8 +31,6 @@ class NumbaBackend(Backend):
 
     @classmethod
     def network_code(cls) -> int:
-        from llgym.backends.cpu.compiled_network import network_address
-
         return network_address()
 
     def run(self, command: int, start: int = 0, stop: int | None = None) -> None:

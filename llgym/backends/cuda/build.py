@@ -4,7 +4,6 @@ import functools
 import hashlib
 import importlib.metadata
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,9 @@ from pathlib import Path
 
 from llgym.backends.cuda.kernels import KERNELS
 from llgym.backends.jit.sources import source_digest
+from llgym.cache import read_cached, say_once, store_cached
 from llgym.paths import cache_folder
+from llgym.saving import write_whole
 
 Capability = tuple[int, int]
 PREBUILT = "LLGYM_KERNEL_DIR"
@@ -62,7 +63,8 @@ def kernel_file(name: str, capability: Capability) -> Path:
 def export_kernel(name: str, capability: Capability, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     target = folder / _file_name(name, capability)
-    return Path(shutil.copyfile(compiled_file(name, capability), target))
+    write_whole(target, compiled_file(name, capability).read_bytes())
+    return target
 
 
 def ptx_file(name: str, capability: Capability) -> Path:
@@ -71,7 +73,7 @@ def ptx_file(name: str, capability: Capability) -> Path:
     def translate(target: Path) -> None:
         from llgym.backends.cuda.ptx import kernel_ptx
 
-        _say_once("compiling the CUDA kernels. This takes a minute or two, and happens once.")
+        say_once("compiling the CUDA kernels. This takes a minute or two, and happens once.")
         target.write_bytes(kernel_ptx(name, capability))
 
     return _cached(Path(_file_name(name, capability)).with_suffix(".ptx").name, translate)
@@ -83,7 +85,7 @@ def compiled_file(name: str, capability: Capability) -> Path:
     def build(target: Path) -> None:
         ptx = ptx_file(name, capability).read_bytes()
         account = assemble(ptx, capability, target, KERNELS[name].registers)
-        (target.parent.parent / target.name).with_suffix(".txt").write_text(account, "utf-8")
+        store_cached(_cache_path(target.name).with_suffix(".txt"), account.encode())
 
     return _cached(_file_name(name, capability), build)
 
@@ -96,34 +98,26 @@ def _file_name(name: str, capability: Capability) -> str:
     return "{}-{}-sm_{}{}.cubin".format(name, digest, *capability)
 
 
+def _cache_path(file_name: str) -> Path:
+    return cache_folder() / "cuda" / _toolchain() / file_name
+
+
 def _cached(file_name: str, make: Callable[[Path], None]) -> Path:
-    folder = cache_folder() / "cuda" / _toolchain()
-    if (folder / file_name).is_file():
-        return folder / file_name
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        workshop = tempfile.TemporaryDirectory(dir=folder)
-    except OSError:
-        _say_once(f"{folder} is not writable: set LLGYM_CACHE_DIR.")
-        folder = Path(_uncached().name)
-        workshop = tempfile.TemporaryDirectory(dir=folder)
-    with workshop:
-        if not (folder / file_name).is_file():
-            make(built := Path(workshop.name, file_name))
-            # Moved into place whole, so that another process never loads half a file.
-            built.replace(folder / file_name)
-    return folder / file_name
+    path = _cache_path(file_name)
+    if path not in _unkept and read_cached(path) is None:
+        make(built := Path(tempfile.mkdtemp(dir=_workshop().name), file_name))
+        if not store_cached(path, built.read_bytes()):
+            _unkept[path] = built
+    return _unkept.get(path, path)
+
+
+_unkept: dict[Path, Path] = {}  # where each file lies that the cache could not take
 
 
 @functools.cache
-def _uncached() -> tempfile.TemporaryDirectory[str]:
+def _workshop() -> tempfile.TemporaryDirectory[str]:
     """A folder that lasts as long as the process."""
     return tempfile.TemporaryDirectory()
-
-
-@functools.cache
-def _say_once(message: str) -> None:
-    print(f"llgym: {message}", file=sys.stderr, flush=True)
 
 
 @functools.cache

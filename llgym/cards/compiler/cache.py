@@ -1,18 +1,14 @@
 """Compiles a catalogue, and keeps the result on disk."""
 
-import contextlib
 import functools
 import hashlib
+import io
 import json
-import os
-import tempfile
-import zipfile
-import zlib
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from llgym.cache import read_cached, store_cached
 from llgym.cards.catalogue import Catalogue, official
 from llgym.paths import DATA, PACKAGE, cache_folder
 
@@ -32,12 +28,13 @@ def compiled_cards(cards: Catalogue) -> Compiled:
     changed = [card for card in cards.by_id.values() if official().by_id.get(card.id) is not card]
     digest.update(repr((len(cards.by_id), changed)).encode())
     path = cache_folder() / f"cards-{digest.hexdigest()[:16]}.npz"
-    try:
-        with np.load(path) as stored:
+    if data := read_cached(path):
+        with np.load(io.BytesIO(data)) as stored:
             return Compiled(stored["tables"], *json.loads(stored["words"].tobytes()))
-    except (OSError, ValueError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error):
-        compiled = _compile(cards)
-    _store(compiled, path)
+    compiled, archive = _compile(cards), io.BytesIO()
+    words = np.frombuffer(json.dumps(compiled[1:]).encode(), np.uint8)
+    np.savez_compressed(archive, tables=compiled.tables, words=words)
+    store_cached(path, archive.getvalue())
     return compiled
 
 
@@ -48,13 +45,3 @@ def _compile(cards: Catalogue) -> Compiled:
     assembler.assemble()
     options = {str(pc): list(texts) for pc, texts in assembler.options.items()}
     return Compiled(assembler.memory, assembler.texts, options, assembler.registers)
-
-
-def _store(compiled: Compiled, path: Path) -> None:
-    words = np.frombuffer(json.dumps(compiled[1:]).encode(), np.uint8)
-    # Without a writable folder, the cards compile again at the next start.
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            np.savez_compressed(file, tables=compiled.tables, words=words)
-        os.replace(file.name, path)

@@ -62,11 +62,17 @@ def test_a_kernel_is_compiled_once_for_each_source_and_gpu(compiles, monkeypatch
     first = build.kernel_file("play", H100)
     assert build.kernel_file("play", H100) == first
     assert compiles == ["play"]
-    assert {path.stem for path in first.parent.iterdir()} == {first.stem}
+    assert {path.name.split(".")[0] for path in first.parent.iterdir()} == {first.stem}
 
     other_gpu = build.kernel_file("play", (10, 0))
     monkeypatch.setattr(build, "source_digest", lambda module: "edited")
     assert len({first, other_gpu, build.kernel_file("play", H100)}) == len(compiles) == 3
+
+
+def test_a_damaged_kernel_is_compiled_again(compiles):
+    sound = build.kernel_file("play", H100).read_bytes()
+    build.kernel_file("play", H100).write_bytes(sound[:-9])
+    assert build.kernel_file("play", H100).read_bytes() == sound
 
 
 def test_kernels_compile_without_a_writable_cache(compiles, tmp_path, capsys):
