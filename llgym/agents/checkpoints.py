@@ -62,7 +62,7 @@ class Checkpoint:
             "progress": self.progress,
         }
         arrays = {
-            "header": np.frombuffer(json.dumps(header, default=_plain).encode(), np.uint8),
+            "header": np.frombuffer(as_stored(header).encode(), np.uint8),
             **{f"weights/{name}": array for name, array in self.weights.items()},
             **{f"optimizer/{name}": array for name, array in self.optimizer.items()},
         }
@@ -92,6 +92,10 @@ def check_weights(weights: Mapping[str, np.ndarray], wanted: dict[str, tuple[int
     if misfits:
         more = f" (and {len(misfits) - 1} more)" if len(misfits) > 1 else ""
         raise CheckpointError(f"the checkpoint does not fit this network: {misfits[0]}{more}")
+
+
+def as_stored(value: object) -> str:
+    return json.dumps(value, default=_plain)
 
 
 def _plain(value: object) -> object:

@@ -10,6 +10,7 @@ from typing import Any, get_origin
 from llgym.printable import printable
 from llgym.train import require_torch, trainer
 from llgym.train.config import GameConfig, RunConfig
+from llgym.train.resuming import stored_options
 from llgym.train.settings import type_parts
 from llgym.train.trainer import ALGORITHMS
 
@@ -22,7 +23,7 @@ examples:
 
 The folder's best.npz and last.npz play through `llgym.agent`, or as any opponent."""
 
-_MINUTES = 10.0
+_ALGORITHM, _MINUTES = "ppo", 10.0
 _OWN_DEFAULTS = {"folder": "runs/ALGO", "minutes": f"{_MINUTES:g}, without --steps"}
 
 
@@ -35,7 +36,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         epilog=_EXAMPLES,
         argument_default=argparse.SUPPRESS,
     )
-    parser.add_argument("--algo", choices=ALGORITHMS, default="ppo", help="default: ppo")
+    parser.add_argument("--algo", choices=ALGORITHMS, help="default: ppo")
     parser.add_argument("--threads", type=int, default=1, help="CPU threads (default: 1)")
     parser.add_argument(
         "--ray",
@@ -58,9 +59,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
 
 
 def run(args: argparse.Namespace) -> None:
-    given = {"folder": f"runs/{args.algo}", **ALGORITHMS[args.algo].defaults, **vars(args)}
-    if "steps" not in given:
-        given.setdefault("minutes", _MINUTES)
+    given = _options(vars(args))
+    args.algo = given["algo"]
     for name, owners in _algorithm_fields().items():
         if name in args and args.algo not in owners:
             flag = _flag(next(iter(owners.values())))
@@ -99,6 +99,24 @@ def run(args: argparse.Namespace) -> None:
     )
 
 
+def _options(typed: dict[str, Any]) -> dict[str, Any]:
+    """What was typed, then what a resumed run has stored, then the defaults."""
+    algorithm = typed.get("algo")
+    folder = typed.get("folder", f"runs/{algorithm or _ALGORITHM}")
+    stored = stored_options(folder, algorithm) if typed.get("resume") else {}
+    # A new budget replaces all of the old one, and new decks do not inherit weights.
+    if typed.keys() & {"steps", "minutes"}:
+        stored |= {"steps": None, "minutes": None}
+    if "decks" in typed:
+        stored.pop("deck_weights", None)
+    given = {"algo": _ALGORITHM, "folder": folder, **stored, **typed}
+    if given["algo"] not in ALGORITHMS:
+        raise ValueError(f"{folder} was not trained by `llgym train`; choose its --algo")
+    if given.get("steps") is None and given.get("minutes") is None:
+        given["minutes"] = _MINUTES
+    return {**ALGORITHMS[given["algo"]].defaults, **given}
+
+
 def _algorithm_fields() -> dict[str, dict[str, Field[Any]]]:
     """Each setting's field in the algorithms that have it. They share one flag."""
     found: dict[str, dict[str, Field[Any]]] = {}
@@ -115,7 +133,7 @@ def _flag(field: Field[Any]) -> str:
 def _form(annotation: Any) -> dict[str, Any]:
     """How argparse reads a value of this type."""
     if annotation is bool:
-        return {"action": "store_true"}
+        return {"action": argparse.BooleanOptionalAction}
     parts = type_parts(annotation)
     origins = [get_origin(part) for part in parts]
     return {

@@ -56,9 +56,7 @@ class RunConfig(Settings):
     patience: Amount | None = setting(None, "stop after this many evaluations without a new best")
     compile: bool = setting(False, "use torch.compile")
     seed: Whole = setting(0, "of the weights, the games and the sampling")
-    resume: bool = setting(
-        False, "go on from the folder's last checkpoint; give the same options again"
-    )
+    resume: bool = setting(False, "go on from the folder's last checkpoint, with its options")
 
     def __post_init__(self) -> None:
         super().__post_init__()

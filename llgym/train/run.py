@@ -3,24 +3,25 @@
 import math
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from time import monotonic, process_time
 from typing import Any, Self
 
 import numpy as np
 import torch
+from filelock import FileLock, Timeout
 
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
 from llgym.train.config import SCHEDULES, RunConfig
 from llgym.train.interrupts import DeferredInterrupt
 from llgym.train.reporting import Reporter
+from llgym.train.resuming import BEST, LAST, scored_alike
 from llgym.train.torch_state import load_optimizer, load_weights, optimizer_arrays, weight_arrays
 
 __all__ = ["NonFiniteError", "Progress", "Run"]
 
-LAST = "last.npz"
-BEST = "best.npz"
+LOCK = "run.lock"
 # Smaller seeds are left for evaluation, and some envs refuse larger ones.
 TRAINING_SEEDS = (2**30, 2**31)
 
@@ -90,10 +91,11 @@ class Run:
         self._stop_request: str | None = None
 
     def __enter__(self) -> Self:
-        if self._folder is not None:
-            self._open_folder(self._folder)
-        self._prepare_iteration()
         with ExitStack() as stack:
+            if self._folder is not None:
+                stack.callback(self._lock(self._folder).release)
+                self._open_folder(self._folder)
+            self._prepare_iteration()
             stack.enter_context(self._interrupt)
             self._reporter = Reporter(self._folder, self.progress.steps, self._spent())
             stack.callback(self._reporter.close)
@@ -143,6 +145,7 @@ class Run:
         improved = False
         if self._evaluate and (due(self._config.evaluate_every) or self._spent() >= 1):
             logged["eval/score"] = self._score(self._evaluate)
+            self._count_time()
             improved = self.progress.evaluations_since_best == 0
         # Signals take effect only here, so that a run never stops without having saved.
         if self._interrupt.pending is not None:
@@ -185,7 +188,6 @@ class Run:
             score = float(evaluate(self._policy))
         self._policy.train(was_training)
         require_finite("the evaluation's score", score)
-        self._count_time()
         progress = self.progress
         progress.score = score
         if progress.best_score is None or score > progress.best_score:
@@ -204,12 +206,23 @@ class Run:
             optimizer=optimizer,
         ).save(path)
 
+    def _lock(self, folder: Path) -> FileLock:
+        """The system lets go of the lock when the process ends, however it ends."""
+        if self._config.resume and not folder.is_dir():
+            raise CheckpointError(f"cannot read the checkpoint {folder / LAST}: no such folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / LOCK)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise FileExistsError(f"{folder} is in use by another run") from None
+        return lock
+
     def _open_folder(self, folder: Path) -> None:
         if self._config.resume:
             self._resume(folder)
         elif (folder / LAST).exists() or (folder / BEST).exists():
             raise FileExistsError(f"{folder} already holds a run; resume it or use another folder")
-        folder.mkdir(parents=True, exist_ok=True)
         for name in (LAST, BEST):
             for left_by_kill in folder.glob(f"{name}.*.partial"):
                 left_by_kill.unlink()
@@ -219,9 +232,28 @@ class Run:
         last.check_fits(self._observation_shape, self._num_actions)
         if last.progress.keys() != asdict(self.progress).keys():
             raise CheckpointError(f"{folder / LAST} does not record a run that can be resumed")
+        best_score = self._best_score(folder / BEST)
         load_weights(self._policy, last.weights)
         load_optimizer(self._optimizer, last.optimizer)
-        self.progress = Progress(**last.progress)
-        # A kill can fall between the two writes, so the score to beat is the best file's own.
-        best = Checkpoint.load(folder / BEST).progress if (folder / BEST).exists() else {}
-        self.progress.best_score = best.get("score")
+        self.progress = replace(Progress(**last.progress), best_score=best_score)
+        if self._evaluate and not scored_alike(last.config, self._saved_config):
+            self._score(self._evaluate)
+            if self.progress.evaluations_since_best == 0:
+                self._save(folder / BEST, {})
+            self.progress.evaluations_since_best = 0
+
+    def _best_score(self, path: Path) -> float | None:
+        """A kill can fall between the two writes, so the score to beat is the best file's own.
+
+        One from another kind of evaluation is measured again, and the file brought up to date.
+        """
+        if not path.exists():
+            return None
+        best = Checkpoint.load(path)
+        if not self._evaluate or scored_alike(best.config, self._saved_config):
+            return best.progress.get("score")
+        load_weights(self._policy, best.weights)
+        score = self._score(self._evaluate)
+        progress = best.progress | {"score": score, "best_score": score}
+        replace(best, config=self._saved_config, progress=progress).save(path)
+        return score

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from llgym.train.algorithms import Job
 from llgym.train.config import GameConfig, GRPOConfig, LeagueConfig, PPOConfig, RunConfig
+from llgym.train.resuming import stored_options
 from llgym.train.settings import Settings
 
 if TYPE_CHECKING:
@@ -61,12 +62,15 @@ def train(
 
     `config` is the algorithm's own. For GRPO, `make_collector(env_options, network, config)` may
     supply what plays the games; the options are those of `LoveLiveVec-v0`, `num_envs` among them.
-    The league plays its games on `cluster`, if one is given.
+    The league plays its games on `cluster`, if one is given. A resumed run takes the configs
+    that are left out from its checkpoint.
     """
     if algorithm not in ALGORITHMS:
         raise ValueError(f"unknown algorithm {algorithm!r}; choose from {', '.join(ALGORITHMS)}")
     module, config_class, _, defaults = ALGORITHMS[algorithm]
-    games, config = game_config or GameConfig.of(defaults), config or config_class()
+    if run_config.resume and run_config.folder and not (game_config and config):
+        defaults = {**defaults, **stored_options(run_config.folder, algorithm)}
+    games, config = game_config or GameConfig.of(defaults), config or config_class.of(defaults)
     if not isinstance(config, config_class):
         raise TypeError(f"{algorithm} takes a {config_class.__name__}, not {config!r}")
     if make_collector and (algorithm != "grpo" or "pool" in games.opponents):

@@ -46,7 +46,10 @@ def test_the_command_trains_against_a_pool_resumes_and_its_checkpoint_plays(
     arguments = [*command.split(), "--folder", str(tmp_path)]
     assert main([*arguments, "--steps", "128"]) == 0
     assert main([*arguments, "--steps", "192"]) == 1
-    assert main([*arguments, "--steps", "192", "--resume"]) == 0
+    before = Checkpoint.load(tmp_path / "last.npz").config
+    assert main(["train", "--folder", str(tmp_path), "--steps", "192", "--resume"]) == 0
+    before["run"] |= {"steps": 192, "resume": True}
+    assert Checkpoint.load(tmp_path / "last.npz").config == before
     output = capsys.readouterr()
     assert "Trained for 192 steps" in output.out and "already holds a run" in output.err
     pool = [Checkpoint.load(path) for path in sorted((tmp_path / "pool").iterdir())]

@@ -21,13 +21,14 @@ from tests.support.nim import LARGEST_PILE, Nim, nim_envs, nim_policy
 SIZES = {"observation_shape": (LARGEST_PILE + 1,), "num_actions": 3}
 
 
-def counting_run(scores=None, **options):
+def counting_run(scores=None, metadata=None, **options):
     """Runs iterations of 10 steps that write their number into the bias; gives their rates."""
     policy = nim_policy()
     optimizer = torch.optim.Adam(policy.parameters())
     evaluate = scores and (lambda policy: scores[int(policy.bias[0]) - 1])
     rates = []
-    with Run(RunConfig(**options), policy, optimizer, **SIZES, evaluate=evaluate) as run:
+    config = RunConfig(**options)
+    with Run(config, policy, optimizer, **SIZES, evaluate=evaluate, metadata=metadata) as run:
         while run.stop_reason is None:
             rates.append(optimizer.param_groups[0]["lr"])
             policy.bias.data[0] = run.progress.iterations + 1
@@ -228,3 +229,25 @@ def test_maskable_ppo_trains_and_resumes_through_a_run(tmp_path):
     rates = logged(tmp_path, "train/learning_rate")
     assert list(rates.values()) == pytest.approx([0.01, 0.005, 0.005, 0.0025])
     assert len(logged(tmp_path, "train/value_loss")) == 4
+
+
+def test_a_folder_is_locked_before_its_first_checkpoint(tmp_path):
+    policy = nim_policy()
+    optimizer = torch.optim.Adam(policy.parameters())
+    first = Run(RunConfig(steps=10, folder=tmp_path), policy, optimizer, **SIZES)
+    with first, pytest.raises(FileExistsError, match="in use by another run"):
+        counting_run(steps=10, folder=tmp_path)
+    assert counting_run(steps=10, folder=tmp_path)[0].progress.steps == 10
+
+
+def test_scores_against_another_opponent_are_measured_again(tmp_path):
+    def against(opponent, scores, **options):
+        game = {"algorithm": "ppo", "game": {"evaluate_against": opponent}}
+        return counting_run(scores, game, evaluate_every=10, folder=tmp_path, **options)[0].progress
+
+    against("random", [0.8, 0.9, 0.7], steps=30)
+    progress = against("heuristic", [0, 0.3, 0.2], steps=30, resume=True)
+    assert (progress.score, progress.best_score) == (0.2, 0.3)
+    assert saved_iteration(tmp_path / "best.npz") == 2
+    progress = against("heuristic", [0, 0, 0.2, 0.4], steps=40, resume=True)
+    assert (progress.best_score, saved_iteration(tmp_path / "best.npz")) == (0.4, 4)

@@ -19,14 +19,13 @@ def train(job: Job[LeagueConfig]) -> tuple[Model, Progress]:
     games = job.games
     if not backend_class(games.backend).on_host:
         raise ValueError("league plays its games on the CPU; --device puts its updates on a GPU")
-    start = games.start_from
+    start = job.start_from
     model = Model(first_weights(job.run.seed) if start is None else load_weights(start))
     fixtures = LeagueFixtures(model.to(games.device), job.run, games)
-    evaluation = fixtures.evaluation()
 
     def win_rate(model: Model) -> float:
         learner = network_policy(weight_arrays(model), TEMPERATURE)
-        return float(wins_in(evaluation, learner, games.backend)[:, 0].mean())
+        return float(wins_in(fixtures.evaluation, learner, games.backend)[:, 0].mean())
 
     metadata = {"algorithm": job.algorithm, "game": asdict(games), "league": asdict(job.config)}
     return model, learn(

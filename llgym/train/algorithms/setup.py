@@ -29,7 +29,7 @@ def set_up(job: Job[Any], config_key: str) -> Setup:
     """Checkpoints will hold the algorithm's own settings under `config_key`."""
     games = job.games
     torch.manual_seed(job.run.seed)
-    network = _first_network(games)
+    network = _first_network(job)
     options = _env_options(games, network)
     evaluation = LoveLiveVectorEnv(
         games.evaluation_games, opponent=games.evaluate_against, **options
@@ -49,11 +49,12 @@ def set_up(job: Job[Any], config_key: str) -> Setup:
     return Setup(network, options, opponents, run_options)
 
 
-def _first_network(games: GameConfig) -> Network:
-    if games.start_from is None:
+def _first_network(job: Job[Any]) -> Network:
+    games = job.games
+    if job.start_from is None:
         network = Network(Architecture(games.network, games.width, games.obs_mode), "uint8")
     else:
-        architecture, weights = load_network(games.start_from)
+        architecture, weights = load_network(job.start_from)
         network = Network(architecture, "uint8")
         load_weights(network, weights)
     return network.to(games.device)

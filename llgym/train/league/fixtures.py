@@ -47,6 +47,8 @@ class LeagueFixtures:
         self._odds = np.ones(len(games.decks))
         self._odds[: len(games.deck_weights)] = games.deck_weights
         self._population = Population(np.random.default_rng(run.seed), games.backend)
+        # Drawn before a resumed run's bred decks are read, so that all its starts score alike.
+        self.evaluation = self._evaluation()
         self._folder = None if run.folder is None else Path(run.folder, "pool")
         self._pool: dict[int, CompiledPolicy] = {}
         for path in sorted(self._folder.glob("*.npz")) if self._folder and run.resume else ():
@@ -66,7 +68,7 @@ class LeagueFixtures:
     def record(self, played: list[Played], random: np.random.Generator) -> None:
         self._population.record(self._places, np.concatenate([p.wins for p in played]), random)
 
-    def evaluation(self) -> Share:
+    def _evaluation(self) -> Share:
         """Mirrors of the run's kinds of deck, on seeds that training never uses."""
         decks, _ = self._pairs(self._games.evaluation_games, np.random.default_rng(0))
         return Share(decks[:, [0, 0]], seated(self._games.evaluate_against, self._games.backend), 0)
