@@ -4,7 +4,6 @@ import io
 import json
 import os
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -17,6 +16,10 @@ __all__ = ["Checkpoint", "CheckpointError"]
 
 FORMAT = "llgym-checkpoint"
 FORMAT_VERSION = 1
+LARGEST_FILE = 8 << 30
+LARGEST_GROWTH = 64 << 20  # `save` does not compress
+LARGEST_HEADER = 2 << 20
+MOST_ARRAYS = 20_000
 
 
 class CheckpointError(ValueError):
@@ -37,8 +40,7 @@ class Checkpoint:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a checkpoint, or raise `CheckpointError`."""
-        arrays = _read_arrays(path)
-        header = _read_header(path, arrays)
+        header, arrays = _read(path)
         try:
             return cls(
                 weights=_section(arrays, "weights/"),
@@ -48,8 +50,8 @@ class Checkpoint:
                 progress=dict(header["progress"]),
                 optimizer=_section(arrays, "optimizer/"),
             )
-        except (KeyError, TypeError, ValueError) as error:
-            raise CheckpointError(f"{path} has a damaged header: {error!r}") from error
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise CheckpointError(f"{path} has a damaged header: {error!r:.200}") from error
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write atomically: whenever the process dies, `path` holds the old file or the new."""
@@ -91,7 +93,7 @@ def check_weights(weights: Mapping[str, np.ndarray], wanted: dict[str, tuple[int
     ]
     if misfits:
         more = f" (and {len(misfits) - 1} more)" if len(misfits) > 1 else ""
-        raise CheckpointError(f"the checkpoint does not fit this network: {misfits[0]}{more}")
+        raise CheckpointError(f"the checkpoint does not fit this network: {misfits[0]:.200}{more}")
 
 
 def as_stored(value: object) -> str:
@@ -106,28 +108,46 @@ def _plain(value: object) -> object:
     raise TypeError(f"a checkpoint's config must be plain JSON, which {value!r} is not")
 
 
-def _read_arrays(path: str | os.PathLike[str]) -> dict[str, np.ndarray]:
+def _read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The header and the arrays. No array is unpacked before the sizes and the header are right."""
     try:
         with open(path, "rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-            # Members that are not arrays, such as those of torch's own files, come back as bytes.
-            return {name: item for name, item in archive.items() if isinstance(item, np.ndarray)}
+            _check_sizes(archive.zip.infolist(), os.fstat(file.fileno()).st_size)
+            header = _header(path, archive)
+            arrays = dict(archive)
+            if not all(array.dtype.kind in "biufc" for array in arrays.values()):
+                raise ValueError("it holds arrays of other things than numbers")
+            return header, arrays
+    except CheckpointError:
+        raise
     except OSError as error:
-        raise CheckpointError(f"cannot read the checkpoint {path}: {error.strerror}") from error
-    except (ValueError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error) as error:
-        raise CheckpointError(f"{path} is damaged or not an llgym checkpoint: {error}") from error
+        cause = error.strerror or error
+        raise CheckpointError(f"cannot read the checkpoint {path}: {cause}") from error
+    except Exception as error:  # zipfile, its codecs and NumPy's parser raise a dozen kinds
+        cause = f"{error!s:.200}"
+        raise CheckpointError(f"{path} is damaged or not an llgym checkpoint: {cause}") from error
 
 
-def _read_header(path: str | os.PathLike[str], arrays: dict[str, np.ndarray]) -> dict[str, Any]:
+def _check_sizes(members: list[zipfile.ZipInfo], packed: int) -> None:
+    unpacked = sum(member.file_size for member in members)
+    if unpacked > LARGEST_FILE or len(members) > MOST_ARRAYS:
+        raise ValueError(f"it holds more than {LARGEST_FILE >> 30} GB or {MOST_ARRAYS:,} arrays")
+    if unpacked - packed > LARGEST_GROWTH:
+        raise ValueError(f"it grows by more than {LARGEST_GROWTH >> 20} MB when it is unpacked")
+
+
+def _header(path: str | os.PathLike[str], archive: np.lib.npyio.NpzFile) -> dict[str, Any]:
     try:
-        header = json.loads(arrays["header"].tobytes())
+        fits = archive.zip.getinfo("header.npy").file_size <= LARGEST_HEADER
+        header = json.loads(archive["header"].tobytes()) if fits else None
     except (KeyError, ValueError):
         header = None
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise CheckpointError(f"{path} is not an llgym checkpoint: it lacks the header")
     if header.get("version") != FORMAT_VERSION:
         raise CheckpointError(
-            f"{path} has format version {header.get('version')}, but this llgym reads version "
-            f"{FORMAT_VERSION}; load it with the release that wrote it"
+            f"{path} has format version {header.get('version')!s:.20}, but this llgym reads "
+            f"version {FORMAT_VERSION}; load it with the release that wrote it"
         )
     return header
 

@@ -21,6 +21,7 @@ from llgym.paths import DATA
 CHAMPION_1 = DATA / "champion-1.npz"
 # As a start for training, "champion" is the best shipped network of the kind that is trained.
 _SHIPPED: dict[object, Path] = {"champion": CHAMPION_1, "champion-1": CHAMPION_1}
+LARGEST_WEIGHT = 1e9  # no sum of products of these overflows
 Weights = dict[str, np.ndarray]
 
 
@@ -40,12 +41,18 @@ def checked_network(
     try:
         architecture = Architecture(**checkpoint.config["network"])
     except (TypeError, ValueError) as error:
-        raise CheckpointError(f"cannot rebuild the network of {path}: {error}") from error
+        raise CheckpointError(f"cannot rebuild the network of {path}: {error!s:.200}") from error
     checkpoint.check_fits((LAYOUTS[architecture.obs_mode].size,), ACTION_COUNT)
     check_weights(checkpoint.weights, architecture.shapes())
-    if not all(np.isfinite(weight).all() for weight in checkpoint.weights.values()):
-        raise CheckpointError(f"{path} holds weights that are not finite")
+    if not all(_in_range(weight) for weight in checkpoint.weights.values()):
+        raise CheckpointError(
+            f"{path} holds weights that are not finite, or beyond ±{LARGEST_WEIGHT:g}"
+        )
     return architecture, checkpoint.weights
+
+
+def _in_range(weight: np.ndarray) -> bool:
+    return weight.dtype.kind != "c" and float(abs(weight).max()) <= LARGEST_WEIGHT
 
 
 class NetworkAgent(Agent):

@@ -12,6 +12,9 @@ FIRST_USER_ID = 3500  # lower ids are kept for official cards
 COLOURS = ("pink", "red", "yellow", "green", "blue", "purple", "orange")
 YELL_ICONS = (*COLOURS, "wild", "colourless", "draw", "score")
 MAX_PRINTED_VALUE = 30
+LARGEST_FILE = 512 << 10
+MOST_DOTS = 50
+LONGEST_NAME = 200
 
 
 class CardError(ValueError):
@@ -68,9 +71,9 @@ _ALLOWED = {
 def read_cards(path: Path) -> list[Card]:
     """Read one card file, checking every field."""
     try:
-        document = tomllib.loads(path.read_text("utf-8-sig"))
+        document = tomllib.loads(_text_of(path))
     except (OSError, ValueError, RecursionError) as error:
-        raise CardError(f"{path}: {error}") from None
+        raise CardError(f"{path}: {error!s:.300}") from None
     if document.get("format") != CARD_FORMAT:
         raise CardError(f"{path}: expected the line `format = {CARD_FORMAT}`")
     entries = document.get("card")
@@ -78,11 +81,21 @@ def read_cards(path: Path) -> list[Card]:
         raise CardError(f"{path}: expected [[card]] tables")
     for place, entry in enumerate(entries, 1):
         if problem := _problem(entry):
-            raise CardError(f"{path}: card {entry.get('number', place)}: {problem}")
+            raise CardError(f"{path}: card {entry.get('number', place)!s:.60}: {problem}")
     return [
         Card(**(entry | {key: tuple(entry[key]) for key in _LIST_FIELDS & entry.keys()}))
         for entry in entries
     ]
+
+
+def _text_of(path: Path) -> str:
+    with path.open(encoding="utf-8-sig") as file:
+        text = file.read(LARGEST_FILE + 1)
+    # tomllib's time and memory grow with the square of the dots in a key.
+    if len(text) > LARGEST_FILE or any(line.count(".") > MOST_DOTS for line in text.split("\n")):
+        limits = f"{LARGEST_FILE >> 10} KB, or {MOST_DOTS} dots in a line"
+        raise ValueError(f"too large to be a card file: over {limits}")
+    return text
 
 
 def _problem(entry: dict[str, Any]) -> str | None:
@@ -92,7 +105,7 @@ def _problem(entry: dict[str, Any]) -> str | None:
     if missing := _REQUIRED[kind] - entry.keys():
         return f"missing {', '.join(sorted(missing))}"
     if unknown := entry.keys() - _ALLOWED[kind]:
-        return f"a {kind} has no {min(unknown)}; it has {', '.join(sorted(_ALLOWED[kind]))}"
+        return f"a {kind} has no {min(unknown):.60}; it has {', '.join(sorted(_ALLOWED[kind]))}"
     for key, value in entry.items():
         if expected := _expected_instead(key, value):
             return f"{key} must be {expected}"
@@ -101,7 +114,8 @@ def _problem(entry: dict[str, Any]) -> str | None:
 
 def _expected_instead(key: str, value: Any) -> str | None:
     if key in _TEXT_FIELDS:
-        return None if isinstance(value, str) and value.isprintable() and value else "one line"
+        fits = isinstance(value, str) and value.isprintable() and 0 < len(value) <= LONGEST_NAME
+        return None if fits else f"one line of at most {LONGEST_NAME} characters"
     if key in _LIST_FIELDS:
         texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
         return None if texts and len(value) <= 4 else "a list of at most 4 texts"

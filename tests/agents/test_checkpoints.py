@@ -29,11 +29,10 @@ def test_round_trip(path):
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(path, monkeypatch):
-    def interrupted(file, **_):
-        file.write(b"half")
+    def interrupted(descriptor):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(np, "savez", interrupted)
+    monkeypatch.setattr("os.fsync", interrupted)
     with pytest.raises(KeyboardInterrupt):
         replace(SAMPLE, num_actions=9).save(path)
     assert Checkpoint.load(path).num_actions == 2

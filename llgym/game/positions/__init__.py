@@ -43,8 +43,8 @@ def record_from_position(
     return bytes(record)
 
 
-def read_position(position: Any, seed: int) -> bytearray:
-    """A record that has yet to be run to its first decision."""
+def checked_keys(position: Any) -> tuple[dict[str, Any], Position]:
+    """A `plain` copy and its typed keys, if the position has the right shape."""
     try:
         given = plain(position)
     except RecursionError:
@@ -52,7 +52,12 @@ def read_position(position: Any, seed: int) -> bytearray:
     if isinstance(given, dict) and given.get("version", VERSION) not in range(1, VERSION + 1):
         problem = f"expected 1 to {VERSION}, the versions that this release reads"
         refuse("position.version", f"{problem}, got {quoted(given['version'])}")
-    keys = converted(given, Position, "position")
+    return given, converted(given, Position, "position")
+
+
+def read_position(position: Any, seed: int) -> bytearray:
+    """A record that has yet to be run to its first decision."""
+    given, keys = checked_keys(position)
     record = read_keys(keys)
     g = GameState.from_buffer(record)
     try:
