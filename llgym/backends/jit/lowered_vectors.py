@@ -108,10 +108,6 @@ def _layer(layer: vectors.Layer, builder: Any, *arguments: Any) -> None:
 def _each_pair(builder: Any, inputs: Any, count: int) -> Iterator[tuple[Any, Any]]:
     """A loop over the place and the 32 bits of each pair of inputs. Half are 0, and are skipped."""
     pairs = builder.inttoptr(inputs, INT32.as_pointer())
-    if builder.module.triple.startswith("nvptx"):  # the threads of a warp would only diverge
-        with cgutils.for_range(builder, INT64(count)) as loop:
-            yield loop.index, builder.load(builder.gep(pairs, [loop.index]), align=ALIGNMENT)
-        return
     every = ir.VectorType(INT32, count)
     values = builder.load(builder.inttoptr(inputs, every.as_pointer()), align=ALIGNMENT)
     used = builder.icmp_signed("!=", values, ir.Constant(every, None))
