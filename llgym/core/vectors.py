@@ -17,7 +17,7 @@ INT16_MIN, INT16_MAX = -(1 << 15), (1 << 15) - 1
 
 
 def _run(address: int, size: int) -> np.ndarray:
-    return np.frombuffer((ctypes.c_int16 * size).from_address(address), np.int16)
+    return np.asarray((ctypes.c_int16 * size).from_address(address))
 
 
 def add_lanes(target: int, one: int, other: int) -> None:
