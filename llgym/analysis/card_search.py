@@ -15,6 +15,7 @@ from llgym.core.card_tables import Tables
 from llgym.core.codes import DECK_SIZE, Does, Kind
 from llgym.core.records import code_names
 from llgym.printable import quoted
+from llgym.text.words import in_every_language
 
 TIMINGS, EFFECTS = ({name: bit for bit, name in code_names(c).items()} for c in (Kind, Does))
 _RANGE = re.compile(r"(\d{1,3})(?:(\+)|-(\d{1,3}))?")
@@ -178,8 +179,13 @@ def _choices(name: str, given: str, known: Iterable[str]) -> list[str]:
     def bare(text: str) -> str:
         return re.sub(r"[\W_]", "", _folded(text).replace("μ's", "muse").replace("mu's", "muse"))
 
-    found = [label for label in known if bare(given) == bare(label)]
-    found = found or [label for label in known if bare(given) and bare(given) in bare(label)]
+    section = "card_kind" if name == "kind" else name
+    spellings = {label: list(map(bare, in_every_language(section, label))) for label in known}
+    typed = bare(given)
+    found = [label for label, names in spellings.items() if typed in names]
+    found = found or [
+        label for label, names in spellings.items() if typed and typed in " ".join(names)
+    ]
     if not found:
         raise CardError(f"no {name} matches {quoted(given)}; choose from {', '.join(known)}")
     return found

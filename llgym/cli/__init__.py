@@ -1,16 +1,17 @@
 """The `llgym` command.
 
 A subcommand is a module listed in `COMMANDS`. Its `add_parser(subparsers)` returns its parser, and
-its `run(args)` returns an exit status or None. It fails by raising, and keeps heavy imports inside
-`run` so that `--help` stays quick.
+its `run(args)` returns an exit status or None. It speaks in `args.words`, fails by raising, and
+keeps heavy imports inside `run` so that `--help` stays quick.
 """
 
 import argparse
+import functools
 import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from llgym import __version__, add_cards
 from llgym.cli import (
@@ -31,8 +32,9 @@ from llgym.cli import (
     serve,
     train,
 )
-from llgym.printable import printable
+from llgym.cli.parser import Parser, language_in
 from llgym.text.errors import error_text
+from llgym.text.words import Words
 
 COMMANDS = (
     play,
@@ -64,28 +66,20 @@ examples:
 `llgym COMMAND --help` describes a command. Set LLGYM_TRACEBACK=1 to see where an error arose."""
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        options.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
-        super().__init__(**options)
-
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: error: {printable(message)} (see `{self.prog} --help`)\n")
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Card names hold letters that many Windows code pages lack.
         sys.stdout.reconfigure(errors="replace")
-    args = _parser().parse_args(argv)
+    args = _parser(language_in(argv)).parse_args(argv)
+    words = args.words = Words(args.lang)
     try:
         for path in args.cards:
             add_cards(path)
         status = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        print("\nllgym: interrupted", file=sys.stderr)
+        print("\n" + words.say("command", "interrupted"), file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:
         # Python flushes standard output again on exit.
@@ -94,21 +88,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("LLGYM_TRACEBACK"):
             raise
-        print(f"llgym: error: {error_text(error)}", file=sys.stderr)
+        print(words.say("command", "error", message=error_text(error, args.lang)), file=sys.stderr)
         return 1
     return status or 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
+def _parser(language: str = "en") -> argparse.ArgumentParser:
+    parser = Parser(
+        language,
         prog="llgym",
         description="Reinforcement learning for the Love Live! Official Card Game.",
         epilog=_EXAMPLES,
     )
     parser.add_argument("--version", action="version", version=f"llgym {__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    parser.add_language_option()
+    of_a_command: Any = functools.partial(Parser, language)
+    subparsers = parser.add_subparsers(
+        title="commands", metavar="COMMAND", required=True, parser_class=of_a_command
+    )
     for command in COMMANDS:
-        subparser = command.add_parser(subparsers)
+        subparser: Any = command.add_parser(subparsers)
         subparser.add_argument(
             "--cards",
             metavar="FILE",
@@ -116,5 +115,6 @@ def _parser() -> argparse.ArgumentParser:
             default=[],
             help="add a file of your own cards",
         )
+        subparser.add_language_option()
         subparser.set_defaults(run=command.run)
     return parser

@@ -1,11 +1,13 @@
 """The options and the output that the commands of an analysis share."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
 from llgym.analysis.answers.result import Result
 from llgym.cli.players import AGENT_HELP, player_named
+from llgym.text.words import Words
 
 DECK_HELP = "a name, a file, FILE#2 for one deck of several, or - for standard input"
 
@@ -37,14 +39,22 @@ def options_of(args: argparse.Namespace) -> dict[str, Any]:
 def show(result: Result, args: argparse.Namespace) -> None:
     try:
         if args.csv:
-            result.save_csv(args.csv)
+            result.save_csv(args.csv, args.words)
         if args.json:
-            result.save_json(args.json)
+            result.save_json(args.json, args.words)
         if args.picture:
-            result.save_picture(args.picture)
+            result.save_picture(args.picture, picture_words(args))
     finally:
         # Last, so that a closed pipe loses no file; always, so that a full disk loses no result.
-        print(result)
+        print(result.text(args.words))
+
+
+def picture_words(args: argparse.Namespace) -> Words:
+    from llgym.render.lettering import drawable
+
+    if (words := drawable(args.words)) is not args.words:
+        print(args.words.say("command", "no_font"), file=sys.stderr)
+    return words
 
 
 def output_path(text: str) -> Path:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from llgym.cli.answers import output_path, picture_path
+from llgym.cli.answers import output_path, picture_path, picture_words
 from llgym.cli.players import AGENT_HELP, player_named
 
 _EXAMPLES = """\
@@ -55,6 +55,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
 
 def run(args: argparse.Namespace) -> None:
     from llgym import arena
+    from llgym.analysis.arena.text import arena_text
 
     result = arena(
         args.decks,
@@ -74,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
         if args.json:
             result.save_json(args.json)
         if args.heatmap:
-            result.save_heatmap(args.heatmap)
+            result.save_heatmap(args.heatmap, picture_words(args))
     finally:
         # Last, so that a closed pipe loses no file; always, so that a full disk loses no result.
-        print(result)
+        print(arena_text(result, args.words))

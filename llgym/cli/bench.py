@@ -3,6 +3,9 @@
 import argparse
 import math
 
+from llgym.text.columns import padded
+
+_COLUMNS = {"games": 9, "decision_rate": 14, "game_rate": 12, "step_time": 12}
 _EXAMPLES = """\
 examples:
   llgym bench
@@ -68,7 +71,8 @@ def run(args: argparse.Namespace) -> None:
         play = RandomPlay(games, 2 * args.seconds, deck=decks, opponent_deck=decks, **options)
         if not index:
             print(printable(", ".join(f"{name} {value}" for name, value in options.items())))
-            print(f"{'games':>9} {'decisions/s':>14} {'games/s':>12} {'us/step':>12}")
+            labels = {args.words.say("bench", key): width for key, width in _COLUMNS.items()}
+            print(*(padded(label, width, to_left=False) for label, width in labels.items()))
         tally = play(args.seconds)
         print(
             f"{games:>9,} {tally.decisions / tally.seconds:>14,.0f} "

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     if not args.query and not filters:
         args.refuse("give a QUERY, or an option such as --cost")
     if energy := energy_numbers().get(number_key(query)):
-        print(f"{energy}  an energy card; they are all alike in play")
+        print(args.words.say("command", "energy_card", number=energy))
         return
     found = find_cards(query, **filters) if filters else search(query)
     if not found:
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
         write_json(args.json, {"format": "llgym-cards", "version": CARD_FORMAT, "cards": cards})
     if args.csv:
         write_csv(args.csv, list(map(_row, found)))
-    print("\n\n".join(map(card_text, found)))
+    print("\n\n".join(card_text(entry, args.words) for entry in found))
 
 
 def _row(entry: Card) -> dict[str, object]:

@@ -7,6 +7,7 @@ from llgym import Card, Deck, card
 from llgym.core.codes import DECK_SIZE
 from llgym.decks.deck import FORMS, shipped_files
 from llgym.decks.legality import MAX_POINTS
+from llgym.text.words import Words
 
 _EXAMPLES = """\
 examples:
@@ -48,27 +49,27 @@ def run(args: argparse.Namespace) -> None:
     if args.save is not None:
         deck.save(args.save, args.form)
     cards = {card(number): copies for number, copies in deck.cards.items()}
-    verdict = "legal" if deck.points <= MAX_POINTS else "legal but for the point limit"
-    print(f"{deck.name}: {verdict}, {deck.points} of {MAX_POINTS} points")
-    _print_kind(cards, "member", "cost")
-    _print_kind(cards, "live", "score")
-    print(f"\nYell icons: {_yell_icons(cards)}")
+    words, verdict = args.words, "legal" if deck.points <= MAX_POINTS else "over_the_limit"
+    print(words.say("deck", verdict, name=deck.name, points=deck.points, limit=MAX_POINTS))
+    _print_kind(cards, "member", "cost", words)
+    _print_kind(cards, "live", "score", words)
+    icons = _yell_icons(cards)
+    print("\n" + words.say("deck", "yell" if icons else "no_yell", icons=words.icons(icons)))
 
 
-def _print_kind(cards: dict[Card, int], kind: str, stat: str) -> None:
+def _print_kind(cards: dict[Card, int], kind: str, stat: str, words: Words) -> None:
     values = {entry: getattr(entry, stat) for entry in cards if entry.kind == kind}
     mean = sum(value * cards[entry] for entry, value in values.items()) / DECK_SIZE[kind]
-    print(f"\n{DECK_SIZE[kind]} {kind}s, mean {stat} {mean:.1f}")
+    print("\n" + words.say("deck", kind, count=DECK_SIZE[kind], mean=mean))
     for entry in sorted(values, key=values.__getitem__):
-        notes = f"  [points: {entry.points} each]" if entry.points else ""
-        notes += "  [no script: cannot be played]" if entry.unscripted else ""
-        print(
-            f"  {cards[entry]} x {entry.number:<14} {stat} {values[entry]:>2}  {entry.name}{notes}"
-        )
+        notes = words.say_if(entry.points, "deck", "points", count=entry.points)
+        notes += words.say_if(entry.unscripted, "deck", "unscripted")
+        value = f"{words.term('stat', stat)} {values[entry]:>2}"
+        print(f"  {cards[entry]} x {entry.number:<14} {value}  {words.name(entry.number)}{notes}")
 
 
-def _yell_icons(cards: dict[Card, int]) -> str:
+def _yell_icons(cards: dict[Card, int]) -> dict[str, int]:
     icons: Counter[str] = Counter()
     for entry, copies in cards.items():
         icons.update({icon: count * copies for icon, count in entry.yell.items()})
-    return ", ".join(f"{count} {icon}" for icon, count in icons.most_common()) or "none"
+    return dict(icons.most_common())

@@ -9,6 +9,7 @@ from llgym.agents import agent_names
 from llgym.cache import cache_troubles
 from llgym.paths import cache_folder
 from llgym.printable import printable
+from llgym.text.words import ENGLISH, Words
 
 _PACKAGES: tuple[str, ...] = ("numpy", "numba", "gymnasium", "pettingzoo", "torch")
 _PACKAGES += ("numba-cuda", "cuda-toolkit", "cupy-cuda12x", "cupy-cuda13x")
@@ -23,27 +24,31 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     )
 
 
-def print_versions() -> None:
+def print_versions(words: Words = ENGLISH) -> None:
     from llgym.backends.cpu.workers import usable_cores
 
     print(f"llgym {__version__}, Python {platform.python_version()}, {platform.platform()}")
-    print(f"usable cores: {len(usable_cores())}")
-    print(printable(f"cache: {cache_folder()}"))
+    print(words.say("info", "cores", count=len(usable_cores())))
+    print(printable(words.say("info", "cache", folder=cache_folder())))
     for trouble in cache_troubles():
         print(f"  {printable(trouble)}")
-    print("\npackages:")
+    print("\n" + words.say("info", "packages"))
     for package in _PACKAGES:
         found = next(iter(metadata.distributions(name=package)), None)
-        print(f"  {package:<14}{found.version if found else 'not installed'}")
+        version = found.version if found else words.say("info", "not_installed")
+        print(f"  {package:<14}{version}")
 
 
 def run(args: argparse.Namespace) -> None:
     from llgym.backends.registry import backend_names, default_backend, why_unavailable
 
-    print_versions()
-    print(f"\nagents: {printable(', '.join(agent_names()))}")
-    print(f"\nbackends (the default is {printable(default_backend())}):")
+    words = args.words
+    print_versions(words)
+    print("\n" + printable(words.say("info", "agents", names=", ".join(agent_names()))))
+    print("\n" + printable(words.say("info", "backends", name=default_backend())))
     for name in backend_names():
         reason = why_unavailable(name)
-        status = f"unavailable: {printable(reason)}" if reason else "available"
+        status = printable(
+            words.say("info", "unavailable" if reason else "available", reason=reason)
+        )
         print(f"  {printable(name):<13} {status}")

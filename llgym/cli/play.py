@@ -19,27 +19,22 @@ from llgym.cli.prompting import listed_number, read_command
 from llgym.decks.choices import FRESH_DECKS
 from llgym.engine.state.card_sets import slots_of
 from llgym.engine.state.record import Prompt, Step
+from llgym.game.actions import meaning_of
 from llgym.game.prices import price_of_play
 from llgym.game.table import board_of
 from llgym.game.telling import Narrator, closing_lines, table_lines
 from llgym.printable import printable, quoted
 from llgym.text.board import card_text
+from llgym.text.errors import error_text
 from llgym.text.narration import seat_names
+from llgym.text.prompts import answer_text
 from llgym.text.words import ENGLISH, Words
 
 _FIRST_PLAYERS = {"random": None, "you": 0, "opponent": 1}
-_COMMANDS = """\
-  NUMBER    take that choice
-  c NUMBER  show the card of that choice
-  c NAME    show a card, by any part of its name or number
-  h         get a hint
-  b         show the board, with both waiting rooms
-  u         undo your last choice
-  q         save the replay and leave"""
 _Move = tuple[int, int, dict[int, float] | None]  # the player, the action and its probabilities
 _EXAMPLES = f"""\
 in the game:
-{_COMMANDS}
+{ENGLISH.say("play", "controls")}
 
 examples:
   llgym play
@@ -93,9 +88,11 @@ class _CardsApart(Words):
 class _Sitting:
     """A game that is recorded and told to the player in the seat `you`, who may take moves back."""
 
-    def __init__(self, start: Game, you: int, opponent: str, decks: list[str]) -> None:
-        self._start, self.you = start, you
-        names = ("You", opponent)[:: -1 if you else 1]
+    def __init__(
+        self, start: Game, you: int, opponent: str, decks: list[str], words: Words
+    ) -> None:
+        self._start, self.you, self.words = start, you, words
+        names = (ENGLISH.say("seat", "you"), opponent)[:: -1 if you else 1]
         self._record = functools.partial(Recorder, names=names, decks=decks)
         self._play_through([])
 
@@ -114,7 +111,8 @@ class _Sitting:
 
     def _play_through(self, moves: list[_Move]) -> None:
         self.game, self._moves = self._start.copy(), list[_Move]()
-        self.recorder, self.narrator = self._record(self.game), Narrator(self.you, _CardsApart())
+        self.recorder = self._record(self.game)
+        self.narrator = Narrator(self.you, _CardsApart(self.words.language))
         for _, action, probabilities in moves:
             self.step(action, probabilities)
         self.narrator.take()
@@ -122,7 +120,7 @@ class _Sitting:
 
 def run(args: argparse.Namespace) -> None:
     seed = secrets.randbelow(10**9) if args.seed is None else args.seed
-    sitting = _sit_down(args, seed)
+    sitting, words = _sit_down(args, seed), args.words
     opponent, adviser = (
         agent(player_named(text), seed, greedy=True)
         for text in (args.opponent, args.hints or args.opponent)
@@ -130,14 +128,16 @@ def run(args: argparse.Namespace) -> None:
     path = args.replay or time.strftime("game-%Y%m%d-%H%M%S.llreplay")
     # A path that cannot be written fails now, not after the game.
     sitting.recorder.replay().save(path)
-    print(f"{sitting.recorder.replay().title}, seed {seed}. Commands:\n{_COMMANDS}")
+    print(words.say("play", "opening", title=sitting.recorder.replay().title_in(words), seed=seed))
+    print(words.say("play", "controls"))
     if args.start is not None and not _begins_a_phase(sitting.game):
-        print("\n".join(["", *table_lines(sitting.game, sitting.you, brief=True, aids=True)]))
+        table = table_lines(sitting.game, sitting.you, brief=True, words=words, aids=True)
+        print("\n".join(["", *table]))
     try:
         _play(sitting, opponent, adviser)
     finally:
         sitting.recorder.replay().save(path)
-        print(f"\nThe replay is saved as {printable(path)}; `llgym replay` opens it.")
+        print("\n" + words.say("play", "saved", path=printable(path)))
 
 
 def _sit_down(args: argparse.Namespace, seed: int) -> _Sitting:
@@ -146,34 +146,37 @@ def _sit_down(args: argparse.Namespace, seed: int) -> _Sitting:
         game = game_in(args.start, args.frame)
         if game.done:
             raise ValueError(f"{args.start}: the game is over there; choose an earlier --frame")
-        return _Sitting(game, game.to_move if args.seat is None else args.seat, opponent, ["", ""])
+        you = game.to_move if args.seat is None else args.seat
+        return _Sitting(game, you, opponent, ["", ""], args.words)
     if (args.frame, args.seat) != (None, None):
         raise ValueError("--frame and --seat need --from")
     decks = [
         name if name in FRESH_DECKS else Deck.load(name) for name in (args.deck, args.opponent_deck)
     ]
     game = Game(decks[0], decks[1], seed, first_player=_FIRST_PLAYERS[args.first])
-    return _Sitting(game, 0, opponent, [getattr(deck, "name", "a random deck") for deck in decks])
+    names = [getattr(deck, "name", ENGLISH.say("replay", "random_deck")) for deck in decks]
+    return _Sitting(game, 0, opponent, names, args.words)
 
 
 def _play(sitting: _Sitting, opponent: Agent, adviser: Agent) -> None:
-    you = sitting.you
+    you, words = sitting.you, sitting.words
+    names = seat_names(you, words)
     while True:
         game = sitting.game
         if not game.done and game.to_move != you:
             sitting.step(_choice(opponent, game).id, opponent.probabilities(game))
             continue
-        print("".join(f"\n{line.told(seat_names(you))}" for line in sitting.narrator.take()))
+        print("".join(f"\n{line.told(names, words)}" for line in sitting.narrator.take()))
         if game.done:
-            print("\n".join(["", *closing_lines(game, you)]))
+            print("\n".join(["", *closing_lines(game, you, words)]))
             return
-        answer = _ask(game, adviser)
+        answer = _ask(game, adviser, words)
         if isinstance(answer, Action):
             sitting.step(answer.id)
         elif answer == "quit":
             return
         else:
-            print("Your last choice is undone." if sitting.undo() else "There is nothing to undo.")
+            print(words.say("play", "undone" if sitting.undo() else "nothing_to_undo"))
 
 
 def _choice(player: Agent, game: Game) -> Action:
@@ -188,12 +191,15 @@ def _begins_a_phase(game: Game) -> bool:
     return g.prompt == Prompt.MAIN or begins_picking
 
 
-def _ask(game: Game, adviser: Agent) -> Action | Literal["undo", "quit"]:
+def _ask(game: Game, adviser: Agent, words: Words) -> Action | Literal["undo", "quit"]:
     you, actions = game.to_move, game.legal_actions()
     if _begins_a_phase(game):
-        print("\n".join(["", *table_lines(game, you, brief=True, aids=True), ""]))
-    choices = [f"{n:4}. {action}{_notes(game, action)}" for n, action in enumerate(actions, 1)]
-    question = "\n".join([*closing_lines(game, you), *choices])
+        print("\n".join(["", *table_lines(game, you, brief=True, words=words, aids=True), ""]))
+    choices = [
+        f"{n:4}. {_said(game, action, words)}{_notes(game, action, words)}"
+        for n, action in enumerate(actions, 1)
+    ]
+    question = "\n".join([*closing_lines(game, you, words), *choices])
     print(question)
     while True:
         word, rest = read_command("> ")
@@ -204,54 +210,63 @@ def _ask(game: Game, adviser: Agent) -> Action | Literal["undo", "quit"]:
         if word in ("u", "undo"):
             return "undo"
         if word in ("h", "hint"):
-            print(_hint(game, adviser, actions))
+            print(_hint(game, adviser, actions, words))
         elif word in ("b", "board"):
-            print("\n".join([*table_lines(game, you, aids=True), "", question]))
+            print("\n".join([*table_lines(game, you, words=words, aids=True), "", question]))
         elif word in ("c", "card"):
-            print(_card_texts(game, actions, rest))
+            print(_card_texts(game, actions, rest, words))
         else:
-            unknown = f"{quoted(f'{word} {rest}'.strip())} is not a choice. " if word else ""
-            print(f"{unknown}Type a number from 1 to {len(actions)}, or:\n{_COMMANDS}")
+            typed = quoted(f"{word} {rest}".strip())
+            unknown = words.say_if(word, "play", "not_a_choice", typed=typed)
+            print(unknown + words.say("play", "type_a_number", count=len(actions)))
+            print(words.say("play", "controls"))
 
 
-def _notes(game: Game, action: Action) -> str:
+def _said(game: Game, action: Action, words: Words) -> str:
+    return answer_text(meaning_of(game.state, action.id), words)
+
+
+def _notes(game: Game, action: Action, words: Words) -> str:
     """The card's cost, what a play takes, and the chance of a live."""
     cost = card(action.card).cost if action.card else None
-    notes = [ENGLISH.say_if(cost is not None, "card", "cost", count=cost)]
+    notes = [words.say_if(cost is not None, "card", "cost", count=cost)]
     if action.kind == "play":
         ways = price_of_play(game.state, action.id)._asdict().items()
-        texts = [ENGLISH.say("play", way, energy=due) for way, due in ways if due is not None]
-        notes.append(ENGLISH.say("play", "or").join(texts))
-    listed = ENGLISH.listed([*notes, _odds(game, action)], "semicolon")
-    return ENGLISH.say_if(listed, "play", "notes", notes=listed)
+        texts = [words.say("play", way, energy=due) for way, due in ways if due is not None]
+        notes.append(words.say("play", "or").join(texts))
+    listed = words.listed([*notes, _odds(game, action, words)], "semicolon")
+    return words.say_if(listed, "play", "notes", notes=listed)
 
 
-def _odds(game: Game, action: Action) -> str:
+def _odds(game: Game, action: Action, words: Words) -> str:
     chance = chance_if_last_pick(game, action.id)
-    return ENGLISH.say_if(chance is not None, "play", "succeeds", chance=chance)
+    return words.say_if(chance is not None, "play", "succeeds", chance=chance)
 
 
-def _hint(game: Game, adviser: Agent, actions: list[Action]) -> str:
+def _hint(game: Game, adviser: Agent, actions: list[Action], words: Words) -> str:
+    def line(key: str, action: Action, share: float = 0) -> str:
+        number, text = actions.index(action) + 1, _said(game, action, words)
+        return words.say("play", key, number=number, action=text, share=share)
+
     chances = adviser.probabilities(game)
     if not chances:
-        action = _choice(adviser, game)
-        return f"Hint: {actions.index(action) + 1}. {action}"
+        return line("hint", _choice(adviser, game))
     shares = {action: chances.get(action.id, 0) for action in actions}
     # A search may overrule the policy that guides it.
     searched = _choice(adviser, game) if searches(adviser) else None
     best = sorted(actions, key=lambda action: (action != searched, -shares[action]))[:3]
-    return "\n".join(f"Hint: {actions.index(a) + 1}. {a} ({shares[a]:.0%})" for a in best)
+    return "\n".join(line("hint_with_share", action, shares[action]) for action in best)
 
 
-def _card_texts(game: Game, actions: list[Action], query: str) -> str:
+def _card_texts(game: Game, actions: list[Action], query: str, words: Words) -> str:
     """A name finds the cards in view, if it fits any, and otherwise all cards."""
     if (index := listed_number(query, len(actions))) is not None:
         number = actions[index].card
-        return card_text(card(number)) if number else "That choice is not a card."
+        return card_text(card(number), words) if number else words.say("play", "not_a_card")
     sides = board_of(game.state, game.to_move).sides
     in_view = map(card, dict.fromkeys(number for side in sides for number in side.numbers()))
     try:
         found = (query and matching(in_view, query)) or search(query)
     except CardError as error:
-        return printable(str(error))
-    return "\n".join(map(card_text, found))
+        return error_text(error, words.language)
+    return "\n".join(card_text(entry, words) for entry in found)

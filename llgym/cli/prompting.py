@@ -1,12 +1,14 @@
 """Reading a person's commands, for `llgym play` and `llgym replay`."""
 
 import sys
+import unicodedata
 
 
 def read_command(prompt: str) -> tuple[str, str]:
     """A line's first word in lower case, and the rest. The end of input reads as "q"."""
     try:
-        word, _, rest = input(prompt).strip().partition(" ")
+        # A Japanese keyboard types digits, letters and spaces at full width.
+        word, _, rest = unicodedata.normalize("NFKC", input(prompt)).strip().partition(" ")
     except EOFError:
         print()
         return "q", ""

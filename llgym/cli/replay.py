@@ -6,20 +6,14 @@ from llgym import Replay
 from llgym.analysis.card_search import matching
 from llgym.cli.prompting import listed_number, read_command
 from llgym.printable import quoted
-from llgym.replays.frames import Decision
+from llgym.replays.frames import Decision, Frame
 from llgym.text.board import card_text, moment, side_lines
-from llgym.text.words import Words
+from llgym.text.columns import padded
+from llgym.text.words import ENGLISH, Words
 
-_COMMANDS = """\
-  Enter   the next frame
-  b       back one frame
-  t       on to the next turn
-  NUMBER  go to that frame
-  c NAME  show a card, by any part of its name or number
-  q       leave"""
 _EXAMPLES = f"""\
 while stepping:
-{_COMMANDS}
+{ENGLISH.say("replay", "controls")}
 
 examples:
   llgym replay game.llreplay                     step through it
@@ -49,26 +43,31 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
 
 def run(args: argparse.Namespace) -> int:
     replay = Replay.load(args.file)
+    words = Words(args.lang, replay.cards.__getitem__)
     if args.check:
         divergence = replay.divergence()
-        print(f"It diverges at {divergence}" if divergence else "It plays out as recorded.")
+        print(
+            words.say("replay", "diverges" if divergence else "as_recorded", divergence=divergence)
+        )
         return int(bool(divergence))
     if args.html is not None:
         replay.save_html(args.html)
     elif args.account:
-        lines = [line.told(replay.names) for frame in replay.frames for line in frame.account]
-        print("\n".join([replay.title, *lines, replay.result]))
+        frames = [replay.frame_in(words, at) for at in range(len(replay.frames))]
+        lines = [line for frame in frames for line in _account(frame, replay, words)]
+        print("\n".join([replay.title_in(words), *lines, replay.result_in(words)]))
     else:
-        _step_through(replay)
+        _step_through(replay, words)
     return 0
 
 
-def _step_through(replay: Replay) -> None:
-    print(f"{replay.title}. Commands:\n{_COMMANDS}")
+def _step_through(replay: Replay, words: Words) -> None:
+    controls = words.say("replay", "controls")
+    print(words.say("replay", "opening", title=replay.title_in(words)), controls, sep="\n")
     frames, at, shown = replay.frames, 0, None
     while at < len(frames):
         if at != shown:
-            print(_frame_text(replay, at))
+            print(_frame_text(replay, at, words))
         shown = at
         word, rest = read_command(f"{at + 1}/{len(frames)}> ")
         if word in ("q", "quit"):
@@ -83,27 +82,35 @@ def _step_through(replay: Replay) -> None:
             at = next(later, len(frames) - 1)
         elif word == "c" and rest:
             found = matching(replay.cards.values(), rest)
-            print("\n".join(map(card_text, found)) or f"No card here matches {quoted(rest)}.")
+            texts = "\n".join(card_text(entry, words) for entry in found)
+            print(texts or words.say("replay", "no_card", query=quoted(rest)))
         elif (index := listed_number(word, len(frames))) is not None:
             at = index
         else:
-            print(f"{quoted(word)} is not a command. Frames are 1 to {len(frames)}.\n{_COMMANDS}")
+            print(words.say("replay", "not_a_command", typed=quoted(word), count=len(frames)))
+            print(controls)
 
 
-def _frame_text(replay: Replay, at: int) -> str:
-    frame = replay.frames[at]
-    board, words = frame.board, Words(lookup=replay.cards.__getitem__)
-    lines = ["", *(line.told(replay.names) for line in frame.account), ""]
-    first = replay.names[board.first_player]
+def _frame_text(replay: Replay, at: int, words: Words) -> str:
+    frame, names = replay.frame_in(words, at), replay.names_in(words)
+    board = frame.board
+    lines = ["", *_account(frame, replay, words), ""]
+    first = names[board.first_player]
     lines.append(words.say("replay", "first_player", moment=moment(board, words), name=first))
     for player in (1, 0):
-        side, name = board.sides[player], replay.names[player]
+        side, name = board.sides[player], names[player]
         lines += ["", *side_lines(side, name, words, brief=True)]
     if frame.decision:
-        lines += ["", *_decision_lines(frame.decision, replay.names, words)]
+        lines += ["", *_decision_lines(frame.decision, names, words)]
     elif at == len(replay.frames) - 1:
-        lines += ["", replay.result]
+        lines += ["", replay.result_in(words)]
     return "\n".join(lines)
+
+
+def _account(frame: Frame, replay: Replay, words: Words) -> list[str]:
+    if not frame.events:  # version 1, whose lines are English
+        words = ENGLISH
+    return [line.told(replay.names_in(words), words) for line in frame.account]
 
 
 def _decision_lines(decision: Decision, names: tuple[str, str], words: Words) -> list[str]:
@@ -111,5 +118,5 @@ def _decision_lines(decision: Decision, names: tuple[str, str], words: Words) ->
     for option in decision.options:
         mark = words.say_if(option.id == decision.chosen, "replay", "chosen")
         chance = "" if option.probability is None else f"{option.probability:6.1%} "
-        lines.append(f"  {mark:7}{chance}{option.text}")
+        lines.append(f"  {padded(mark, 7)}{chance}{option.text}")
     return lines

@@ -51,12 +51,13 @@ def run(args: argparse.Namespace) -> None:
     family = socket.AF_INET6 if ":" in args.host else socket.AF_INET
     address = args.host, whole_number("--port", args.port, 0, 65535)
     with socket.create_server(address, family=family) as listener:
-        print("Loading the engine. The first start compiles it, which takes a minute.", flush=True)
+        print(args.words.say("serve", "loading"), flush=True)
         agent("champion").act(Game())
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(args.host, args.host)
         host = f"[{host}]" if ":" in host else host
-        print(f"Games and decks are kept in {printable(str(folder))}")
-        print(f"Open http://{host}:{listener.getsockname()[1]}/ in a browser.", flush=True)
+        print(args.words.say("serve", "folder", folder=printable(str(folder))))
+        url = f"http://{host}:{listener.getsockname()[1]}/"
+        print(args.words.say("serve", "open", url=url), flush=True)
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
 

@@ -90,13 +90,9 @@ def run(args: argparse.Namespace) -> None:
             _, progress = trainer.train(args.algo, run_config, games, config, **spread)
     except NonFiniteError as error:
         raise RuntimeError(error) from error
-    print(f"Trained for {progress.steps:,} steps in {progress.seconds / 60:.1f} minutes.")
-    print(
-        printable(
-            f"Wins against {games.evaluate_against}: {progress.score:.1%} for last.npz and "
-            f"{progress.best_score:.1%} for best.npz, in {run_config.folder}"
-        )
-    )
+    print(args.words.say("command", "trained", steps=progress.steps, minutes=progress.seconds / 60))
+    scores = {"last": progress.score, "best": progress.best_score, "folder": run_config.folder}
+    print(printable(args.words.say("command", "wins", opponent=games.evaluate_against, **scores)))
 
 
 def _options(typed: dict[str, Any]) -> dict[str, Any]:

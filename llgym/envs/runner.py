@@ -19,6 +19,8 @@ from llgym.game.following import tap_of
 from llgym.game.game import Game
 from llgym.game.seals import record_version
 from llgym.game.seeds import engine_seed
+from llgym.game.telling import board_text
+from llgym.text.words import Words, default_language
 
 Seeds = int | Sequence[int | None] | None
 
@@ -134,13 +136,13 @@ class Runner:
         """One game as `viewer` sees it; by default, the player who was last observed."""
         if self.render_mode is None:
             return None
-        game = self.game(index)
+        game, words = self.game(index), Words(default_language())
         if viewer is None:
             viewer = int(self.backend.players[index])
         if self.render_mode == "rgb_array":
             from llgym.render.picture import board_picture  # only pictures need Pillow
 
             last_step = tap_of(self.backend).last_step(index, bytes(game))
-            return board_picture(game, viewer, last_step)
-        frame = game.render(viewer)
+            return board_picture(game, viewer, last_step, words)
+        frame = board_text(game, viewer, words)
         return print(frame) if self.render_mode == "human" else frame

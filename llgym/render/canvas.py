@@ -1,11 +1,12 @@
-"""The shapes and lettering that the board picture is made of."""
+"""The shapes that pictures are made of."""
 
 import functools
 import math
-import unicodedata
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
+
+from llgym.render.lettering import OVERSAMPLING, font_for, spelled, text_width
 
 INK, FAINT, WHITE, GOLD = "#29222f", "#675e70", "#ffffff", "#ffc933"
 # Each kind of heart has a mark as well as a colour: its fill, its mark and the mark's ink.
@@ -21,91 +22,39 @@ HEARTS = {
     "any": (WHITE, "?", INK),
     "colourless": ("#cfcad4", "?", INK),
 }
-# Pillow's own font has little beyond ASCII.
-_SPELLINGS = {
-    "μ": "mu",
-    "☆": "*",
-    "♡": "<3 ",
-    "±": "+/-",
-    "∞": " oo ",
-    "←": "<-",
-    "・": " ",
-    "’": "'",
-    "僕らのセカイ": "Bokura no Sekai",
-    "絶対的": "Zettaiteki ",
-}
-_OVERSAMPLING = 2  # Pillow draws shapes with hard edges
 Box = tuple[float, float, float, float]  # left, top, width, height
-
-
-def spelled(text: str) -> str:
-    """Text in the font's letters: accents are dropped, and an unknown letter is a question mark."""
-    for letters, spelling in _SPELLINGS.items():
-        text = text.replace(letters, spelling)
-    bare = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return "".join(bare).encode("ascii", "replace").decode()
-
-
-@functools.cache
-def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size * _OVERSAMPLING)
-
-
-@functools.lru_cache(maxsize=4096)
-def text_width(text: str, size: float) -> float:
-    return _font(size).getlength(spelled(text)) / _OVERSAMPLING
-
-
-@functools.lru_cache(maxsize=1024)
-def wrapped(text: str, size: float, width: float, most_lines: int) -> tuple[str, ...]:
-    """Lines that fit the width. The last ends in dots if there is more."""
-    lines = [""]
-    for word in spelled(text).split():
-        longer = f"{lines[-1]} {word}".lstrip()
-        if not lines[-1] or text_width(longer, size) <= width:
-            lines[-1] = longer
-        elif len(lines) < most_lines:
-            lines.append(word)
-        else:
-            lines[-1] = longer
-            break
-    for index, line in enumerate(lines):
-        while line and text_width(lines[index], size) > width:
-            line = line[:-1]
-            lines[index] = f"{line.rstrip()}..."
-    return tuple(lines)
 
 
 class Canvas:
     """Points are centres, except for boxes and text."""
 
     def __init__(self, width: int, height: int, paper: str) -> None:
-        self._image = Image.new("RGB", (width * _OVERSAMPLING, height * _OVERSAMPLING), paper)
+        self._image = Image.new("RGB", (width * OVERSAMPLING, height * OVERSAMPLING), paper)
         self._draw = ImageDraw.Draw(self._image)
 
     def pixels(self) -> np.ndarray:
-        return np.array(self._image.reduce(_OVERSAMPLING))
+        return np.array(self._image.reduce(OVERSAMPLING))
 
     def box(self, box: Box, fill: str | None, edge: str | None = None, radius: int = 8) -> None:
-        left, top, width, height = (round(value * _OVERSAMPLING) for value in box)
+        left, top, width, height = (round(value * OVERSAMPLING) for value in box)
         corners = left, top, left + width, top + height
-        self._draw.rounded_rectangle(corners, radius * _OVERSAMPLING, fill, edge, 3)
+        self._draw.rounded_rectangle(corners, radius * OVERSAMPLING, fill, edge, 3)
 
     def text(
         self, x: float, y: float, text: str, size: float = 13, ink: str = INK, align: str = "l"
     ) -> float:
         """Write with `y` at the line's middle, and return the text's width."""
-        point = x * _OVERSAMPLING, y * _OVERSAMPLING
-        self._draw.text(point, spelled(text), ink, _font(size), f"{align}m")
+        point = x * OVERSAMPLING, y * OVERSAMPLING
+        self._draw.text(point, spelled(text), ink, font_for(text, size), f"{align}m")
         return text_width(text, size)
 
     def line(self, points: list[tuple[float, float]], ink: str, width: int = 1) -> None:
-        scaled = [(x * _OVERSAMPLING, y * _OVERSAMPLING) for x, y in points]
-        self._draw.line(scaled, ink, width * _OVERSAMPLING, "curve")
+        scaled = [(x * OVERSAMPLING, y * OVERSAMPLING) for x, y in points]
+        self._draw.line(scaled, ink, width * OVERSAMPLING, "curve")
 
     def disc(self, x: float, y: float, radius: float, fill: str, edge: str = INK) -> None:
         corners = (x - radius, y - radius, x + radius, y + radius)
-        self._draw.ellipse([value * _OVERSAMPLING for value in corners], fill, edge, 2)
+        self._draw.ellipse([value * OVERSAMPLING for value in corners], fill, edge, 2)
 
     def star(self, x: float, y: float, radius: float, fill: str, edge: str = INK) -> None:
         spokes = [(1 - 0.45 * (n % 2), n * math.pi / 5) for n in range(10)]
@@ -134,9 +83,7 @@ class Canvas:
     def _polygon(
         self, x: float, y: float, size: float, shape: list[tuple[float, float]], *paints: str
     ) -> None:
-        points = [
-            ((x + size * a) * _OVERSAMPLING, (y + size * b) * _OVERSAMPLING) for a, b in shape
-        ]
+        points = [((x + size * a) * OVERSAMPLING, (y + size * b) * OVERSAMPLING) for a, b in shape]
         self._draw.polygon(points, paints[0])
         self._draw.line([*points, points[0]], paints[1], 2)
 

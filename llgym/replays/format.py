@@ -67,19 +67,39 @@ class Replay(Struct, kw_only=True):
 
     @property
     def title(self) -> str:
-        first, second = (
-            ENGLISH.say("replay", "with_deck", name=name, deck=deck) if deck else name
-            for name, deck in zip(self.names, self.decks, strict=True)
-        )
-        return ENGLISH.say("replay", "title", first=first, second=second)
+        return self.title_in(ENGLISH)
 
     @property
     def result(self) -> str:
+        return self.result_in(ENGLISH)
+
+    def names_in(self, words: Words) -> tuple[str, str]:
+        """A replay is stored in English, where `llgym play` calls its player "You"."""
+        first, second = (words.in_place_of(name, "seat", "you") for name in self.names)
+        return first, second
+
+    def title_in(self, words: Words) -> str:
+        decks = [words.in_place_of(deck, "replay", "random_deck") for deck in self.decks]
+        first, second = (
+            words.say("replay", "with_deck", name=name, deck=deck) if deck else name
+            for name, deck in zip(self.names_in(words), decks, strict=True)
+        )
+        return words.say("replay", "title", first=first, second=second)
+
+    def result_in(self, words: Words) -> str:
         if self.ending in ("unfinished", "stopped"):
-            return ENGLISH.say("end", self.ending)
+            return words.say("end", self.ending)
         if self.winner is None:
-            return ENGLISH.say("end", "draw")
-        return ENGLISH.say("end", self.ending, winner=self.names[self.winner])
+            return words.say("end", "draw")
+        return words.say("end", self.ending, winner=self.names_in(words)[self.winner])
+
+    def frame_in(self, words: Words, index: int) -> Frame:
+        """Version 1 has no values to word afresh, so its frames stay in English."""
+        if words.language == ENGLISH.language:
+            return self.frames[index]
+        frame = self.frames[index].without_words(Words(lookup=self.cards.__getitem__))
+        frame.add_words(Words(words.language, self.cards.__getitem__))
+        return frame
 
     def save(self, path: str | os.PathLike[str]) -> None:
         words = Words(lookup=self.cards.__getitem__)

@@ -51,8 +51,7 @@ def shown_card(card: Card, words: Words) -> Shown:
 
 def shown_names(names: Sequence[str], words: Words) -> tuple[str, str]:
     """Games that a person played call them "You"."""
-    you = {ENGLISH.say("seat", "you"): words.say("seat", "you")}
-    return you.get(names[0], names[0]), you.get(names[1], names[1])
+    return words.in_place_of(names[0], "seat", "you"), words.in_place_of(names[1], "seat", "you")
 
 
 def shown_lines(lines: Iterable[Line], names: tuple[str, str], words: Words) -> list[Shown]:

@@ -1,6 +1,5 @@
 """The table and its cards as text."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -10,6 +9,7 @@ from llgym.engine.rules.turn import LIVES_TO_WIN
 from llgym.printable import printable
 from llgym.scene.prompts import End, Standing
 from llgym.scene.table import Board, Face, Side
+from llgym.text.columns import padded
 from llgym.text.narration import seat_names
 from llgym.text.prompts import end_text, question_text
 from llgym.text.words import ENGLISH, Words
@@ -118,9 +118,8 @@ def card_text(entry: Card, words: Words = ENGLISH) -> str:
 
 
 def _listed(label: str, texts: Iterable[str]) -> Iterator[str]:
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in label)
     for index, text in enumerate(texts):
-        yield f"  {' ' * _LABEL_WIDTH if index else label.ljust(_LABEL_WIDTH - wide)}{text}"
+        yield f"  {padded('' if index else label, _LABEL_WIDTH)}{text}"
 
 
 def _face_text(face: Face, words: Words, with_yell: bool = False) -> str:

@@ -1,6 +1,7 @@
 """Looks up and fills in the words of one language. All that differs by language is in its table."""
 
 import functools
+import os
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -16,6 +17,11 @@ LANGUAGES = Path(__file__).parent / "languages"
 
 def language_names() -> list[str]:
     return sorted(path.stem for path in LANGUAGES.glob("*.toml"))
+
+
+def default_language() -> str:
+    """The language of the command line and of an environment's `render`."""
+    return os.environ.get("LLGYM_LANG") or "en"
 
 
 @functools.cache
@@ -46,6 +52,10 @@ class Words:
 
     def say_if(self, wanted: object, section: str, key: str, /, **values: object) -> str:
         return self.say(section, key, **values) if wanted else ""
+
+    def in_place_of(self, text: str, section: str, key: str) -> str:
+        """This language's entry if `text` is the English one, and otherwise `text`."""
+        return self.say(section, key) if text == ENGLISH.say(section, key) else text
 
     def term(self, section: str, name: str) -> str:
         """The word for a name, or the name itself where the table has none."""
@@ -80,3 +90,7 @@ class Words:
 
 
 ENGLISH = Words()
+
+
+def in_every_language(section: str, name: str) -> list[str]:
+    return [name, *(_table(each).get(section, {}).get(name, name) for each in language_names())]

@@ -7,7 +7,8 @@ from moviepy import VideoFileClip
 
 import llgym
 from llgym.render import picture
-from llgym.render.canvas import HEARTS, Canvas, spelled, text_width, wrapped
+from llgym.render.canvas import HEARTS, Canvas
+from llgym.render.lettering import spelled, text_width, wrapped
 from tests.support.example_cards import COST_2, COST_4, SCORE_1, SCORE_2
 from tests.support.play import Table
 

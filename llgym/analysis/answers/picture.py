@@ -8,7 +8,8 @@ from PIL import Image
 from llgym.analysis.answers.estimates import Difference, Estimate
 from llgym.analysis.answers.result import Result, Row, cell_text
 from llgym.analysis.answers.review import Review
-from llgym.render.canvas import FAINT, GOLD, INK, WHITE, Canvas, wrapped
+from llgym.render.canvas import FAINT, GOLD, INK, WHITE, Canvas
+from llgym.render.lettering import drawable, wrapped
 from llgym.text.words import Words
 
 # Orange and blue stay apart under the common kinds of colour blindness.
@@ -20,6 +21,7 @@ _MOST_ROWS = 32
 
 def interval_chart(result: Result, words: Words) -> Image.Image:
     """The summary, then each table's first estimates as points on their intervals."""
+    words = drawable(words)
     charts = [
         (name, key, rows[:_MOST_ROWS])
         for name, rows in result.tables(words).items()
@@ -57,9 +59,11 @@ def _intervals(canvas: Canvas, top: float, rows: list[Row], key: str) -> None:
 
 def win_chance_graph(review: Review, words: Words) -> Image.Image:
     """Player 0's win chance as each side could see it, with a star on each marked move."""
+    words = drawable(words)
+    names = review.replay.names_in(words)
     canvas, top = _headed(review, words, _GRAPH_HEIGHT + 4 * _LINE)
     left, right, top = _MARGIN + 40, _WIDTH - _MARGIN, top + 2 * _LINE
-    canvas.text(_MARGIN, top - _LINE, words.say("analysis", "graph", name=review.names[0]), 15)
+    canvas.text(_MARGIN, top - _LINE, words.say("analysis", "graph", name=names[0]), 15)
     for share in (0, 0.25, 0.5, 0.75, 1):
         y = top + (1 - share) * _GRAPH_HEIGHT
         canvas.line([(left, y), (right, y)], _RULE)
@@ -79,7 +83,7 @@ def win_chance_graph(review: Review, words: Words) -> Image.Image:
         canvas.line(list(points.values()), ink, 2)
         for move in filter(lambda move: move.mark, points):
             canvas.star(*points[move], 6 + 20 * move.loss, GOLD, INK)
-        seen_by = words.say("analysis", "seen_by", name=review.names[player])
+        seen_by = words.say("analysis", "seen_by", name=names[player])
         x += canvas.text(x, top + _GRAPH_HEIGHT + 36, seen_by, 13, ink) + _MARGIN
     return Image.fromarray(canvas.pixels())
 

@@ -6,8 +6,8 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from llgym.analysis.answers.estimates import Difference, Estimate
-from llgym.analysis.arena.text import aligned
 from llgym.analysis.files import write_csv, write_json, write_picture
+from llgym.text.columns import aligned
 from llgym.text.words import ENGLISH, Words
 
 if TYPE_CHECKING:

@@ -54,11 +54,14 @@ class Review(Result):
     """`given_up` is each player's total loss, and `outcome` is player 0's last win chance."""
 
     kind = "review"
-    title: str
-    names: tuple[str, str]
+    replay: Replay
     moves: tuple[Move, ...]
     given_up: tuple[Difference, Difference]
     outcome: float
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.replay.names
 
     def worst(self, player: int, count: int = 5) -> list[Move]:
         """The player's marked moves, the costliest first."""
@@ -82,7 +85,9 @@ class Review(Result):
         return resolve_name("llgym.analysis.answers.picture:win_chance_graph")(self, words)
 
     def _findings(self, words: Words) -> list[str]:
-        return [self.title, words.say("analysis", "reviewed", count=len(self.moves))]
+        title, result = self.replay.title_in(words), self.replay.result_in(words)
+        summary = words.say("replay", "summary", title=title, result=result)
+        return [summary, words.say("analysis", "reviewed", count=len(self.moves))]
 
     def _figures(self) -> dict[str, Any]:
         return {"names": self.names, "moves": [asdict(move) for move in self.moves]}
@@ -90,7 +95,7 @@ class Review(Result):
     def _tables(self, words: Words) -> dict[str, list[Row]]:
         players = [
             {
-                "player": self.names[player],
+                "player": self.replay.names_in(words)[player],
                 "start": self.start(player),
                 "given_up": self.given_up[player],
                 "luck": self.luck(player),
@@ -113,15 +118,18 @@ class Review(Result):
         return {name: rows for name, rows in self.tables(words).items() if name != "moves"}
 
     def _row(self, move: Move, words: Words) -> Row:
+        decision = self.replay.frame_in(words, move.frame).decision
+        assert decision is not None
+        texts = {option.id: option.text for option in decision.options}
         return {
-            "player": self.names[move.player],
+            "player": self.replay.names_in(words)[move.player],
             "frame": move.frame + 1,  # as `llgym replay` and `llgym play` count them
             "turn": move.turn,
             "win_chance": move.win_chance,
             "loss": Difference(move.loss, *move.interval),
             "mark": move.mark and words.say("mark", move.mark),
-            "chosen": move.chosen_text,
-            "best": move.best_text,
+            "chosen": texts[move.chosen],
+            "best": texts[move.best],
         }
 
 
@@ -161,9 +169,8 @@ def review(
     outcome = 1 - last if moves[-1].player else last
     if replay.ending == "played" and len(moves) == len(decisions):
         outcome = 0.5 if replay.winner is None else 1 - replay.winner
-    title = f"{replay.title}. {replay.result}"
     totals = given_up(0), given_up(1)
-    return Review(pilot.name, pilot.seed, title, replay.names, moves, totals, outcome)
+    return Review(pilot.name, pilot.seed, replay, moves, totals, outcome)
 
 
 def _without_search(pilot: Pilot) -> Pilot:

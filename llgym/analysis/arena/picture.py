@@ -6,7 +6,9 @@ from PIL import Image
 from llgym.analysis.arena.results import ArenaResult
 from llgym.analysis.arena.tally import Tally
 from llgym.analysis.arena.text import heading, labels, notes
-from llgym.render.canvas import FAINT, INK, WHITE, Canvas, text_width, wrapped
+from llgym.render.canvas import FAINT, INK, WHITE, Canvas
+from llgym.render.lettering import drawable, text_width, wrapped
+from llgym.text.words import ENGLISH, Words
 
 __all__ = ["heat_map"]
 
@@ -15,12 +17,12 @@ _LOSING, _EVEN, _WINNING = (235, 140, 50), (245, 243, 240), (90, 160, 220)
 _MARGIN, _LINE = 24, 20
 _CELL_WIDTH, _CELL_HEIGHT, _GAP = 92, 52, 3
 _LONGEST_LABEL, _LEAST_WIDTH = 260, 620
-_LEGEND = "+ or - marks an interval that lies wholly above or below 50%."
 
 
-def heat_map(result: ArenaResult) -> Image.Image:
-    names, (title, setting) = labels(result), heading(result)
-    footer = [_LEGEND, *notes(result)]
+def heat_map(result: ArenaResult, words: Words = ENGLISH) -> Image.Image:
+    words = drawable(words)
+    names, (title, setting) = labels(result), heading(result, words)
+    footer = [words.say("arena", "legend"), *notes(result, words)]
     label_width = min(max(text_width(name, 14) for name in names), _LONGEST_LABEL)
     left, top = _MARGIN + label_width + 12, _MARGIN + 5 * _LINE
     overall_left = left + len(names) * _CELL_WIDTH + 4 * _GAP
@@ -30,16 +32,17 @@ def heat_map(result: ArenaResult) -> Image.Image:
 
     canvas.text(_MARGIN, _MARGIN, title, 17)
     canvas.text(_MARGIN, _MARGIN + 24, wrapped(setting, 13, width - 2 * _MARGIN, 1)[0], 13, FAINT)
-    _column_label(canvas, overall_left, top, "overall")
+    _column_label(canvas, overall_left, top, words.say("arena", "overall"))
     for row, name in enumerate(names):
         y = top + row * _CELL_HEIGHT
         label = wrapped(name, 14, _LONGEST_LABEL, 1)[0]
         canvas.text(_MARGIN, y + (_CELL_HEIGHT - _GAP) / 2, label, 14)
-        _column_label(canvas, left + row * _CELL_WIDTH, top, f"vs {name}")
+        against = words.say("arena", "against", name=name)
+        _column_label(canvas, left + row * _CELL_WIDTH, top, against)
         for column in range(len(names)):
             if column != row:
-                _cell(canvas, left + column * _CELL_WIDTH, y, result.pairing(row, column))
-        _cell(canvas, overall_left, y, result.overall(row))
+                _cell(canvas, left + column * _CELL_WIDTH, y, result.pairing(row, column), words)
+        _cell(canvas, overall_left, y, result.overall(row), words)
     for index, line in enumerate(footer):
         canvas.text(_MARGIN, bottom + _MARGIN + index * _LINE, line, 13, FAINT)
     return Image.fromarray(canvas.pixels())
@@ -51,7 +54,7 @@ def _column_label(canvas: Canvas, left: float, top: float, text: str) -> None:
         canvas.text(left + (_CELL_WIDTH - _GAP) / 2, top - 12 - 14 * index, line, 12, INK, "m")
 
 
-def _cell(canvas: Canvas, left: float, top: float, tally: Tally) -> None:
+def _cell(canvas: Canvas, left: float, top: float, tally: Tally, words: Words) -> None:
     low, high = tally.interval
     mark = " +" if low > 0.5 else " -" if high < 0.5 else ""
     middle = left + (_CELL_WIDTH - _GAP) / 2
@@ -59,7 +62,8 @@ def _cell(canvas: Canvas, left: float, top: float, tally: Tally) -> None:
         (left, top, _CELL_WIDTH - _GAP, _CELL_HEIGHT - _GAP), _fill(tally.win_rate), radius=4
     )
     canvas.text(middle, top + 17, f"{100 * tally.win_rate:.1f}{mark}", 17, INK, "m")
-    canvas.text(middle, top + 37, f"{100 * low:.1f} to {100 * high:.1f}", 11, INK, "m")
+    interval = words.say("arena", "interval", low=100 * low, high=100 * high)
+    canvas.text(middle, top + 37, interval, 11, INK, "m")
 
 
 def _fill(rate: float) -> str:

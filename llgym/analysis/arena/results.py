@@ -11,6 +11,7 @@ import numpy as np
 from llgym.analysis.arena.ratings import Rating, Strengths
 from llgym.analysis.arena.tally import Tally
 from llgym.analysis.files import write_csv, write_json, write_picture
+from llgym.text.words import ENGLISH, Words
 
 __all__ = ["ArenaResult", "Entrant"]
 
@@ -95,9 +96,9 @@ class ArenaResult:
         }
         write_json(path, document)
 
-    def save_heatmap(self, path: str | os.PathLike[str]) -> None:
+    def save_heatmap(self, path: str | os.PathLike[str], words: Words = ENGLISH) -> None:
         """Draw the matrix, in the image format that the path's ending names."""
-        write_picture(path, resolve_name("llgym.analysis.arena.picture:heat_map")(self))
+        write_picture(path, resolve_name("llgym.analysis.arena.picture:heat_map")(self, words))
 
     def __repr__(self) -> str:
         return resolve_name("llgym.analysis.arena.text:arena_text")(self)

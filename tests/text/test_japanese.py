@@ -1,0 +1,146 @@
+"""Japanese has every entry that English has, and reaches every command, error and picture."""
+
+import ast
+import io
+import re
+import string
+import tomllib
+
+import pytest
+
+import llgym
+from llgym.cli import main
+from llgym.paths import PACKAGE
+from llgym.render import lettering
+from llgym.render.canvas import Canvas
+from llgym.render.picture import board_picture
+from llgym.text.columns import columns
+from llgym.text.errors import MESSAGES, error_text, translated
+from llgym.text.words import LANGUAGES, Words
+
+JAPANESE = Words("ja")
+
+
+def read(path):
+    return tomllib.loads(path.read_text("utf-8"))
+
+
+def blanks(entry):
+    forms = entry.values() if isinstance(entry, dict) else [entry]
+    return {part[1:3] for form in forms for part in string.Formatter().parse(form) if part[1]}
+
+
+def test_both_tables_have_the_same_keys_and_blanks():
+    english, japanese = (
+        {(part, key): blanks(text) for part, texts in table.items() for key, text in texts.items()}
+        for table in map(read, (LANGUAGES / "en.toml", LANGUAGES / "ja.toml"))
+    )
+    assert japanese == english | {("card", "name"): {("name_ja", "")}}
+
+
+def test_each_translated_message_is_one_that_the_code_writes():
+    messages = read(MESSAGES / "ja.toml")
+    nodes = (
+        node
+        for path in PACKAGE.rglob("*.py")
+        if not {"engine", "core", "language"} & set(path.relative_to(PACKAGE).parts)
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+    )
+    source = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+    pieces = {part[0] for key in messages["ours"] for part in string.Formatter().parse(key)}
+    assert [piece for piece in pieces if piece.strip(" ,") not in source] == []
+    for english, japanese in (messages["ours"] | messages["foreign"]).items():
+        assert blanks(japanese) <= blanks(english)
+        values = {name: str(place) for place, (name, _) in enumerate(sorted(blanks(english)))}
+        assert translated(english.format_map(values), "ja") == japanese.format_map(values)
+
+
+def english_in(text):
+    """Lines with English prose, apart from scripts, songs' titles and commands to type."""
+    text = re.sub(r"「.*」|`.*`|\S*-\S*|^ *(>|llgym ).*", "", text, flags=re.MULTILINE)
+    return re.findall(r".*\b(?:the|an|of|is|to|cards?|cost|You|Turn)\b.*", text)
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, typed="", status=0):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        try:
+            assert main(command.split()) == status
+        except SystemExit as stop:
+            assert stop.code == status
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+def test_a_game_is_played_and_watched_in_japanese_and_stored_in_no_language(run, tmp_path):
+    command = "play --opponent heuristic --seed 3 --first you --replay"
+    typed = "x\nh\nb\nu\nc 1\nc zzzzzz\n２\n" + "1\n2\n" * 4
+    played = run(f"{command} ja --lang ja", typed)
+    for said in ("ヒント：", "選択肢にありません", "高坂 穂乃果", "あなたは", "保存しました"):
+        assert said in played
+    run(f"{command} en", typed)
+    assert (tmp_path / "ja").read_bytes() == (tmp_path / "en").read_bytes()
+    watched = run("replay ja --lang ja", "t\nx\n") + run("--lang ja replay ja --account")
+    assert "あなた（muse） 対 heuristic（muse）" in watched
+    assert english_in(played + watched) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "said"),
+    [
+        ("deck muse", 0, "メンバー48枚"),
+        ("card --group 蓮ノ空 --unit みらくら --cost 15", 0, "みらくらぱーく！"),
+        (
+            "deck bad.txt",
+            1,
+            '2行目: カード番号 "PL!-sd1-901" は見つかりません。いちばん近いのは高坂',
+        ),
+        ("replay bad.txt", 1, "bad.txt: llgymのリプレイとして読めません"),
+        ("replay absent", 1, "ファイルまたはフォルダがありません"),
+        ("play --opponent nobody", 1, "エージェント 'nobody' は見つかりません"),
+        ("play --seed x", 2, "'x' は整数ではありません"),
+        *((f"{name} --help", 0, "オプション") for name in ("play", "replay", "deck", "odds")),
+    ],
+)
+def test_commands(command, status, said, run, tmp_path):
+    (tmp_path / "bad.txt").write_text("5 x PL!-sd1-001\n1 x PL!-sd1-901")
+    output = run(f"{command} --lang ja", status=status)
+    assert said in output and english_in(output) == []
+
+
+def test_the_environment_sets_the_default_language(run, monkeypatch):
+    monkeypatch.setenv("LLGYM_LANG", "ja")
+    assert "ポイント" in run("deck muse") and "points" in run("deck muse --lang en")
+    env = llgym.aec_env(render_mode="ansi")
+    env.reset(seed=0)
+    assert "引き直しフェイズ" in env.render()
+
+
+def test_an_unknown_message_and_a_user_s_text_are_kept():
+    assert error_text(ValueError("new: unheard of"), "ja") == "new: unheard of"
+    assert '"both {x}"' in error_text(ValueError('no card matches "both {x}"'), "ja")
+
+
+def test_the_arena_s_columns_line_up(run):
+    table = run("arena muse aqours --games 2 --max-turns 1 --lang ja").splitlines()[3:6]
+    assert "ターン数" in table[0] and len(set(map(columns, table))) == 1
+
+
+def test_without_a_font_a_picture_is_in_english(monkeypatch):
+    monkeypatch.setattr(lettering, "japanese_font", lambda: None)
+    game = llgym.Game("muse", "aqours")
+    assert (board_picture(game, 0, words=JAPANESE) == board_picture(game, 0)).all()
+    assert lettering.spelled("穂乃果") == "???"
+
+
+@pytest.mark.skipif(not lettering.japanese_font(), reason="needs a Japanese font")
+def test_with_a_font_japanese_is_drawn_and_wrapped():
+    canvases = [Canvas(40, 20, "white") for _ in range(2)]
+    for canvas, name in zip(canvases, ("穂", "海"), strict=True):
+        canvas.text(0, 10, name)
+    assert (canvases[0].pixels() != canvases[1].pixels()).any()
+    assert lettering.wrapped("あいう、えお Liella!", 10, 45, 3) == ("あいう、", "えお", "Liella!")
