@@ -13,7 +13,9 @@ export function openDialog(title, ...children) {
     make("header", make("h2", title), closeButton(() => dialog.close())),
     make("div.body", children),
   );
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.onclick = (event) => {
+    if (event.target === dialog) dialog.close();
+  };
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
