@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -16,6 +17,7 @@ import llgym
 from llgym import cli
 from llgym.agents.builtin import RandomAgent
 from llgym.analysis.arena import round_robin
+from llgym.cards.catalogue import use_catalogue
 from llgym.cluster import Cluster, ClusterError
 from tests.support.loopback_cluster import LOOPBACK, loopback_cluster
 
@@ -88,6 +90,20 @@ def test_the_arena_equals_the_local_one(ray, nodes):
     options = {"agents": agents, "games": 4, "seed": 4, "max_turns": 8}
     assert llgym.arena(DECKS, ray=nodes.address, **options) == llgym.arena(DECKS, **options)
     assert ray.is_initialized()
+
+
+def test_improve_equals_the_local_one_with_a_card_of_your_own(ray):
+    own = Path(__file__).parent / "compat" / "release_0_1" / "own_cards.toml"
+    try:
+        added = llgym.add_cards(own)
+        member = next(card.number for card in added if card.kind == "member")
+        deck = llgym.Deck(llgym.Deck.load("muse").cards | {"PL!-sd1-010": 0, member: 4})
+        options = {"games": 1500, "agent": "heuristic", "collection": added}
+        assert llgym.improve(deck, ray="auto", **options) == llgym.improve(deck, **options)
+        assert llgym.arena(deck, games=4, ray="auto") == llgym.arena(deck, games=4)
+    finally:
+        use_catalogue(None)
+    assert llgym.arena("muse", games=4, ray="auto") == llgym.arena("muse", games=4)
 
 
 def test_the_nodes_use_the_loopback_address_alone(ray, nodes):

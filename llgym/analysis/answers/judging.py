@@ -17,7 +17,7 @@ from llgym.game.game import Game
 from llgym.game.one_record import tables
 
 CANDIDATES = 8
-GUESSED_LISTS = 3  # each takes as long as a hundred rollouts
+_ROLLOUTS_A_GUESS = 800  # at the opponent's list, which takes as long as a hundred of them
 _CHUNK = 1024  # games played at once
 
 
@@ -35,10 +35,11 @@ class Judge(NamedTuple):
         """A third of the budget finds the best action, and the rest measures its lead."""
         frame, game, chosen = decision
         random = np.random.default_rng([self.pilot.seed, frame])
-        believed = GameBatch(_with_guessed_list(game, random) for _ in range(GUESSED_LISTS))
+        guesses = range(0, self.rollouts, _ROLLOUTS_A_GUESS)
+        believed = GameBatch(_with_guessed_list(game, random) for _ in guesses)
 
         def results(actions: np.ndarray, budget: int) -> np.ndarray:
-            lists = np.arange(max(1, budget // len(actions))) % GUESSED_LISTS
+            lists = np.arange(max(1, budget // len(actions))) % len(believed)
             parts = np.array_split(lists, -(-len(lists) // _CHUNK))
             worlds = (believed[p].determinize(game.to_move, random.integers(2**62)) for p in parts)
             return np.hstack([[self._worths(w, action) for action in actions] for w in worlds])

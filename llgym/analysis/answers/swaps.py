@@ -1,5 +1,6 @@
 """The swaps that a list may make, and what the games so far say that each card is worth."""
 
+import functools
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from llgym.cards.card import FIRST_USER_ID, Card
-from llgym.cards.catalogue import playable_cards
+from llgym.cards.catalogue import Catalogue, catalogue, playable_cards
 from llgym.core.codes import MAX_COPIES, SLOTS
 from llgym.decks.appeal import Appeal
 from llgym.decks.deck import Deck
@@ -90,6 +91,11 @@ class Worths:
         return covariance @ (self._prior_precision @ self._prior_mean + self._pull), covariance
 
 
+@functools.lru_cache(maxsize=1)
+def _appeals(cards: Catalogue) -> tuple[np.ndarray, np.ndarray]:
+    return Appeal(playable_cards()).weighted()
+
+
 def starting_point(
     deck: Deck,
     field: Sequence[Deck],
@@ -107,7 +113,7 @@ def starting_point(
     most = np.full(len(cards), MAX_COPIES) if owned is None else copies(owned)
     most = np.clip(most, start, MAX_COPIES)
     bands = np.where(live, -1, np.digitize([entry.cost or 0 for entry in cards], _COST_BANDS))
-    alone, beside = Appeal(cards).weighted()
+    alone, beside = _appeals(catalogue())
     appeal = alone + start / MAX_COPIES @ beside
     for band in np.unique(bands):  # an appeal is only against cards of the same cost
         peers = appeal[bands == band]
