@@ -7,6 +7,8 @@ import pytest
 
 import llgym
 from llgym import CardError, Deck, Game, Recorder, Replay, card
+from llgym.analysis.answers.estimates import Difference
+from llgym.analysis.answers.judging import Judge, Verdict
 from llgym.replays.resuming import game_at
 from tests.support.example_cards import COST_2, COST_4, COST_5, COST_13, SCORE_1, SCORE_2, SCORE_3
 from tests.support.replays import VERSION_1, played
@@ -17,8 +19,7 @@ HAND = ["sd1-001", "sd1-002", "sd1-002", "sd1-010", "sd1-014", "start dash"]
 def match_point():
     """Both have two lives. Player 0 wins by setting their live, and all but loses otherwise."""
     side = {"stage": [COST_13, COST_13, None], "success": [SCORE_1] * 2, "deck": [COST_4] * 20}
-    rival = side | {"hand": [SCORE_2, COST_2], "exposed": [SCORE_2]}
-    rival["stage"] = [COST_13, None, None]
+    rival = side | {"hand": [SCORE_2], "exposed": [SCORE_2], "stage": [COST_2] * 3}
     own = side | {"hand": [SCORE_3, COST_2], "stage": [COST_13, "PL!-sd1-017", None]}
     return Game.from_position({"turn": 5, "phase": "live_set", "players": [own, rival]})
 
@@ -39,6 +40,22 @@ def test_passing_up_a_winning_live_is_a_blunder_and_setting_it_is_none(agent):
     assert blunder.win_chance >= blunder.loss
     [sound] = llgym.review(recorded(match_point(), SCORE_3), agent, rollouts=300).moves
     assert sound.mark == "" and sound.loss < 0.05
+
+
+def test_a_better_pick_that_stays_open_is_missed_once(monkeypatch):
+    game = Game("muse", "muse", first_player=0)
+    recorder, better = Recorder(game), game.legal_actions()[-1].id
+    for choice in (1, 1, 0):
+        game.step(game.legal_actions()[choice])
+    verdict = Verdict(0.4, better, Difference.around(0.1, 0.01))
+    monkeypatch.setattr(Judge, "verdict", lambda judge, decision: verdict)
+    review = llgym.review(recorder.replay(), "heuristic")
+    assert [(move.win_chance, move.loss) for move in review.moves] == [
+        (0.5, 0),
+        (0.5, 0),
+        (0.5, 0.1),
+    ]
+    assert review.given_up[0].value == 0.1
 
 
 def test_a_move_is_judged_without_the_hidden_cards_or_the_opponents_list():

@@ -3,6 +3,7 @@
 import math
 import os
 from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -156,6 +157,7 @@ def review(
         raise ValueError("the replay has no decision to review")
     with judge.pilot.workers(num_threads, progress) as workers:
         verdicts = list(workers.map(Judge.verdict, judge, decisions))
+    _count_missed_picks_once(replay, [frame for frame, *_ in decisions], verdicts)
     judged = zip(decisions, verdicts, strict=False)  # fewer, after a stop
     moves = tuple(_move(replay, frame, verdict) for (frame, *_), verdict in judged)
 
@@ -181,6 +183,17 @@ def _without_search(pilot: Pilot) -> Pilot:
     elif isinstance(player, SearchAgent):
         player = HeuristicAgent(pilot.seed, player._backend_name)
     return replace(pilot, agent=player)
+
+
+def _count_missed_picks_once(replay: Replay, frames: list[int], verdicts: list[Verdict]) -> None:
+    """Where several cards are picked, a better one is not lost while it can still be picked."""
+    for index, (verdict, following) in enumerate(pairwise(list(verdicts))):
+        this, then = (replay.frames[frame].decision for frame in frames[index : index + 2])
+        assert this and then
+        goes_on = then.question and then.question.picked and not then.question.ordered
+        if goes_on and verdict.rival == following.rival != then.chosen:
+            worth = verdict.chosen_worth + max(0, verdict.lead.value)
+            verdicts[index] = Verdict(worth, this.chosen, Difference(0, 0, 0))
 
 
 def _move(replay: Replay, frame: int, verdict: Verdict) -> Move:
