@@ -1,14 +1,15 @@
 """Reading a person's commands, for `llgym play` and `llgym replay`."""
 
 import sys
-import unicodedata
+
+# A Japanese keyboard types digits, letters and spaces at full width.
+_NARROWED = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)} | {0x3000: ord(" ")}
 
 
 def read_command(prompt: str) -> tuple[str, str]:
     """A line's first word in lower case, and the rest. The end of input reads as "q"."""
     try:
-        # A Japanese keyboard types digits, letters and spaces at full width.
-        word, _, rest = unicodedata.normalize("NFKC", input(prompt)).strip().partition(" ")
+        word, _, rest = input(prompt).translate(_NARROWED).strip().partition(" ")
     except EOFError:
         print()
         return "q", ""

@@ -32,8 +32,8 @@ _JAPANESE_FONTS = (
 )
 _JAPANESE = "、-ヺー一-鿿！-ﾟ"
 _JAPANESE_LETTER = re.compile(f"[{_JAPANESE}]")
-# A line may break at a space or beside a Japanese letter, but not before closing punctuation.
-_UNBROKEN = re.compile(rf"\s*(?:[{_JAPANESE}]|[^\s{_JAPANESE}]+)[、。）」]*")
+# A line may break at a space or beside a Japanese letter, but not just inside punctuation.
+_UNBROKEN = re.compile(rf"\s*[（「]*(?:[{_JAPANESE}]|[^\s{_JAPANESE}]+)[、。）」]*")
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 

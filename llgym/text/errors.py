@@ -59,7 +59,8 @@ def _blank(name: str, text: str, language: str, depth: int) -> str:
 def _wordings(language: str) -> list[tuple[re.Pattern[str], str]]:
     sections = tomllib.loads((MESSAGES / f"{language}.toml").read_text("utf-8"))
     wordings = {key: text for section in sections.values() for key, text in section.items()}
-    return [(_pattern(english), wording) for english, wording in wordings.items()]
+    exact_first = sorted(wordings, key=lambda english: "{" in english)
+    return [(_pattern(english), wordings[english]) for english in exact_first]
 
 
 def _pattern(english: str) -> re.Pattern[str]:

@@ -21,7 +21,8 @@ def stored_options(folder: str | os.PathLike[str], algorithm: str | None) -> dic
 
     The settings that are the algorithm's own are left out if another `algorithm` takes over.
     """
-    config = Checkpoint.load(Path(folder, LAST)).config
+    last = Path(folder, LAST)
+    config = Checkpoint.load(last).config if last.exists() else {}  # `Run` reports its absence
     stored = config.get("algorithm")
     sections = config.keys() - {"network"} if algorithm in (None, stored) else ("game", "run")
     options = {"algo": stored} if isinstance(stored, str) else {}

@@ -26,7 +26,8 @@ def written(monkeypatch):
     return texts
 
 
-def test_every_official_name_is_spelled_in_letters_that_the_font_has():
+def test_every_official_name_is_spelled_in_letters_that_the_font_has(monkeypatch):
+    monkeypatch.setattr("llgym.render.lettering.japanese_font", lambda: None)
     for card in llgym.playable_cards():
         for text in (card.name, card.text):
             assert spelled(text).isascii() and spelled(text).count("?") == text.count("?"), card

@@ -57,7 +57,7 @@ def test_each_translated_message_is_one_that_the_code_writes():
 
 def english_in(text):
     """Lines with English prose, apart from scripts, songs' titles and commands to type."""
-    text = re.sub(r"「.*」|`.*`|\S*-\S*|^ *(>|llgym ).*", "", text, flags=re.MULTILINE)
+    text = re.sub(r"「.*」|`.*`|^ *(>|llgym ).*|[a-z]*-[a-z]+", "", text, flags=re.MULTILINE)
     return re.findall(r".*\b(?:the|an|of|is|to|cards?|cost|You|Turn)\b.*", text)
 
 
