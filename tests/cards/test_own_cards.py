@@ -11,6 +11,7 @@ import pytest
 import llgym
 from llgym.cards import linker
 from llgym.cards.catalogue import Catalogue, catalogue, official, use_catalogue
+from llgym.cards.compiler import cache
 from llgym.cli import main
 from tests.cards.language.own_cards import CAST
 
@@ -120,12 +121,12 @@ def _flipped(data: bytes) -> bytes:
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-50], _flipped])
 def test_a_damaged_cache_file_is_rebuilt(tmp_path, monkeypatch, damage):
     monkeypatch.setenv("LLGYM_CACHE_DIR", str(tmp_path))
-    sound = linker._compiled(Catalogue(CAST))
+    sound = cache.compiled_cards(Catalogue(CAST))
     (file,) = tmp_path.glob("*.npz")
     file.write_bytes(damage(file.read_bytes()))
-    assert (linker._compiled(Catalogue(CAST)).tables == sound.tables).all()
-    monkeypatch.delattr(linker, "_compile")
-    assert linker._compiled(Catalogue(CAST)).texts == sound.texts
+    assert (cache.compiled_cards(Catalogue(CAST)).tables == sound.tables).all()
+    monkeypatch.delattr(cache, "_compile")
+    assert cache.compiled_cards(Catalogue(CAST)).texts == sound.texts
 
 
 def test_a_position_in_mid_step_names_the_cause_when_its_cards_are_not_added(path):
