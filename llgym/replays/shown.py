@@ -3,7 +3,7 @@
 import functools
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,10 @@ from llgym.cards.card import COLOURS, FIRST_USER_ID, YELL_ICONS, Card
 from llgym.core.codes import AREAS
 from llgym.game.positions.writer import PHASES
 from llgym.replays.format import Replay
-from llgym.replays.frames import Decision, Frame
+from llgym.replays.frames import Frame
 from llgym.scene.events import Event, HeartsChecked, Yelled
-from llgym.text.narration import Line, line_of
-from llgym.text.prompts import answer_text, question_text
-from llgym.text.words import ENGLISH, Words
+from llgym.text.narration import Line
+from llgym.text.words import Words
 
 PARTS = Path(__file__).parent / "page_parts"
 LANGUAGES = ("en", "ja")
@@ -49,11 +48,6 @@ def shown_card(card: Card, words: Words) -> Shown:
     }
 
 
-def shown_names(names: Sequence[str], words: Words) -> tuple[str, str]:
-    """Games that a person played call them "You"."""
-    return words.in_place_of(names[0], "seat", "you"), words.in_place_of(names[1], "seat", "you")
-
-
 def shown_lines(lines: Iterable[Line], names: tuple[str, str], words: Words) -> list[Shown]:
     return [
         asdict(line) | ({} if line.kind == "turn" else {"text": line.told(names, words).strip()})
@@ -78,34 +72,17 @@ def shortfall(needs: Mapping[str, int], had: Counter[str]) -> Shown:
     return {"missing": missing, "lacking": dict(lacking) if lacking.total() > had["wild"] else {}}
 
 
-def shown_decision(decision: Decision, words: Words) -> Shown:
-    """A replay keeps its English words, and version 1 has no values to give any others."""
-    shown = asdict(decision) | {"options": [asdict(option) for option in decision.options]}
-    if decision.question and (words.language != ENGLISH.language or not decision.prompt):
-        shown["prompt"] = question_text(decision.question, words)
-        for option, texts in zip(decision.options, shown["options"], strict=True):
-            texts["text"] = answer_text(option, words)
-    shown["options"] = [
-        {key: value for key, value in option.items() if value not in (None, "")}
-        for option in shown["options"]
-    ]
-    return shown
-
-
 def shown_replay(replay: Replay, language: str) -> Shown:
     words = Words(language, replay.cards.__getitem__)
-    names = shown_names(replay.names, words)
-    frames = []
-    for frame in replay.frames:
-        lines = frame.account
-        if frame.events and language != ENGLISH.language:
-            lines = [line_of(event, words) for event in frame.events]
+    names, frames = replay.names_in(words), []
+    for index in range(len(replay.frames)):
+        frame = replay.frame_in(words, index)
         check = _heart_check(frame, replay.cards)
         frames.append(
             {
                 "board": frame.board,
-                "account": shown_lines(lines, names, words),
-                "decision": frame.decision and shown_decision(frame.decision, words),
+                "account": shown_lines(frame.account, names, words),
+                "decision": frame.decision,
                 "spotlight": check and spotlight_of(check),
             }
         )

@@ -20,7 +20,7 @@ from llgym.game.game import Game
 from llgym.replays.format import Replay, ReplayError
 from llgym.replays.page import replay_page
 from llgym.replays.resuming import game_at
-from llgym.replays.shown import Shown, shown_names, shown_replay, shown_review
+from llgym.replays.shown import Shown, shown_replay, shown_review
 from llgym.scene.table import Seat
 from llgym.text.words import ENGLISH
 from llgym.web.calls import Call, Refusal, as_json, download, route
@@ -96,7 +96,7 @@ class Games:
     def listed(self, call: Call) -> list[Shown]:
         fields = ("began", "decks", "you", "turn", "ending", "winner", "in_play")
         return [
-            {"id": name, "names": shown_names(stored.names, call.words)}
+            {"id": name, "names": stored.names_in(call.words)}
             | {field: getattr(stored, field) for field in fields}
             for name, stored in self._games.newest_first()
         ]

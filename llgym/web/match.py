@@ -15,6 +15,7 @@ from llgym.replays.format import Ending, Replay
 from llgym.replays.recorder import Recorder
 from llgym.scene.events import Event, Witness
 from llgym.scene.table import Board, Seat, seat
+from llgym.text.words import Words
 from llgym.web.shelf import Stored
 
 
@@ -46,6 +47,10 @@ class StoredGame(Stored, kw_only=True):
     @property
     def in_play(self) -> bool:
         return self.moves is not None and self.ending == "unfinished"
+
+    def names_in(self, words: Words) -> tuple[str, str]:
+        first, second = (words.in_place_of(name, "seat", "you") for name in self.names)
+        return first, second
 
 
 class Beat(NamedTuple):

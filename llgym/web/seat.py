@@ -12,7 +12,7 @@ from llgym.game.game import Game
 from llgym.game.prices import price_of_play
 from llgym.game.prompts import question_of
 from llgym.game.table import board_of
-from llgym.replays.shown import Shown, shown_lines, shown_names, spotlight_of
+from llgym.replays.shown import Shown, shown_lines, spotlight_of
 from llgym.text.narration import line_of
 from llgym.text.prompts import answer_text, question_text
 from llgym.text.words import Words
@@ -23,7 +23,7 @@ _MOST_HINTS = 3
 
 def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat] = ()) -> Shown:
     stored, game, events = match.stored, match.game, match.events
-    names = shown_names(stored.names, words)
+    names = stored.names_in(words)
     return {
         "revision": stored.revision,
         "names": names,

@@ -8,6 +8,7 @@ from selenium.webdriver.common.keys import Keys
 
 import llgym
 from llgym import Deck, Replay
+from llgym.analysis import odds
 from llgym.replays.shown import page_words
 from llgym.web import games, questions
 from tests.support.browsers import LAPTOP, PHONE, browser_page
@@ -24,6 +25,7 @@ const until = async (selector) => {
 };
 (async () => {
   let moves = 0;
+  document.body.style.display = "none";  // drawing each move would double the time
   for (; !one(".result"); moves++) {
     one('[data-key="hint"]').click();
     await until(".hints");
@@ -31,6 +33,7 @@ const until = async (selector) => {
     (one(".better.target") ?? one(".selected") ?? one(".hints .option")).click();
     await until('.table[aria-busy="false"]');
   }
+  document.body.style.display = "";
   return moves;
 })().then(done);
 """
@@ -78,10 +81,11 @@ def begin(page, address, pace):
 
 def test_a_whole_game_is_played_by_clicks_then_reviewed_and_played_on(page, address, monkeypatch):
     def quick_review(replay, agent, rollouts, progress):
-        return llgym.review(replay, "heuristic", rollouts=8, progress=progress)
+        return llgym.review(replay, "heuristic", rollouts=8, progress=lambda share: True)
 
     monkeypatch.setattr(games, "review", quick_review)
     monkeypatch.setattr(games.secrets, "randbelow", lambda limit: 1)
+    monkeypatch.setattr(odds, "live_chance", lambda game, picks: 0.5)
     begin(page, address, "instant")
     assert page.text('[data-key="concede"]') == page.words["play.concede"]
     assert all(map(page.in_view, [".hand .card", ".decision .button", '[data-key="undo"]']))
@@ -107,6 +111,7 @@ def test_a_whole_game_is_played_by_clicks_then_reviewed_and_played_on(page, addr
 
 def test_a_turn_unfolds_and_a_double_click_plays_one_move(page, address):
     begin(page, address, "slow")
+    page.run("window.setTimeout = () => 0")  # so the first event stays until it is skipped
     ActionChains(page.driver).double_click(page.find(".decision .button")).perform()
     page.find(".account li")
     assert not page.all(IDLE)
@@ -116,6 +121,7 @@ def test_a_turn_unfolds_and_a_double_click_plays_one_move(page, address):
     page.press("concede")
     page.press("agree")
     assert "champion" in page.text(".result")
+    page.driver.refresh()
 
 
 def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
