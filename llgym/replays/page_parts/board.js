@@ -16,9 +16,15 @@ class SideDrawing {
   }
 
   tile(face, zone, place) {
-    const node = face ? cardTile(this.game.cards.get(face.card), face) : make("button.area", { tabindex: -1 }, say(`area.${place}`));
+    const node = face
+      ? cardTile(this.game.cards.get(face.card), face)
+      : make("button.area", { tabindex: -1 }, say(`area.${place}`));
     node.dataset.key = `${this.player} ${zone} ${place}`;
-    this.wire(node, { player: this.player, zone, card: face?.card, area: zone === "stage" ? place : undefined }, face);
+    this.wire(
+      node,
+      { player: this.player, zone, card: face?.card, area: zone === "stage" ? place : undefined },
+      face,
+    );
     return node;
   }
 
@@ -28,9 +34,16 @@ class SideDrawing {
 
   pile(zone, numbers = [], { label, notes, always } = {}) {
     const title = say(`zone.${zone}`);
-    const open = () => openPile(`${this.game.names[this.player]}: ${title}`, numbers, this.game.cards, notes);
-    const attributes = { disabled: numbers.length === 0, "aria-label": `${title} ${numbers.length}` };
-    return (always || numbers.length > 0) && button(`${this.player} ${zone}`, label ?? `${title} ${numbers.length}`, open, attributes);
+    const open = () =>
+      openPile(`${this.game.names[this.player]}: ${title}`, numbers, this.game.cards, notes);
+    const attributes = {
+      disabled: numbers.length === 0,
+      "aria-label": `${title} ${numbers.length}`,
+    };
+    return (
+      (always || numbers.length > 0) &&
+      button(`${this.player} ${zone}`, label ?? `${title} ${numbers.length}`, open, attributes)
+    );
   }
 
   standing() {
@@ -45,31 +58,47 @@ class SideDrawing {
       this.pile("success", side.success, { label: stars, always: true }),
       counted("energy", `${side.active_energy}/${side.energy}`),
       side.frozen_energy && make("span", say("board.frozen", { count: side.frozen_energy })),
-      make("span.icons.totals", { title: say("board.totals") }, icons(summed(side.stage.map((face) => face?.hearts))), counted("blade", side.blades)),
+      make(
+        "span.icons.totals",
+        { title: say("board.totals") },
+        icons(summed(side.stage.map((face) => face?.hearts))),
+        counted("blade", side.blades),
+      ),
       make(
         "span.piles",
         make("span", `${say("zone.hand")} ${side.hand_size}`),
         make("span", `${say("zone.deck")} ${side.deck_size}`),
         this.pile("waiting_room", side.waiting_room, { always: true }),
         ["yell", "held", "known_to_hold"].map((zone) => this.pile(zone, side[zone])),
-        this.pile("known_deck", known.map(([, number]) => number), { notes: known.map(([place]) => say("board.place", { place })) }),
+        this.pile(
+          "known_deck",
+          known.map(([, number]) => number),
+          { notes: known.map(([place]) => say("board.place", { place })) },
+        ),
       ),
     );
   }
 
   liveZone() {
     const { side } = this;
-    const check = this.spotlight?.kind === "check" && this.spotlight.player === this.player && this.spotlight;
+    const check =
+      this.spotlight?.kind === "check" && this.spotlight.player === this.player && this.spotlight;
     const failed = check && !check.succeeded;
     const hidden = side.face_down ? 0 : (side.face_down_size ?? 0);
     const scored = !failed && side.score != null && say("board.score", { score: side.score });
-    const heading = [check && verdictText(check), scored, side.face_down_size && say("zone.face_down")];
+    const heading = [
+      check && verdictText(check),
+      scored,
+      side.face_down_size && say("zone.face_down"),
+    ];
     return make(
       `div.lives.${failed ? "failed" : ""}`,
       make("h3", heading.filter(Boolean).join(" · ") || say("zone.live_zone")),
       this.tiles("live_zone"),
       this.tiles("face_down"),
-      Array.from({ length: hidden }, () => make("span.back", { role: "img", "aria-label": say("zone.face_down") })),
+      Array.from({ length: hidden }, () =>
+        make("span.back", { role: "img", "aria-label": say("zone.face_down") }),
+      ),
     );
   }
 
@@ -78,9 +107,14 @@ class SideDrawing {
     const lit = spotlight && spotlight.player !== this.player;
     return make(
       `section.side.${near ? "near" : "far"}`,
-      make("div.field", side.stage.map((face, area) => this.tile(face, "stage", AREAS[area])), this.liveZone()),
+      make(
+        "div.field",
+        side.stage.map((face, area) => this.tile(face, "stage", AREAS[area])),
+        this.liveZone(),
+      ),
       this.standing(),
-      (near || game.bothHands) && make("div.hand", { "data-key": `${this.player} hand` }, this.tiles("hand")),
+      (near || game.bothHands) &&
+        make("div.hand", { "data-key": `${this.player} hand` }, this.tiles("hand")),
       lit && spotlightPanel(spotlight, game.names[spotlight.player], game.cards),
     );
   }

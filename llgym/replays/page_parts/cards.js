@@ -24,7 +24,9 @@ export function badge(card, values = card) {
 }
 
 function yellIcons(card) {
-  const each = Object.entries(card.yell).flatMap(([name, count]) => Array(Math.min(count, 3)).fill(name));
+  const each = Object.entries(card.yell).flatMap(([name, count]) =>
+    Array(Math.min(count, 3)).fill(name),
+  );
   return each.length > 0 && make("span.yell", { title: say("stat.yell") }, each.map(icon));
 }
 
@@ -42,11 +44,23 @@ export function cardTile(card, face) {
     "button.card",
     { type: "button", style: { "--group": groupColour(card) } },
     card.picture && make("img", { src: card.picture, alt: "", loading: "lazy" }),
-    make("span.head", badge(card, values), make("span.number", card.number.replace(/^PL!-?/, "")), yellIcons(card)),
+    make(
+      "span.head",
+      badge(card, values),
+      make("span.number", card.number.replace(/^PL!-?/, "")),
+      yellIcons(card),
+    ),
     make("span.name", card.name),
     make("span.script", { "aria-hidden": "true" }, card.text ?? card.abilities.join(" / ")),
-    make("span.states", states.filter(Boolean).map((state) => make("span", state))),
-    make("span.foot", icons(values.hearts), card.kind !== "live" && counted("blade", values.blades)),
+    make(
+      "span.states",
+      states.filter(Boolean).map((state) => make("span", state)),
+    ),
+    make(
+      "span.foot",
+      icons(values.hearts),
+      card.kind !== "live" && counted("blade", values.blades),
+    ),
   );
   tile.classList.toggle("live", card.kind === "live");
   tile.classList.toggle("waiting", Boolean(values.waiting));
@@ -63,7 +77,11 @@ export function mark(node, kind, ...label) {
 export function cardDetail(card, face, cards) {
   const values = valuesOf(card, face);
   const fact = (key, value) => make("span.fact", make("span.faint", say(`stat.${key}`)), value);
-  const link = { href: OFFICIAL_LIST + encodeURIComponent(card.number), target: "_blank", rel: "noreferrer" };
+  const link = {
+    href: OFFICIAL_LIST + encodeURIComponent(card.number),
+    target: "_blank",
+    rel: "noreferrer",
+  };
   const otherNames = card.names.filter((name) => name !== card.name);
   return make(
     "div.detail",
@@ -80,7 +98,9 @@ export function cardDetail(card, face, cards) {
     card.text && make("p.ability.own", card.text),
     card.abilities.map((script) => make("p.ability", { lang: "en" }, script)),
     card.unscripted && make("p.problem", say("card.unscripted")),
-    values.under?.map((number) => make("p", say("card.under_it", { name: cards.get(number).name, number }))),
+    values.under?.map((number) =>
+      make("p", say("card.under_it", { name: cards.get(number).name, number })),
+    ),
     card.official && make("p", make("a", link, say("card.official"))),
   );
 }

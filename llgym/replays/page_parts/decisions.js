@@ -12,7 +12,12 @@ export const spotOf = (option, player) => ({
 export function optionsAt(decision, spot) {
   return (decision?.options ?? []).filter((option) => {
     const { player, zone, card, area } = spotOf(option, decision.player);
-    return player === spot.player && zone === spot.zone && area === spot.area && (!card || card === spot.card);
+    return (
+      player === spot.player &&
+      zone === spot.zone &&
+      area === spot.area &&
+      (!card || card === spot.card)
+    );
   });
 }
 
@@ -25,9 +30,12 @@ export function isTarget(option, player, spot) {
 export function pickedMarker(decision) {
   const unmarked = [...(decision?.question?.picked ?? [])];
   const source = decision?.options.find((option) => option.kind === "pick");
-  const from = source ? spotOf(source, decision.player) : { player: decision?.player, zone: "hand" };
+  const from = source
+    ? spotOf(source, decision.player)
+    : { player: decision?.player, zone: "hand" };
   return (node, spot) => {
-    const place = spot.player === from.player && spot.zone === from.zone ? unmarked.indexOf(spot.card) : -1;
+    const place =
+      spot.player === from.player && spot.zone === from.zone ? unmarked.indexOf(spot.card) : -1;
     if (place < 0) return false;
     unmarked.splice(place, 1);
     mark(node, "picked", `✓ ${say("decision.picked")}`);

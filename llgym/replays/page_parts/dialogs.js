@@ -4,13 +4,18 @@ import { button, make, redraw } from "./dom.js";
 import { HEARTS, icon } from "./icons.js";
 import { say } from "./words.js";
 
-export const closeButton = (close) => button("close", "✕", close, { "aria-label": say("page.close") });
+export const closeButton = (close) =>
+  button("close", "✕", close, { "aria-label": say("page.close") });
 
 export function openDialog(title, ...children) {
   const dialog = make(
     "dialog",
     { "aria-label": title, onclose: () => dialog.remove() },
-    make("header", make("h2", title), closeButton(() => dialog.close())),
+    make(
+      "header",
+      make("h2", title),
+      closeButton(() => dialog.close()),
+    ),
     make("div.body", children),
   );
   dialog.onclick = (event) => {
@@ -37,10 +42,15 @@ export function openLegend() {
   const colours = HEARTS.slice(0, HEARTS.indexOf("wild"));
   openDialog(
     say("legend.title"),
-    make("p.facts", colours.map((name) => make("span.fact", icon(name), say(`icon.${name}`)))),
+    make(
+      "p.facts",
+      colours.map((name) => make("span.fact", icon(name), say(`icon.${name}`))),
+    ),
     make(
       "dl.legend",
-      ["wild", "any", "colourless", "blade", "energy", "draw", "score"].map((name) => row(icon(name), name)),
+      ["wild", "any", "colourless", "blade", "energy", "draw", "score"].map((name) =>
+        row(icon(name), name),
+      ),
       row(make("span.badge", 4), "cost"),
       row(make("span.badge.score", "★2"), "live_score"),
       row(make("span.yell", icon("pink")), "yell"),

@@ -5,22 +5,30 @@ import { say } from "./words.js";
 export const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 /** Each player judges by what they know, so the line mixes the two views. */
-export const chanceOf = (player, move) => (move.player === player ? move.win_chance : 1 - move.win_chance);
+export const chanceOf = (player, move) =>
+  move.player === player ? move.win_chance : 1 - move.win_chance;
 
-export const markText = (move) => `${SIGNS[move.mark]} ${say(`review.${move.mark}`)} −${percent(move.loss)}`;
+export const markText = (move) =>
+  `${SIGNS[move.mark]} ${say(`review.${move.mark}`)} −${percent(move.loss)}`;
 
 export function winGraph(moves, replay, near, goTo) {
   const last = Math.max(replay.frames.length - 1, 1);
   const place = (move) => [(100 * move.frame) / last, 100 * (1 - chanceOf(near, move))];
   const points = moves.map(place);
   const filled = [[0, 100], [0, points[0]?.[1] ?? 100], ...points, [points.at(-1)?.[0] ?? 0, 100]];
-  const signs = moves.filter((move) => move.mark).map((move) => {
-    const [left, top] = place(move);
-    const title = `${replay.names[move.player]}: ${markText(move)}`;
-    const style = { left: `${left}%`, top: `clamp(9px, ${top}%, 100% - 9px)` };
-    const attributes = { title, "aria-label": title, style, onclick: () => goTo(move.frame) };
-    return make(`button.sign.${move.player === near ? "near" : "far"}`, attributes, SIGNS[move.mark]);
-  });
+  const signs = moves
+    .filter((move) => move.mark)
+    .map((move) => {
+      const [left, top] = place(move);
+      const title = `${replay.names[move.player]}: ${markText(move)}`;
+      const style = { left: `${left}%`, top: `clamp(9px, ${top}%, 100% - 9px)` };
+      const attributes = { title, "aria-label": title, style, onclick: () => goTo(move.frame) };
+      return make(
+        `button.sign.${move.player === near ? "near" : "far"}`,
+        attributes,
+        SIGNS[move.mark],
+      );
+    });
   const label = say("review.graph", { name: replay.names[near] });
   const picture = shape(
     "svg",

@@ -26,7 +26,10 @@ export function icon(name) {
 export const counted = (name, count) => make("span.counted", icon(name), count);
 
 export function icons(counts = {}) {
-  return make("span.icons", Object.entries(counts).map(([name, count]) => counted(name, count)));
+  return make(
+    "span.icons",
+    Object.entries(counts).map(([name, count]) => counted(name, count)),
+  );
 }
 
 export function summed(tables) {

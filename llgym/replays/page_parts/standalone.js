@@ -9,7 +9,10 @@ const addressedFrame = () => Number(new URLSearchParams(location.hash.slice(1)).
 function openReplay(frame) {
   speak(embedded.words[language()]);
   const replay = embedded.replay[language()];
-  const viewer = new Viewer(replay, { address: (number) => `#frame=${number}`, reviewed: Boolean(embedded.review) });
+  const viewer = new Viewer(replay, {
+    address: (number) => `#frame=${number}`,
+    reviewed: Boolean(embedded.review),
+  });
   redraw(
     document.querySelector(".top"),
     make("h1", titleText(replay)),

@@ -14,7 +14,9 @@ export class Table {
     this.board = make("div.board");
     this.dock = make("div.dock");
     this.reading = make("section.reading", { "aria-label": say("panel.card") });
-    this.parts = Object.fromEntries(tabs.map((tab) => [tab, make(`section.part.${tab}`, { "aria-label": say(`panel.${tab}`) })]));
+    this.parts = Object.fromEntries(
+      tabs.map((tab) => [tab, make(`section.part.${tab}`, { "aria-label": say(`panel.${tab}`) })]),
+    );
     this.tabs = make("nav.tabs");
     this.panel = make("aside.panel", this.tabs, Object.values(this.parts), this.reading);
     this.announcer = make("p.unseen", { "aria-live": "polite" });
@@ -24,8 +26,15 @@ export class Table {
 
   openTab(chosen) {
     this.panel.dataset.tab = chosen;
-    const tab = (name) => button(`tab ${name}`, say(`panel.${name}`), () => this.openTab(name), { "aria-pressed": String(name === chosen) });
-    redraw(this.tabs, Object.keys(this.parts).map(tab), button("legend", say("legend.title"), openLegend));
+    const tab = (name) =>
+      button(`tab ${name}`, say(`panel.${name}`), () => this.openTab(name), {
+        "aria-pressed": String(name === chosen),
+      });
+    redraw(
+      this.tabs,
+      Object.keys(this.parts).map(tab),
+      button("legend", say("legend.title"), openLegend),
+    );
   }
 
   /** A card opens under the mouse, or at a click unless `wire` gives the tile another use. */
@@ -41,7 +50,8 @@ export class Table {
     node.onclick = () => this.read(number, face);
     node.onpointermove = (event) => {
       const choosing = this.reading.querySelector(".actions .button");
-      if (event.pointerType === "mouse" && !choosing && this.open !== number && !isNarrow()) this.read(number, face);
+      if (event.pointerType === "mouse" && !choosing && this.open !== number && !isNarrow())
+        this.read(number, face);
     };
     return node;
   }
@@ -50,7 +60,12 @@ export class Table {
   read(number, face, actions = []) {
     const { cards } = this.game;
     const close = closeButton(() => this.dismissCard());
-    redraw(this.reading, close, make("div.actions", actions), cardDetail(cards.get(number), face, cards));
+    redraw(
+      this.reading,
+      close,
+      make("div.actions", actions),
+      cardDetail(cards.get(number), face, cards),
+    );
     this.reading.scrollTop = 0;
     this.open = number;
   }
@@ -68,17 +83,26 @@ export class Table {
   /** The question, beside the card that asks it. */
   question({ prompt, question }, who = "") {
     const { cards } = this.game;
-    const asking = question?.card && this.makeReadable(cardTile(cards.get(question.card)), question.card);
+    const asking =
+      question?.card && this.makeReadable(cardTile(cards.get(question.card)), question.card);
     const picked = question?.picked?.map((number) => cards.get(number).name).join(", ");
     this.announcer.textContent = who + prompt;
-    return make("div.question", asking, make("div", make("p", who, prompt), picked && make("p.faint", `✓ ${picked}`)));
+    return make(
+      "div.question",
+      asking,
+      make("div", make("p", who, prompt), picked && make("p.faint", `✓ ${picked}`)),
+    );
   }
 
   /** Lines from `fresh` on are set off. */
   showAccount(lines, fresh) {
     const items = lines.map(({ kind, player, text, onclick }, place) => {
       const whose = player === this.game.near ? "near" : "far";
-      return make(`li.${whose}.${place >= fresh ? "fresh" : ""}`, { onclick, "data-kind": kind }, text);
+      return make(
+        `li.${whose}.${place >= fresh ? "fresh" : ""}`,
+        { onclick, "data-kind": kind },
+        text,
+      );
     });
     redraw(this.parts.account, make("ol", items));
     this.parts.account.scrollTop = 0; // which is its end

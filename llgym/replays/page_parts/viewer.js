@@ -13,7 +13,12 @@ export class Viewer {
     const cards = new Map(replay.cards.map((card) => [card.number, card]));
     this.game = { names: replay.names, decks: replay.decks, cards, near, bothHands: true };
     this.table = new Table(this.game, ["decision", "account", ...(reviewed ? ["mistakes"] : [])]);
-    this.slider = make("input", { type: "range", min: 0, max: this.frames.length - 1, "aria-label": say("viewer.timeline") });
+    this.slider = make("input", {
+      type: "range",
+      min: 0,
+      max: this.frames.length - 1,
+      "aria-label": say("viewer.timeline"),
+    });
     this.slider.oninput = () => this.show(Number(this.slider.value));
     this.graph = make("div");
     this.findings = make("div.findings");
@@ -36,14 +41,38 @@ export class Viewer {
       const { board, decision } = frames[move.frame];
       const heading = `${markText(move)} · ${replay.names[move.player]} · ${say("viewer.turn", { turn: board.turn })}`;
       const { text } = decision.options.find(({ id }) => id === decision.chosen);
-      return make("li", make("button.option", { onclick: () => goTo(move.frame) }, make("span", make("b", heading), make("br"), text)));
+      return make(
+        "li",
+        make(
+          "button.option",
+          { onclick: () => goTo(move.frame) },
+          make("span", make("b", heading), make("br"), text),
+        ),
+      );
     });
-    const method = make("p.faint", say(worst.length > 0 ? "review.method" : "review.flawless", review));
-    const points = ({ value, margin }, sign = "") => `${value < 0 ? "−" : sign}${Math.abs(100 * value).toFixed(0)} ±${(100 * margin).toFixed(0)}`;
-    const totals = review.players.map(({ given_up, luck }, player) =>
-      make("p", say("review.totals", { name: replay.names[player], given_up: points(given_up), luck: points(luck, "+") })),
+    const method = make(
+      "p.faint",
+      say(worst.length > 0 ? "review.method" : "review.flawless", review),
     );
-    redraw(this.findings, make("ol", items), totals, method, review.stopped && make("p.problem", say("review.stopped")));
+    const points = ({ value, margin }, sign = "") =>
+      `${value < 0 ? "−" : sign}${Math.abs(100 * value).toFixed(0)} ±${(100 * margin).toFixed(0)}`;
+    const totals = review.players.map(({ given_up, luck }, player) =>
+      make(
+        "p",
+        say("review.totals", {
+          name: replay.names[player],
+          given_up: points(given_up),
+          luck: points(luck, "+"),
+        }),
+      ),
+    );
+    redraw(
+      this.findings,
+      make("ol", items),
+      totals,
+      method,
+      review.stopped && make("p.problem", say("review.stopped")),
+    );
     redraw(this.graph, winGraph(review.moves, replay, this.game.near, goTo));
     this.show(this.at);
   }
@@ -56,12 +85,17 @@ export class Viewer {
     this.table.showBoard(frame, this.marker(frame.decision, move), this.banner());
     this.showDecision(frame, move);
     const told = this.frames.slice(0, this.at + 1);
-    const lines = told.flatMap(({ account }, at) => account.map((line) => ({ ...line, onclick: () => this.show(at) })));
+    const lines = told.flatMap(({ account }, at) =>
+      account.map((line) => ({ ...line, onclick: () => this.show(at) })),
+    );
     this.table.showAccount(lines, lines.length - frame.account.length);
     this.showControls();
     // Browsers limit how often the address may change.
     clearTimeout(this.pending);
-    this.pending = setTimeout(() => this.root.isConnected && history.replaceState(null, "", this.address(this.at + 1)), 80);
+    this.pending = setTimeout(
+      () => this.root.isConnected && history.replaceState(null, "", this.address(this.at + 1)),
+      80,
+    );
   }
 
   banner() {
@@ -69,7 +103,13 @@ export class Viewer {
     if (this.at === this.frames.length - 1) return make("strong.result", resultText(end, names));
     const move = this.review?.moves.findLast(({ frame }) => frame <= this.at);
     const { near } = this.game;
-    return move && make("span", say("review.chance", { name: names[near], chance: percent(chanceOf(near, move)) }));
+    return (
+      move &&
+      make(
+        "span",
+        say("review.chance", { name: names[near], chance: percent(chanceOf(near, move)) }),
+      )
+    );
   }
 
   marker(decision, move) {
@@ -82,7 +122,8 @@ export class Viewer {
         const option = decision.options.find((offered) => offered.id === id);
         const here = !done.has(kind) && optionsAt(decision, spot).includes(option);
         if (here) done.add(kind);
-        if (here || isTarget(option, decision.player, spot)) mark(node, kind, say(`decision.${kind}`));
+        if (here || isTarget(option, decision.player, spot))
+          mark(node, kind, say(`decision.${kind}`));
       }
     };
   }
@@ -90,25 +131,36 @@ export class Viewer {
   showDecision({ decision, account }, move) {
     const { table, replay } = this;
     if (!decision) {
-      const text = this.at === this.frames.length - 1 ? resultText(replay.end, replay.names) : account.at(-1)?.text;
+      const text =
+        this.at === this.frames.length - 1
+          ? resultText(replay.end, replay.names)
+          : account.at(-1)?.text;
       table.announcer.textContent = text;
       return redraw(table.parts.decision, make("div.question", make("p", text)));
     }
     const better = move?.mark ? move.best : null;
-    const rank = ({ id, probability = 0 }) => (id === decision.chosen ? 3 : id === better ? 2 : probability);
-    const items = decision.options.toSorted((a, b) => rank(b) - rank(a)).map(({ id, text, card, probability }) => {
-      const kind = id === decision.chosen ? "chosen" : id === better ? "better" : "";
-      const option = make(
-        `button.option.${kind}`,
-        { style: { "--share": percent(probability ?? 0) } },
-        kind && make(`span.mark.${kind}`, say(`decision.${kind}`)),
-        make("span", text),
-        probability != null && make("span.share", percent(probability, 1)),
-      );
-      return make("li", this.game.cards.has(card) ? table.makeReadable(option, card) : option);
-    });
+    const rank = ({ id, probability = 0 }) =>
+      id === decision.chosen ? 3 : id === better ? 2 : probability;
+    const items = decision.options
+      .toSorted((a, b) => rank(b) - rank(a))
+      .map(({ id, text, card, probability }) => {
+        const kind = id === decision.chosen ? "chosen" : id === better ? "better" : "";
+        const option = make(
+          `button.option.${kind}`,
+          { style: { "--share": percent(probability ?? 0) } },
+          kind && make(`span.mark.${kind}`, say(`decision.${kind}`)),
+          make("span", text),
+          probability != null && make("span.share", percent(probability, 1)),
+        );
+        return make("li", this.game.cards.has(card) ? table.makeReadable(option, card) : option);
+      });
     const question = table.question(decision, `${replay.names[decision.player]}: `);
-    redraw(table.parts.decision, move?.mark && make("p.judged", markText(move)), question, make("ol", items));
+    redraw(
+      table.parts.decision,
+      move?.mark && make("p.judged", markText(move)),
+      question,
+      make("ol", items),
+    );
     table.parts.decision.scrollTop = 0;
   }
 
@@ -130,7 +182,8 @@ export class Viewer {
   showControls() {
     const steps = this.steps();
     const named = (key) => ({ title: say(`viewer.${key}`), "aria-label": say(`viewer.${key}`) });
-    const step = (key, sign, to) => button(key, sign, () => this.show(to), { ...named(key), disabled: to === this.at });
+    const step = (key, sign, to) =>
+      button(key, sign, () => this.show(to), { ...named(key), disabled: to === this.at });
     redraw(
       this.controls,
       step("last_turn", "«", steps.PageUp),
@@ -153,7 +206,14 @@ export class Viewer {
   onKey(event) {
     if (event.key === "Escape") this.table.closeCard();
     const frame = this.steps()[event.key];
-    if (frame === undefined || event.altKey || event.ctrlKey || event.metaKey || event.target.closest("dialog")) return;
+    if (
+      frame === undefined ||
+      event.altKey ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.target.closest("dialog")
+    )
+      return;
     event.preventDefault();
     this.show(frame);
   }

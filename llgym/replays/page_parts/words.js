@@ -34,6 +34,8 @@ export function resultText({ ending, winner }, names) {
 }
 
 export function titleText({ names, decks }) {
-  const [first, second] = names.map((name, seat) => (decks[seat] ? `${name} (${decks[seat]})` : name));
+  const [first, second] = names.map((name, seat) =>
+    decks[seat] ? `${name} (${decks[seat]})` : name,
+  );
   return say("result.title", { first, second });
 }

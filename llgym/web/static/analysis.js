@@ -11,7 +11,9 @@ import { post } from "./server.js";
 function estimate({ value, low, high, clear }, reach) {
   const signed = clear !== undefined;
   const place = (share) => percent(signed ? 0.5 + share / (2 * reach) : share, 1);
-  const figure = signed ? `${clear ? "" : "~ "}${value < 0 ? "−" : "+"}${Math.abs(100 * value).toFixed(1)}` : percent(value, 1);
+  const figure = signed
+    ? `${clear ? "" : "~ "}${value < 0 ? "−" : "+"}${Math.abs(100 * value).toFixed(1)}`
+    : percent(value, 1);
   return [
     make(`span.${clear === false ? "faint" : "figure"}`, figure),
     make("span.faint", ` ±${(50 * (high - low)).toFixed(1)}`),
@@ -22,19 +24,46 @@ function estimate({ value, low, high, clear }, reach) {
 function answerTable({ title, columns, rows }) {
   const keys = Object.keys(columns);
   const isText = (key) => typeof rows[0][key] === "string";
-  const reach = (key) => Math.max(0.001, ...rows.flatMap((row) => [row[key]?.high ?? 0, -(row[key]?.low ?? 0)]));
+  const reach = (key) =>
+    Math.max(0.001, ...rows.flatMap((row) => [row[key]?.high ?? 0, -(row[key]?.low ?? 0)]));
   const cell = (row, key) => {
     const value = row[key];
-    const number = typeof value === "number" && (Number.isInteger(value) ? value.toLocaleString() : percent(value, 1));
-    return make(`td.${isText(key) ? "text" : ""}`, value?.constructor === Object ? estimate(value, reach(key)) : number || value);
+    const number =
+      typeof value === "number" &&
+      (Number.isInteger(value) ? value.toLocaleString() : percent(value, 1));
+    return make(
+      `td.${isText(key) ? "text" : ""}`,
+      value?.constructor === Object ? estimate(value, reach(key)) : number || value,
+    );
   };
-  const head = make("tr", keys.map((key) => make(`th.${isText(key) ? "text" : ""}`, { scope: "col" }, columns[key])));
-  return [make("h3", title), make("div.wide", { tabindex: 0 }, make("table", head, rows.map((row) => make("tr", keys.map((key) => cell(row, key))))))];
+  const head = make(
+    "tr",
+    keys.map((key) => make(`th.${isText(key) ? "text" : ""}`, { scope: "col" }, columns[key])),
+  );
+  return [
+    make("h3", title),
+    make(
+      "div.wide",
+      { tabindex: 0 },
+      make(
+        "table",
+        head,
+        rows.map((row) =>
+          make(
+            "tr",
+            keys.map((key) => cell(row, key)),
+          ),
+        ),
+      ),
+    ),
+  ];
 }
 
 function answerParts({ kind, result }, deck) {
   const tables = Object.values(result.tables);
-  const noisy = tables.some(({ rows }) => rows.some((row) => Object.values(row).some((value) => value?.clear === false)));
+  const noisy = tables.some(({ rows }) =>
+    rows.some((row) => Object.values(row).some((value) => value?.clear === false)),
+  );
   const keep = oneAtATime(() => createDeck(say("job.improved", deck), result.better_cards));
   const [finding, ...method] = result.summary;
   return [
@@ -59,9 +88,18 @@ export function analysisPane(editor, decks) {
       await editor.saved;
       bar.watch(await post(`/decks/${id}/${kind}`, request(values)));
     };
-    return form(`ask.${kind}`, ask, make("p.lead", say(`job.${kind}_help`)), make("div.actions", fields, submitButton(say(`job.${kind}`))));
+    return form(
+      `ask.${kind}`,
+      ask,
+      make("p.lead", say(`job.${kind}_help`)),
+      make("div.actions", fields, submitButton(say(`job.${kind}`))),
+    );
   };
-  const number = (name, value, max) => labelled(say(`job.${name}`), make("input", { type: "number", name, value, min: 1, max, required: true }));
+  const number = (name, value, max) =>
+    labelled(
+      say(`job.${name}`),
+      make("input", { type: "number", name, value, min: 1, max, required: true }),
+    );
   const improving = ({ minutes, max_swaps }) => {
     const lock = [...editor.locked].filter((card) => card in editor.deck.cards);
     return { minutes: Number(minutes), max_swaps: Number(max_swaps), lock };
@@ -69,7 +107,14 @@ export function analysisPane(editor, decks) {
   const questions = make(
     "div.asks",
     question("report", () => ({})),
-    question("compare", (values) => values, labelled(say("job.other"), select("other", deckChoices(decks), id === "muse" ? "aqours" : "muse"))),
+    question(
+      "compare",
+      (values) => values,
+      labelled(
+        say("job.other"),
+        select("other", deckChoices(decks), id === "muse" ? "aqours" : "muse"),
+      ),
+    ),
     question("improve", improving, number("minutes", 2, 60), number("max_swaps", 8, 60)),
   );
   return { root: make("div.stack", questions, bar.root, answer), shown: () => bar.resume() };

@@ -21,7 +21,10 @@ function filterChoices({ cards, filters }) {
     unit: Object.entries(filters.unit),
     cost: values((card) => card.cost),
     score: values((card) => card.score),
-    hearts: HEARTS.slice(0, HEARTS.indexOf("wild")).map((colour) => [colour, say(`icon.${colour}`)]),
+    hearts: HEARTS.slice(0, HEARTS.indexOf("wild")).map((colour) => [
+      colour,
+      say(`icon.${colour}`),
+    ]),
     timing: Object.entries(filters.timing),
     effect: Object.entries(filters.effect),
   };
@@ -29,12 +32,29 @@ function filterChoices({ cards, filters }) {
 
 export class CardSearch {
   constructor(editor) {
-    Object.assign(this, { editor, found: [...editor.setting.cards.keys()], count: PAGE, results: make("div.stack") });
+    Object.assign(this, {
+      editor,
+      found: [...editor.setting.cards.keys()],
+      count: PAGE,
+      results: make("div.stack"),
+    });
     const filters = Object.entries(filterChoices(editor.setting)).map(([name, choices]) =>
-      select(name, [["", say(`search.${name}`)], ...choices], "", { "aria-label": say(`search.${name}`) }),
+      select(name, [["", say(`search.${name}`)], ...choices], "", {
+        "aria-label": say(`search.${name}`),
+      }),
     );
-    const text = make("input", { type: "search", name: "text", placeholder: say("search.text"), "aria-label": say("search.text") });
-    this.form = make("form.filters", { onsubmit: (event) => event.preventDefault() }, text, filters);
+    const text = make("input", {
+      type: "search",
+      name: "text",
+      placeholder: say("search.text"),
+      "aria-label": say("search.text"),
+    });
+    this.form = make(
+      "form.filters",
+      { onsubmit: (event) => event.preventDefault() },
+      text,
+      filters,
+    );
     this.form.oninput = () => {
       clearTimeout(this.pending);
       this.pending = setTimeout(() => this.search(), TYPING_PAUSE);
@@ -54,13 +74,22 @@ export class CardSearch {
     const { editor, found, count } = this;
     const items = found.slice(0, count).map((number) => {
       const card = editor.setting.cards.get(number);
-      return make("li", Object.assign(cardTile(card), { onclick: () => openCard(card) }), stepper(editor, card));
+      return make(
+        "li",
+        Object.assign(cardTile(card), { onclick: () => openCard(card) }),
+        stepper(editor, card),
+      );
     });
     const more = () => {
       this.count += PAGE;
       this.show();
     };
     const total = make("p.faint", { role: "status" }, say("search.found", { count: found.length }));
-    redraw(this.results, total, make("ol.found", items), count < found.length && button("more", say("search.more"), more));
+    redraw(
+      this.results,
+      total,
+      make("ol.found", items),
+      count < found.length && button("more", say("search.more"), more),
+    );
   }
 }

@@ -5,7 +5,8 @@ import { say } from "./parts/words.js";
 
 export const MAIN = { "data-main": true };
 export const goTo = (place) => (location.hash = place);
-export const link = (href, label, attributes = {}) => make("a.button", { href, ...attributes }, label);
+export const link = (href, label, attributes = {}) =>
+  make("a.button", { href, ...attributes }, label);
 export const labelled = (label, control) => make("label.labelled", make("span", label), control);
 
 /** `choices` are [value, label], or [group's label, choices]. */
@@ -18,13 +19,21 @@ export function select(name, choices, chosen, attributes = {}) {
 }
 
 export function agentSelect(name, agents, chosen = "champion") {
-  const described = (agent) => (say(`agent.${agent}`) === `agent.${agent}` ? agent : say(`agent.${agent}`));
-  return select(name, agents.map((agent) => [agent, described(agent)]), agents.includes(chosen) ? chosen : "champion");
+  const described = (agent) =>
+    say(`agent.${agent}`) === `agent.${agent}` ? agent : say(`agent.${agent}`);
+  return select(
+    name,
+    agents.map((agent) => [agent, described(agent)]),
+    agents.includes(chosen) ? chosen : "champion",
+  );
 }
 
 export function deckChoices(decks) {
   const legal = (list) => list.filter((deck) => !deck.problems).map((deck) => [deck.id, deck.name]);
-  return [[say("decks.own"), legal(decks.own)], [say("decks.shipped"), legal(decks.shipped)]];
+  return [
+    [say("decks.own"), legal(decks.own)],
+    [say("decks.shipped"), legal(decks.shipped)],
+  ];
 }
 
 /** `submit` gets the form's values. It cannot be sent again until that has ended. */
@@ -80,7 +89,11 @@ export function confirmed(question, label, act) {
     dialog.close();
     return act();
   };
-  const answers = make("div.actions", button("agree", label, agree, MAIN), button("cancel", say("page.cancel"), () => dialog.close()));
+  const answers = make(
+    "div.actions",
+    button("agree", label, agree, MAIN),
+    button("cancel", say("page.cancel"), () => dialog.close()),
+  );
   const dialog = openDialog(label, make("p", question), answers);
 }
 
@@ -88,4 +101,5 @@ export function remembered(key, otherwise) {
   return { ...otherwise, ...JSON.parse(localStorage.getItem(`llgym.${key}`)) };
 }
 
-export const remember = (key, values) => localStorage.setItem(`llgym.${key}`, JSON.stringify(values));
+export const remember = (key, values) =>
+  localStorage.setItem(`llgym.${key}`, JSON.stringify(values));

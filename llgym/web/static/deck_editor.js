@@ -17,13 +17,27 @@ class DeckEditor {
     this.search = deck.own && new CardSearch(this);
     this.analysis = analysisPane(this, decks);
     [this.totals, this.ways, this.tabs] = [make("div"), make("div.actions"), make("nav.tabs")];
-    this.panes = { list: make("section.pane.list"), ...(deck.own && { search: make("section.pane.search", this.search.root) }), analysis: make("section.pane.analysis", this.analysis.root) };
-    const name = make("input.deck-title", { value: deck.name, maxlength: 100, readonly: !deck.own, "aria-label": say("decks.name") });
+    this.panes = {
+      list: make("section.pane.list"),
+      ...(deck.own && { search: make("section.pane.search", this.search.root) }),
+      analysis: make("section.pane.analysis", this.analysis.root),
+    };
+    const name = make("input.deck-title", {
+      value: deck.name,
+      maxlength: 100,
+      readonly: !deck.own,
+      "aria-label": say("decks.name"),
+    });
     name.oninput = () => {
       deck.name = name.value;
       this.save();
     };
-    this.root = make("div.editor", make("header", name, this.totals, this.ways), this.tabs, Object.values(this.panes));
+    this.root = make(
+      "div.editor",
+      make("header", name, this.totals, this.ways),
+      this.tabs,
+      Object.values(this.panes),
+    );
   }
 
   shown() {
@@ -35,7 +49,10 @@ class DeckEditor {
   /** With room, the list is always in view, and its tab shows the next pane. */
   openTab(chosen) {
     this.root.dataset.tab = chosen;
-    const tab = (name) => button(`tab ${name}`, say(`decks.${name}`), () => this.openTab(name), { "aria-pressed": String(name === chosen) });
+    const tab = (name) =>
+      button(`tab ${name}`, say(`decks.${name}`), () => this.openTab(name), {
+        "aria-pressed": String(name === chosen),
+      });
     redraw(this.tabs, Object.keys(this.panes).map(tab));
   }
 
@@ -48,17 +65,31 @@ class DeckEditor {
 
   actions() {
     const { deck } = this;
-    const files = FORMS.map((form) => link(`/api/decks/${deck.id}/${form}`, `↓ ${say(`decks.${form}`)}`, { download: true }));
+    const files = FORMS.map((form) =>
+      link(`/api/decks/${deck.id}/${form}`, `↓ ${say(`decks.${form}`)}`, { download: true }),
+    );
     const remove = async () => {
       await this.saved;
       await call("DELETE", `/decks/${deck.id}`);
       goTo("/decks");
     };
     return [
-      button("play", say("decks.play"), () => goTo(`/home/${deck.id}`), { ...MAIN, disabled: Boolean(deck.problems) }),
-      button("copy", say("decks.copy"), oneAtATime(() => createDeck(say("decks.copy_of", deck), deck.cards))),
-      button("export", say("decks.export"), () => openDialog(say("decks.export"), make("div.actions", files))),
-      deck.own && button("delete", say("page.delete"), () => confirmed(say("page.sure", deck), say("page.delete"), remove)),
+      button("play", say("decks.play"), () => goTo(`/home/${deck.id}`), {
+        ...MAIN,
+        disabled: Boolean(deck.problems),
+      }),
+      button(
+        "copy",
+        say("decks.copy"),
+        oneAtATime(() => createDeck(say("decks.copy_of", deck), deck.cards)),
+      ),
+      button("export", say("decks.export"), () =>
+        openDialog(say("decks.export"), make("div.actions", files)),
+      ),
+      deck.own &&
+        button("delete", say("page.delete"), () =>
+          confirmed(say("page.sure", deck), say("page.delete"), remove),
+        ),
     ];
   }
 
@@ -74,7 +105,10 @@ class DeckEditor {
   save() {
     const { deck } = this;
     const saving = this.saved.then(async () => {
-      const { points, problems } = await call("PUT", `/decks/${deck.id}`, { name: deck.name, cards: deck.cards });
+      const { points, problems } = await call("PUT", `/decks/${deck.id}`, {
+        name: deck.name,
+        cards: deck.cards,
+      });
       if (points === deck.points && problems === deck.problems) return;
       Object.assign(deck, { points, problems });
       this.show();

@@ -13,14 +13,29 @@ export async function createDeck(name, cards) {
 export function openImport(setting, imported) {
   const send = async (file) => imported(await upload("/deck-files", file, setting.limits.upload));
   const pasted = ({ list }) => send(new File([list], say("decks.pasted")));
-  const box = make("textarea", { name: "list", rows: 9, required: true, placeholder: "4 x PL!-sd1-001", "aria-label": say("decks.pasted") });
-  const ways = make("div.actions", submitButton(say("decks.import_pasted")), fileButton(say("decks.import_file"), send));
-  openDialog(say("decks.import"), form("stack", pasted, make("p.lead", say("decks.import_help")), box, ways));
+  const box = make("textarea", {
+    name: "list",
+    rows: 9,
+    required: true,
+    placeholder: "4 x PL!-sd1-001",
+    "aria-label": say("decks.pasted"),
+  });
+  const ways = make(
+    "div.actions",
+    submitButton(say("decks.import_pasted")),
+    fileButton(say("decks.import_file"), send),
+  );
+  openDialog(
+    say("decks.import"),
+    form("stack", pasted, make("p.lead", say("decks.import_help")), box, ways),
+  );
 }
 
 export function legality({ problems, points }, limits) {
   if (problems) return make("b.problem", `✗ ${say("decks.illegal")}`);
-  return points > limits.points ? make("b.caution", `△ ${say("decks.over_points")}`) : make("b.fine", `✓ ${say("decks.legal")}`);
+  return points > limits.points
+    ? make("b.caution", `△ ${say("decks.over_points")}`)
+    : make("b.fine", `✓ ${say("decks.legal")}`);
 }
 
 function deckBox(deck, { cards, limits }) {
@@ -30,24 +45,48 @@ function deckBox(deck, { cards, limits }) {
     const colour = groupColour(cards.get(number));
     shares.set(colour, (shares.get(colour) ?? 0) + copies);
   }
-  const lives = entries.filter(([number]) => cards.get(number).kind === "live").sort((a, b) => b[1] - a[1]);
+  const lives = entries
+    .filter(([number]) => cards.get(number).kind === "live")
+    .sort((a, b) => b[1] - a[1]);
   return make(
     "a.deck-box",
     { href: `#/deck/${deck.id}` },
-    make("span.band", [...shares].map(([colour, copies]) => make("span", { style: { background: colour, flex: copies } }))),
+    make(
+      "span.band",
+      [...shares].map(([colour, copies]) =>
+        make("span", { style: { background: colour, flex: copies } }),
+      ),
+    ),
     make("h3", deck.name || say("decks.untitled")),
-    make("p.faint", lives.slice(0, 3).map(([number]) => cards.get(number).name).join(" / ")),
+    make(
+      "p.faint",
+      lives
+        .slice(0, 3)
+        .map(([number]) => cards.get(number).name)
+        .join(" / "),
+    ),
     make("p", legality(deck, limits)),
   );
 }
 
 export async function decksScreen(setting) {
   const decks = await get("/decks");
-  const boxes = (list) => make("div.deck-boxes", list.map((deck) => deckBox(deck, setting)));
+  const boxes = (list) =>
+    make(
+      "div.deck-boxes",
+      list.map((deck) => deckBox(deck, setting)),
+    );
   const ways = make(
     "div.actions",
-    button("new", say("decks.new"), oneAtATime(() => createDeck(say("decks.untitled"), {})), MAIN),
-    button("import", say("decks.import"), () => openImport(setting, ([deck]) => goTo(`/deck/${deck.id}`))),
+    button(
+      "new",
+      say("decks.new"),
+      oneAtATime(() => createDeck(say("decks.untitled"), {})),
+      MAIN,
+    ),
+    button("import", say("decks.import"), () =>
+      openImport(setting, ([deck]) => goTo(`/deck/${deck.id}`)),
+    ),
   );
   const own = decks.own.length > 0 ? boxes(decks.own) : make("p.lead", say("decks.none"));
   return {

@@ -21,7 +21,10 @@ export class JobBar {
   async watch(first) {
     const mine = (this.latest = {});
     const stop = () => post(`/jobs/${this.subject}/stop`);
-    const [bar, share] = [make("progress", { "aria-label": say(`job.${first.kind}`) }), make("span.share")];
+    const [bar, share] = [
+      make("progress", { "aria-label": say(`job.${first.kind}`) }),
+      make("span.share"),
+    ];
     const stopButton = button("stop", say("job.stop"), stop);
     let job = first;
     redraw(this.root, make("b", say(`job.${job.kind}`)), bar, share, stopButton);

@@ -9,13 +9,20 @@ import { playScreen } from "./play.js";
 import { reviewScreen } from "./review.js";
 import { get } from "./server.js";
 
-const SCREENS = { home: homeScreen, play: playScreen, review: reviewScreen, decks: decksScreen, deck: deckEditor };
+const SCREENS = {
+  home: homeScreen,
+  play: playScreen,
+  review: reviewScreen,
+  decks: decksScreen,
+  deck: deckEditor,
+};
 const main = document.querySelector("main");
 let setting, screen, latest;
 
 function showHeader(name, title) {
   const onDecks = name.startsWith("deck");
-  const tab = (href, key, current) => make("a", { href, "aria-current": current && "page" }, say(key));
+  const tab = (href, key, current) =>
+    make("a", { href, "aria-current": current && "page" }, say(key));
   redraw(
     document.querySelector(".top"),
     make("a.brand", { href: "#/" }, make("img", { src: "icon.svg", alt: "" }), "llgym"),
@@ -27,7 +34,11 @@ function showHeader(name, title) {
 }
 
 function failure(error) {
-  const ways = make("div.actions", button("retry", say("page.retry"), start), link("#/", say("page.games")));
+  const ways = make(
+    "div.actions",
+    button("retry", say("page.retry"), start),
+    link("#/", say("page.games")),
+  );
   return { root: make("div.page", make("section.box", make("p.problem", error.message), ways)) };
 }
 

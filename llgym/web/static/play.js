@@ -1,6 +1,15 @@
 // A game against an agent.
 import { Choosing } from "./choosing.js";
-import { clearNotice, confirmed, labelled, link, MAIN, remember, remembered, select } from "./controls.js";
+import {
+  clearNotice,
+  confirmed,
+  labelled,
+  link,
+  MAIN,
+  remember,
+  remembered,
+  select,
+} from "./controls.js";
 import { AREAS } from "./parts/board.js";
 import { openDialog } from "./parts/dialogs.js";
 import { button, make, percent, redraw } from "./parts/dom.js";
@@ -10,14 +19,27 @@ import { get, post } from "./server.js";
 
 const PACES = { slow: 1.7, normal: 1, fast: 0.45, instant: 0 };
 // How long each kind of line stays, in milliseconds. The player knows their own moves already.
-const PAUSES = { turn: 600, action: 650, ability: 1200, effect: 650, yell: 1900, success: 2000, failure: 2400 };
+const PAUSES = {
+  turn: 600,
+  action: 650,
+  ability: 1200,
+  effect: 650,
+  yell: 1900,
+  success: 2000,
+  failure: 2400,
+};
 const OWN_MOVE = 120;
 
 class Play {
   constructor(setting, id, state) {
     Object.assign(this, { id, state, busy: false, fresh: state.account.length });
     this.preferences = remembered("play", { pace: "normal", win_bar: false });
-    this.table = new Table({ names: state.names, decks: state.decks, cards: setting.cards, near: state.you });
+    this.table = new Table({
+      names: state.names,
+      decks: state.decks,
+      cards: setting.cards,
+      near: state.you,
+    });
     this.table.onClose = () => this.choosing?.deselect();
     this.root = this.table.root;
     this.title = titleText(state);
@@ -27,7 +49,8 @@ class Play {
     const { table, state } = this;
     table.closeCard();
     table.showAccount(state.account, this.fresh);
-    this.choosing = state.decision && new Choosing(table, state, (action) => this.send("move", { action }));
+    this.choosing =
+      state.decision && new Choosing(table, state, (action) => this.send("move", { action }));
     if (this.choosing) this.choosing.show();
     else this.showEnd();
     table.parts.decision.scrollTop = 0;
@@ -37,7 +60,10 @@ class Play {
   showEnd() {
     const { table, state } = this;
     const result = resultText(state.end, state.names);
-    const ways = [link(`#/review/${this.id}`, say("play.review"), MAIN), link("#/", say("play.new_game"))];
+    const ways = [
+      link(`#/review/${this.id}`, say("play.review"), MAIN),
+      link("#/", say("play.new_game")),
+    ];
     table.showBoard(state, () => {}, make("strong.result", result));
     redraw(table.parts.decision, table.question({ prompt: result }), make("div.actions", ways));
   }
@@ -45,15 +71,20 @@ class Play {
   showControls() {
     const { state, busy } = this;
     const off = busy || !state.decision;
-    const chance = this.preferences.win_bar && state.win_chance != null && percent(state.win_chance);
-    const concede = () => confirmed(say("play.concede_sure"), say("play.concede"), () => this.send("concede"));
+    const chance =
+      this.preferences.win_bar && state.win_chance != null && percent(state.win_chance);
+    const concede = () =>
+      confirmed(say("play.concede_sure"), say("play.concede"), () => this.send("concede"));
     this.root.setAttribute("aria-busy", busy);
     redraw(
       this.table.dock,
-      chance && make("div.win-bar", { style: { "--share": chance } }, say("play.win_chance", { chance })),
+      chance &&
+        make("div.win-bar", { style: { "--share": chance } }, say("play.win_chance", { chance })),
       make(
         "div.controls",
-        button("undo", `↶ ${say("play.undo")}`, (event) => event.detail > 1 || this.send("undo"), { disabled: off || !state.can_undo }),
+        button("undo", `↶ ${say("play.undo")}`, (event) => event.detail > 1 || this.send("undo"), {
+          disabled: off || !state.can_undo,
+        }),
         button("hint", `★ ${say("play.hint")}`, () => this.hint(), { disabled: off }),
         make("span.spacer"),
         button("settings", say("play.settings"), () => this.openSettings()),
@@ -71,7 +102,10 @@ class Play {
     this.showControls();
     clearNotice();
     try {
-      const next = await post(`/games/${this.id}/${change}`, { revision: this.state.revision, ...values });
+      const next = await post(`/games/${this.id}/${change}`, {
+        revision: this.state.revision,
+        ...values,
+      });
       this.fresh = Math.min(this.state.account.length, next.account.length);
       await this.unfold(next);
       this.state = next;
@@ -82,7 +116,8 @@ class Play {
       this.busy = false;
       this.table.openTab("decision");
       this.shown();
-      if (byKeyboard && document.activeElement === document.body) this.root.querySelector(".card.legal, .decision .button")?.focus();
+      if (byKeyboard && document.activeElement === document.body)
+        this.root.querySelector(".card.legal, .decision .button")?.focus();
     }
   }
 
@@ -94,10 +129,18 @@ class Play {
     let onTable = new Set(this.shownCards(this.state.board));
     this.root.style.setProperty("--pace", pace);
     table.closeCard();
-    redraw(table.parts.decision, make("div.question", latest), button("skip", say("play.skip"), (event) => event.detail > 1 || this.skip(true)));
+    redraw(
+      table.parts.decision,
+      make("div.question", latest),
+      button("skip", say("play.skip"), (event) => event.detail > 1 || this.skip(true)),
+    );
     for (const beat of pace > 0 ? beats : []) {
       const { kind, player, text } = account[beat.told - 1];
-      const greet = (node, { player, zone, area, card }) => node.classList.toggle("arrived", zone === "stage" && Boolean(card) && !onTable.has(`${player} ${area} ${card}`));
+      const greet = (node, { player, zone, area, card }) =>
+        node.classList.toggle(
+          "arrived",
+          zone === "stage" && Boolean(card) && !onTable.has(`${player} ${area} ${card}`),
+        );
       table.showBoard(beat, greet);
       table.showAccount(account.slice(0, beat.told), this.fresh);
       latest.textContent = table.announcer.textContent = text;
@@ -109,13 +152,22 @@ class Play {
   }
 
   shownCards({ sides }) {
-    return sides.flatMap(({ stage }, player) => stage.map((face, area) => `${player} ${AREAS[area]} ${face?.card}`));
+    return sides.flatMap(({ stage }, player) =>
+      stage.map((face, area) => `${player} ${AREAS[area]} ${face?.card}`),
+    );
   }
 
   async hint() {
     const { choosing } = this;
     if (!choosing) return;
-    choosing.hints = await get(`/games/${this.id}/hint?revision=${this.state.revision}`);
+    try {
+      choosing.hints = await get(`/games/${this.id}/hint?revision=${this.state.revision}`);
+    } catch (error) {
+      if (this.busy) return; // a move has overtaken it
+      this.state = await get(`/games/${this.id}`);
+      this.shown();
+      throw error;
+    }
     if (choosing !== this.choosing) return;
     this.table.closeCard();
     this.table.openTab("decision");
@@ -129,9 +181,20 @@ class Play {
       this.showControls();
     };
     const paces = Object.keys(PACES).map((pace) => [pace, say(`play.${pace}`)]);
-    const pace = select("pace", paces, this.preferences.pace, { onchange: () => change("pace", pace.value) });
-    const bar = make("input", { type: "checkbox", name: "win_bar", checked: this.preferences.win_bar, onchange: () => change("win_bar", bar.checked) });
-    openDialog(say("play.settings"), labelled(say("play.pace"), pace), make("label.ticked", bar, say("play.win_bar")));
+    const pace = select("pace", paces, this.preferences.pace, {
+      onchange: () => change("pace", pace.value),
+    });
+    const bar = make("input", {
+      type: "checkbox",
+      name: "win_bar",
+      checked: this.preferences.win_bar,
+      onchange: () => change("win_bar", bar.checked),
+    });
+    openDialog(
+      say("play.settings"),
+      labelled(say("play.pace"), pace),
+      make("label.ticked", bar, say("play.win_bar")),
+    );
   }
 
   onKey(event) {

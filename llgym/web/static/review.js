@@ -1,5 +1,15 @@
 // A game that is over: the replay's viewer, with a review and a way to play on.
-import { agentSelect, form, goTo, labelled, link, MAIN, remembered, select, submitButton } from "./controls.js";
+import {
+  agentSelect,
+  form,
+  goTo,
+  labelled,
+  link,
+  MAIN,
+  remembered,
+  select,
+  submitButton,
+} from "./controls.js";
 import { JobBar } from "./job.js";
 import { openDialog } from "./parts/dialogs.js";
 import { button, make, redraw } from "./parts/dom.js";
@@ -11,20 +21,36 @@ function openPlayOn(setting, id, viewer) {
   const { names } = viewer.replay;
   const last = remembered("new_game");
   const begin = async ({ you, ...agents }) => {
-    const game = await post(`/games/${id}/play-on`, { frame: viewer.at, you: Number(you), ...agents });
+    const game = await post(`/games/${id}/play-on`, {
+      frame: viewer.at,
+      you: Number(you),
+      ...agents,
+    });
     goTo(`/play/${game.id}`);
   };
   const fields = make(
     "div.fields",
-    labelled(say("review.play_as"), select("you", names.map((name, seat) => [seat, name]), viewer.game.near)),
+    labelled(
+      say("review.play_as"),
+      select(
+        "you",
+        names.map((name, seat) => [seat, name]),
+        viewer.game.near,
+      ),
+    ),
     labelled(say("home.opponent"), agentSelect("opponent", setting.agents, last.opponent)),
     labelled(say("home.adviser"), agentSelect("adviser", setting.agents, last.adviser)),
   );
-  openDialog(say("review.play_on_title"), form("stack", begin, fields, make("div.actions", submitButton(say("home.start")))));
+  openDialog(
+    say("review.play_on_title"),
+    form("stack", begin, fields, make("div.actions", submitButton(say("home.start")))),
+  );
 }
 
 function saveLinks(id) {
-  return ["file", "page"].map((form) => link(`/api/games/${id}/${form}`, `↓ ${say(`review.${form}`)}`, { download: true }));
+  return ["file", "page"].map((form) =>
+    link(`/api/games/${id}/${form}`, `↓ ${say(`review.${form}`)}`, { download: true }),
+  );
 }
 
 export async function reviewScreen(setting, id, frame = 1) {
@@ -34,13 +60,24 @@ export async function reviewScreen(setting, id, frame = 1) {
     Object.assign(card, { text, picture });
   }
   const playOn = (viewer) => {
-    const over = replay.end.ending === "played" && !replay.frames.slice(viewer.at).some(({ decision }) => decision);
-    return button("play on", say("review.play_on"), () => openPlayOn(setting, id, viewer), { ...MAIN, disabled: over });
+    const over =
+      replay.end.ending === "played" &&
+      !replay.frames.slice(viewer.at).some(({ decision }) => decision);
+    return button("play on", say("review.play_on"), () => openPlayOn(setting, id, viewer), {
+      ...MAIN,
+      disabled: over,
+    });
   };
-  const viewer = new Viewer(replay, { address: (number) => `#/review/${id}/${number}`, near: replay.you, reviewed: true, extras: playOn });
+  const viewer = new Viewer(replay, {
+    address: (number) => `#/review/${id}/${number}`,
+    near: replay.you,
+    reviewed: true,
+    extras: playOn,
+  });
   const ways = make("div.actions");
   const begin = async () => bar.watch(await post(`/games/${id}/review`));
-  const offer = (again) => redraw(ways, again && button("review", say("review.again"), begin), saveLinks(id));
+  const offer = (again) =>
+    redraw(ways, again && button("review", say("review.again"), begin), saveLinks(id));
   const bar = new JobBar(id, ({ running, result }) => {
     if (result) viewer.setReview(result);
     offer(!running && (!result || result.stopped));

@@ -3,11 +3,17 @@ import { language, say } from "./parts/words.js";
 
 /** A `body` that is a file or other Blob goes as it is, and any other as JSON. */
 export async function call(method, path, body) {
-  const request = { method, headers: { "Accept-Language": language() }, body: body instanceof Blob ? body : JSON.stringify(body) };
+  const request = {
+    method,
+    headers: { "Accept-Language": language() },
+    body: body instanceof Blob ? body : JSON.stringify(body),
+  };
   const response = await fetch(`/api${path}`, request).catch(() => {
     throw new Error(say("page.offline"));
   });
-  const answer = await response.json().catch(() => ({ error: `${response.status} ${response.statusText}` }));
+  const answer = await response
+    .json()
+    .catch(() => ({ error: `${response.status} ${response.statusText}` }));
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }
