@@ -55,7 +55,12 @@ class Page:
     def __init__(self, driver):
         self.driver, self.errors = driver, []
         self.run = driver.execute_script
-        driver.script.add_javascript_error_handler(lambda error: self.errors.append(error.text))
+        driver.script.add_javascript_error_handler(self._hear)
+
+    def _hear(self, error):
+        """A plain Error is a refusal, which the site shows. Firefox reports those too."""
+        if not error.text.startswith("Error: "):
+            self.errors.append(error.text)
 
     def resize(self, size):
         viewport = dict(zip(("width", "height"), size, strict=True))

@@ -162,7 +162,11 @@ def test_the_timeline_reaches_every_frame_and_keeps_it_in_the_address(opened):
     page.until(lambda: page.driver.current_url.endswith("#frame=3"))
     page.driver.refresh()
     assert page.text(".place") == f"3 / {size}"
-    page.run(f"for (let n = 3; n < {size}; n++) document.querySelector('[data-key=next]').click()")
+    page.run(
+        f"""document.body.style.display = "none";
+        for (let n = 3; n < {size}; n++) document.querySelector("[data-key=next]").click();
+        document.body.style.display = "";"""
+    )
     assert replay.names[replay.winner] in page.text(".result") == page.text(".outcome")
     told = page.text(".account")
     assert all(line.text in told for frame in replay.frames for line in frame.account)
@@ -188,15 +192,20 @@ def test_a_decision_its_probabilities_and_a_card_are_in_view_with_the_controls(o
     assert not page.all(".detail")
 
 
-def test_a_failed_live_says_how_far_it_fell_short_and_a_review_is_marked(opened):
+@pytest.fixture(scope="module")
+def poor_game():
     game = llgym.Game("muse", "aqours", seed=2)
     recorder, agent = llgym.Recorder(game), llgym.agent("random")
     while game.turn < 4:
         game.step(agent.act(game))
     replay = recorder.replay()
-    review = llgym.review(replay, "heuristic", rollouts=8)
-    move = dataclasses.replace(review.moves[1], mark="blunder", loss=0.25)
-    review = dataclasses.replace(review, moves=(review.moves[0], move))
+    return replay, llgym.review(replay, "heuristic", rollouts=8, progress=lambda share: True)
+
+
+def test_a_failed_live_says_how_far_it_fell_short_and_a_review_is_marked(opened, poor_game):
+    replay, review = poor_game
+    move = dataclasses.replace(review.moves[0], mark="blunder", loss=0.25)
+    review = dataclasses.replace(review, moves=(move,))
     last_lines = enumerate((frame.account[-1:] for frame in replay.frames), 1)
     failed = next(n for n, lines in last_lines if lines and lines[0].kind == "failure")
     page = opened(replay, failed, review)
