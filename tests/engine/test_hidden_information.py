@@ -18,11 +18,13 @@ from tests.support.sampled_games import received, sampled_games
 def test_changing_hidden_cards_changes_nothing_at_any_kind_of_decision():
     rng, games = random.Random(0), sampled_games(5)
     assert len({game.phase for game in games}) == 5
+    changed = 0
     for game in games:
         for viewer in (0, 1):
             twin = rearranged(game, viewer, rng, new_cards=True)
-            assert bytes(twin) != bytes(game)
+            changed += bytes(twin) != bytes(game)  # late in a game, nothing may be left to hide
             assert received(twin, viewer) == received(game, viewer), game.prompt
+    assert changed > 1.9 * len(games)
 
 
 def test_the_opponents_list_shows_in_nothing_through_a_players_whole_move():

@@ -56,6 +56,7 @@ def read_keys(keys: schema.Position) -> bytearray:
     g.to_move = g.first if keys.to_move is None else keys.to_move
     g.actor = g.first if g.step == Step.SUCCESS else g.to_move
     g.activations, g.tries[: len(keys.tries)] = keys.activations, keys.tries
+    g.noted_colour = COLOURS.index(keys.last_colour)
     g.log[: len(keys.events)] = [
         read_event(*entry) for entry in _each(keys.events, "position.events")
     ]

@@ -148,6 +148,7 @@ class Position(Keys):
     picked: Numbers = []
     activations: Whole = 0
     tries: Annotated[list[Annotated[int, between(1, 2**31 - 1)]], at_most(RECENT_TRIES)] = []
+    last_colour: Colour = COLOURS[0]
     events: Annotated[list[Event], at_most(LOGGED_EVENTS)] = []
     shuffles: Annotated[str, _SHUFFLES] | None = None
     version: int = words.VERSION

@@ -44,6 +44,7 @@ def write_position(g: GameState) -> dict[str, Any]:
     if g.step in words.PICKING_STEPS and g.choice.picked:
         position["picked"] = sides[g.actor].numbers(slots_of(g.choice.picked))
     position |= _said({"activations": g.activations, "tries": [*filter(None, g.tries)]})
+    position |= _said({"last_colour": g.noted_colour and COLOURS[g.noted_colour]})
     position |= _said({"events": [write_event(event) for event in g.log if event]})
     return position | {"shuffles": f"{g.key:016x}:{g.draws}"}
 
