@@ -110,8 +110,10 @@ def _device_modules(function: Any, capability: Any) -> list[str]:
     """The function's symbol is its plain name."""
     types = _optional_types.get(function, (numba.int64,) * function.__code__.co_argcount)
     compiled = compiler.compile_cuda(function, numba.int64, types, cc=capability, abi="c")
-    body, *callees = compiled.library.llvm_strs
     symbol = compiled.fndesc.llvm_func_name
+    # NVVM would copy the whole network into each of its callers.
+    compiled.library.get_function(symbol).attributes.add("noinline")
+    body, *callees = compiled.library.llvm_strs
     return [body.replace(f'@"{symbol}"', f'@"{function.__name__}"'), *callees]
 
 
