@@ -112,6 +112,7 @@ def _read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, np.nd
     """The header and the arrays. No array is unpacked before the sizes and the header are right."""
     try:
         with open(path, "rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            assert archive.zip
             _check_sizes(archive.zip.infolist(), os.fstat(file.fileno()).st_size)
             header = _header(path, archive)
             arrays = dict(archive)
@@ -137,6 +138,7 @@ def _check_sizes(members: list[zipfile.ZipInfo], packed: int) -> None:
 
 
 def _header(path: str | os.PathLike[str], archive: np.lib.npyio.NpzFile) -> dict[str, Any]:
+    assert archive.zip
     try:
         fits = archive.zip.getinfo("header.npy").file_size <= LARGEST_HEADER
         header = json.loads(archive["header"].tobytes()) if fits else None

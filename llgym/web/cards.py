@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
@@ -32,7 +33,7 @@ class Cards:
 
     def shown(self, call: Call) -> Shown:
         """Every card, so that none gives away what a deck holds, and the ways to filter them."""
-        cards = [
+        cards: list[dict[str, Any]] = [
             shown_card(entry, call.words)
             | {
                 "text": self._texts.get(entry.id),

@@ -181,7 +181,7 @@ def test_a_deck_is_edited_exported_and_imported(client):
         ("deck-files", "deck", b"4 x PL!-sd1-999\n5 x PL!-sd1-001"),
         ("deck-files", "deck", b"\0\xff\xfe\x01" * 9),
         ("replays", "replay", b"no replay"),
-        ("replays", "replay", gzip.compress(b'{"format": "llgym replay", "version": 99}')),
+        ("replays", "replay", gzip.compress(b'{"format": "llgym replay", "version": 99}', mtime=0)),
     ],
 )
 def test_a_bad_upload_gets_the_command_lines_message(

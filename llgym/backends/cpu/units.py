@@ -36,7 +36,7 @@ def network_address() -> int:
 
 
 @functools.cache
-def _unit(entry: Any, for_c: bool = False) -> CompileResult:
+def _unit(entry: Any, for_c: bool = False) -> Any:
     """A file is named by the sources and the processor, so any installs can share a folder."""
     context, name = cpu_target.target_context, entry.__name__
     context.refresh()

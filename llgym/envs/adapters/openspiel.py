@@ -21,7 +21,12 @@ except ModuleNotFoundError as error:
 # A game opens with a chance node for each byte of its seed, which decides every shuffle.
 SEED_BYTES = 4
 _BYTE_OUTCOMES = [(byte, 1 / 256) for byte in range(256)]
-PARAMETERS = {"deck": "muse", "opponent_deck": "muse", "obs_mode": "standard", "max_moves": 2000}
+PARAMETERS: dict[str, Any] = {
+    "deck": "muse",
+    "opponent_deck": "muse",
+    "obs_mode": "standard",
+    "max_moves": 2000,
+}
 
 GAME_TYPE = pyspiel.GameType(
     short_name="love_live",
@@ -95,7 +100,7 @@ class LoveLiveState(pyspiel.State):
         return self._game is not None and (self._game.done or not self._moves_left)
 
     def returns(self) -> list[float]:
-        winner = self._game and self._game.winner
+        winner = None if self._game is None else self._game.winner
         return [0.0, 0.0] if winner is None else [1.0 - 2 * winner, 2.0 * winner - 1]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
