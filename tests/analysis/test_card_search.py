@@ -27,7 +27,6 @@ CARDS = llgym.playable_cards()
         ({"text": "穂乃", "cost": "9+"}, lambda c: "Honoka" in c.name and c.cost >= 9),
         ({"effect": "Success Zone"}, lambda c: "success zone" in c.text),
     ],
-    ids=str,
 )
 def test_a_search_finds_just_the_cards_that_fit(search, test):
     assert find_cards(**search) == list(filter(test, CARDS)) != []
