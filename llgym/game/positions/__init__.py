@@ -58,12 +58,14 @@ def checked_keys(position: Any) -> tuple[dict[str, Any], Position]:
 def read_position(position: Any, seed: int) -> bytearray:
     """A record that has yet to be run to its first decision."""
     given, keys = checked_keys(position)
-    record = read_keys(keys)
+    if keys.in_progress is None:
+        return read_keys(keys, seed)
+    record = read_keys(keys, 0)  # version 1 checks a step against the stream as it was stored
     g = GameState.from_buffer(record)
     try:
-        if keys.in_progress is not None and keys.version == 1:
+        if keys.version == 1:
             read_progress(g, version_1.migrated(keys.in_progress, g))
-        elif keys.in_progress is not None:
+        else:
             stored = converted(keys.in_progress, InProgress, WHERE)
             if stored.check != _check_of(given):
                 refuse("position", "it was edited or damaged")
@@ -73,7 +75,7 @@ def read_position(position: Any, seed: int) -> bytearray:
             f"{error}, so it cannot resume in the middle of a step. "
             f'Remove "{IN_PROGRESS}" to start from the other keys at the beginning of the phase.'
         ) from None
-    g.key ^= mix(seed)  # seed 0 changes nothing
+    g.key ^= mix(seed)
     return record
 
 

@@ -25,6 +25,7 @@ from llgym.engine.rules.stage import reset_member, set_base
 from llgym.engine.rules.turn import take_step
 from llgym.engine.rules.zones import refresh_if_empty
 from llgym.engine.state.card_sets import owned, slots_of
+from llgym.engine.state.chance import mix
 from llgym.engine.state.knowledge import hidden_cards, rehomed, whole_groups
 from llgym.engine.state.limits import saturated
 from llgym.engine.state.lookups import count_use
@@ -45,13 +46,14 @@ Stage = dict[int, tuple[Card, schema.Member, str]]
 _FRESH_KEY = 0x243F6A8885A308D3
 
 
-def read_keys(keys: schema.Position) -> bytearray:
+def read_keys(keys: schema.Position, seed: int) -> bytearray:
     record = bytearray(GAME_BYTES)
     g = GameState.from_buffer(record)
     clear_game(g, _FRESH_KEY)
     if keys.shuffles:
         key, draws = keys.shuffles.split(":")
         g.key, g.draws = int(key, 16), int(draws)
+    g.key ^= mix(seed)  # before an empty deck is refreshed; seed 0 changes nothing
     g.turn, g.step, g.first = keys.turn, words.PHASE_STEPS[keys.phase], keys.first_player
     g.to_move = g.first if keys.to_move is None else keys.to_move
     g.actor = g.first if g.step == Step.SUCCESS else g.to_move
