@@ -146,7 +146,7 @@ def test_an_algorithm_in_the_table_gets_flags_for_its_settings(monkeypatch, caps
     with pytest.raises(SystemExit):
         main(["train", "--help"])
     said = " ".join(capsys.readouterr().out.split())
-    assert "how many rivals (default: 2)" in said and "1 for imitate, 7 for own)" in said
+    assert "how many rivals (default: 2)" in said and "1 for league, 7 for own)" in said
 
 
 def test_sb3_trains_saves_and_loads_the_card_network(tmp_path):
