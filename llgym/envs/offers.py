@@ -1,6 +1,5 @@
 """The decks and opponents that each game of an env is dealt, which a reset's options change."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +13,7 @@ from llgym.core.card_tables import Ids
 from llgym.decks.choices import pool_for
 from llgym.engine.batch import Lot, Offer
 from llgym.envs.options import Options, listed_decks
+from llgym.envs.warning import warn_caller
 
 # The reset options, which are also the keys of `info` that say what was dealt.
 LOT_NAMES = {"deck": Lot.DECK, "opponent_deck": Lot.OPPONENT_DECK, "opponent": Lot.OPPONENT}
@@ -41,9 +41,8 @@ class Offers:
         """
         if unknown := [name for name in options if name not in LOT_NAMES]:
             known = ", ".join([*LOT_NAMES, *["reset_mask"] * batch])
-            warnings.warn(
+            warn_caller(
                 f"reset ignores the unknown option {unknown[0]!r}; its options are {known}",
-                stacklevel=4,
             )
         if len(unknown) == len(options):
             return

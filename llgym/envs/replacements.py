@@ -1,13 +1,13 @@
 """Notices a learner that ignores the mask, which otherwise trains on without a word."""
 
 import math
-import warnings
 from typing import Any
 
 import numpy as np
 
 from llgym.backends import Backend
 from llgym.engine.batch import Illegal
+from llgym.envs.warning import warn_caller
 
 SAMPLE = 200  # actions
 NEARLY_ALL = 0.9
@@ -34,10 +34,9 @@ class ReplacementWatch:
         self._seen = self._replaced = 0
         self._rest = REST if share < NEARLY_ALL else math.inf
         if share >= NEARLY_ALL:
-            warnings.warn(
+            warn_caller(
                 f"{share:.0%} of the latest actions were illegal, and were replaced by legal ones. "
                 'Choose among those in info["action_mask"], or pass mask_in_obs=True if your '
                 'library reads the mask from the observation. illegal_action="raise" stops at the '
                 "first illegal action, and fixed_info=True reports the action that was played.",
-                stacklevel=4,
             )

@@ -2,7 +2,6 @@
 
 import functools
 import time
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from llgym.envs.infos import FINISHED_MASK, UNDER_WAY, Info, as_numpy, ending_in
 from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner
 from llgym.envs.spaces import action_space, observation_space
+from llgym.envs.warning import warn_caller
 
 try:
     from stable_baselines3.common.monitor import Monitor
@@ -44,10 +44,9 @@ class LoveLiveVecEnv(VecEnv):
         # SB3 stores an observation after the next step, so it has to be a copy.
         parsed = parse_options(options, autoreset_mode="same_step", copy=True)
         if parsed.settings.opponent == Opponent.SELF:
-            warnings.warn(
+            warn_caller(
                 'SB3 credits every reward to one player, so opponent="self" teaches it to win and '
                 "to lose at once. For self-play, pass a policy as the opponent.",
-                stacklevel=3,
             )
         self._games = Runner(parsed, num_envs)
         self.render_mode = parsed.render_mode
