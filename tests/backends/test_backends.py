@@ -82,6 +82,7 @@ def test_the_cases_cover_every_setting_and_command():
     varied -= {"thread_affinity_offset", "tables"}
     assert [field for field in varied if values(field) == {getattr(Settings(), field)}] == []
     check_case(Counting, case_named("callable"))
+    check_case(Counting, case_named("guessed-list"))  # a callable cannot play a game out
     assert set(Counting.commands) == set(code_names(Command))
 
 
@@ -111,7 +112,7 @@ class WrongObservation(PythonBackend):
     ("backend", "message"),
     [
         (WrongReward, r"after STEP .*other_rewards\[1\] is"),
-        (IgnoresRanges, r"after STEP .*games\[0, "),
+        (IgnoresRanges, r"after STEP .*played\[0\] is"),
         (Silent, "VALIDATE .* raised None.*action 448 is outside"),
         (WrongObservation, r"after RESET .*observations\[0, 511\] is 1, and the python .* has 0"),
     ],

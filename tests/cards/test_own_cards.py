@@ -138,5 +138,5 @@ def test_a_position_in_mid_step_names_the_cause_when_its_cards_are_not_added(pat
     position = game.position()
     assert llgym.Game.from_position(position).prompt == game.prompt
     use_catalogue(None)
-    with pytest.raises(ValueError, match="have not been added"):
+    with pytest.raises(ValueError, match="unknown card number 'MY-001'"):
         llgym.Game.from_position(position)

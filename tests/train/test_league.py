@@ -33,7 +33,13 @@ def test_torch_gives_the_logits_and_values_that_the_engine_played_with():
     model, whole = Model(load_weights("champion")), played().samples
     for part in minibatches(joined([whole, whole]), 1000, np.random.default_rng(0)):
         logits, _, values = model(part.situations, part.options)
-        assert np.abs(logits.detach().numpy() - part.options["logit"] / ONE).mean() < 0.04
+        # Rounding down shifts all of a decision's logits alike, which changes no choice.
+        errors, counts = (
+            logits.detach().numpy() - part.options["logit"] / ONE,
+            part.situations["options"],
+        )
+        shifts = np.add.reduceat(errors, counts.cumsum() - counts) / counts
+        assert np.abs(errors - np.repeat(shifts, counts)).mean() < 0.02 * logits.std()
         assert np.abs(values.detach().numpy() - part.situations["value"] / ONE).mean() < 0.02
         assert losses(model, part, LeagueConfig(), 0)["approx_kl"] < 1e-3
 
