@@ -91,7 +91,15 @@ def test_pitfall_23_the_cache_is_shared_between_installs_and_follows_an_edit(ins
     assert warm.stdout == "3\n" and "compiling the engine" not in warm.stderr
     helper = install / "llgym/engine/rules/setup.py"
     helper.write_text(helper.read_text().replace("OPENING_ENERGY = 3", "OPENING_ENERGY = 4"))
-    edited = run_install(install, cache)
+    # A small entry point spares a full compile. A stale cache would give the whole engine instead.
+    script = """
+import numba
+from llgym.backends.cpu import compiled, units
+from llgym.engine.rules.setup import OPENING_ENERGY
+compiled.run_checked = numba.njit(lambda batch, command, start, stop: OPENING_ENERGY)
+print(units.entry_point()(0, 0, 0, 0))
+"""
+    edited = run_install(install, cache, script)
     assert edited.stdout == "4\n" and "compiling the engine" in edited.stderr
 
 
