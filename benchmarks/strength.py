@@ -59,6 +59,21 @@ def mirrors(args: argparse.Namespace) -> None:
     _report(matches, args.agent, args.opponent)
 
 
+def practice(args: argparse.Namespace) -> None:
+    """As mirrors, after the champion has practised each deck against the training lists."""
+    import torch
+
+    torch.set_num_threads(1)
+    opponent, lists = _agent(args.agent, args), _decks(["training"])
+    llgym.practise("muse", 0.001)  # so that no compile is timed
+    print(f"The practised champion against {args.agent}, {args.games:,} games a deck\n")
+    matches = (
+        _match(deck, deck, (llgym.practise(deck, args.minutes, lists, args.seed), opponent), args)
+        for deck in _decks(args.decks)
+    )
+    _report(matches, "champion", args.agent)
+
+
 def field(args: argparse.Namespace) -> None:
     """Each list's win rate against one deck, with the same agent playing both."""
     pilot, against = _agent(args.agent, args), llgym.Deck.load(args.against)
@@ -216,6 +231,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     add = command(mirrors, "held-out", games=200)
     add("opponent", nargs="?", default="heuristic", help="likewise (default: %(default)s)")
     add("--opponent-rollouts", type=int, help="default: as --rollouts")
+    add = command(practice, "held-out", games=1000)
+    add("--minutes", type=float, default=1.0, help="for each deck (default: %(default)s)")
     add = command(field, "field", games=100)
     add("--against", default="muse", help="the deck that each list meets (default: %(default)s)")
     add = command(speed, "heartbeat", games=512)
