@@ -11,7 +11,7 @@ from llgym.agents.compiled import compiled_policy
 from llgym.agents.records import are_legal, column, episode_column, legal_masks
 from llgym.agents.registry import agent
 from llgym.backends import Backend, CompiledPolicy, backend_class
-from llgym.backends.base import RANDOM, EngineError, checked_actions
+from llgym.backends.base import RANDOM, checked_actions
 from llgym.backends.cpu.workers import usable_cores
 from llgym.backends.scratch import scratch_batch
 from llgym.cards.card import Card
@@ -28,7 +28,7 @@ from llgym.game.seeds import engine_seed
 LONGEST_PLAY_OUT = 10_000  # decisions, since two players who only pass would never finish
 # Games go through the backend so many at a time: on a CPU, few enough to stay in its caches.
 _HOST_CHUNK, _DEVICE_CHUNK = 512, 65536
-_SMALLEST_BUFFERS = {"obs_mode": "compressed", "obs_dtype": "uint8"}
+_PLAYING = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
 
 
 class GameBatch:
@@ -214,12 +214,12 @@ class GameBatch:
     ) -> np.ndarray:
         """What a command makes of these games' records, or of all. Our own stay as they are."""
         records = np.empty_like(self._records) if rows is None else self._records[rows]
-        for part, batch in self._chunks(len(records), inputs, **_SMALLEST_BUFFERS, **settings):
+        for part, batch in self._chunks(len(records), inputs, **_PLAYING, **settings):
             if rows is None:
                 records[part] = self._records[part]  # now, so that the engine finds it in cache
             try:
                 batch.run_over(command, records[part])
-            except (EngineError, ValueError) as error:
+            except ValueError as error:
                 games = range(len(self)) if rows is None else rows
                 raise _renumbered(error, games[part]) from None
         return records
@@ -269,6 +269,6 @@ def _seat_of(given: Any, player: Agent) -> CompiledPolicy | None:
     return RANDOM if isinstance(given, str) and given == "random" else compiled_policy(player)
 
 
-def _renumbered(error: Exception, games: Any) -> Exception:
+def _renumbered(error: ValueError, games: Any) -> ValueError:
     """A backend's error, with the game's place in the caller's batch for that in the chunk."""
-    return type(error)(re.sub(r"^game (\d+)", lambda at: f"game {games[int(at[1])]}", str(error)))
+    return ValueError(re.sub(r"^game (\d+)", lambda at: f"game {games[int(at[1])]}", str(error)))

@@ -62,7 +62,7 @@ class SearchAgent(HeuristicAgent):
     def _play_out(self, record: np.ndarray, actions: np.ndarray, worlds: np.ndarray) -> np.ndarray:
         count = len(actions) * len(worlds)
         copies = np.broadcast_to(record, (count, len(record)))
-        batch = self._loaded(copies, seats=(HEURISTIC,))
+        batch = self._loaded(copies, seats=(HEURISTIC,), forgiving=True)
         batch.seeds[:count] = np.tile(worlds, len(actions))
         batch.actions[:count] = np.repeat(actions, len(worlds))
         batch.run(Command.DETERMINIZE, 0, count)

@@ -10,12 +10,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from llgym.cards.catalogue import catalogue
+from llgym.backends.faults import EngineError, EngineWarning, callers_error, cause_of
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Ids, Tables
 from llgym.core.deck_tables import CONSTRUCTED
 from llgym.core.primitives import CACHE_LINE
-from llgym.core.records import code_names
 from llgym.decks.construction import deck_tables
 from llgym.engine.batch import (
     LOTS,
@@ -27,6 +26,7 @@ from llgym.engine.batch import (
     TOTALS,
     Autoreset,
     Batch,
+    Culprit,
     Illegal,
     Lot,
     Offer,
@@ -35,15 +35,12 @@ from llgym.engine.batch import (
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.policies.renumbering import Guess
 from llgym.engine.policies.seats import Policy, Seat
-from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Fault
+from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
+from llgym.warning import warn_caller
 
 STREAMED_BYTES = 16 << 20
 _RECORD_SIZES = GAME_BYTES, ctypes.sizeof(Batch), ctypes.sizeof(Tables)
 _NO_BYTES = np.zeros(0, np.uint8)
-
-
-class EngineError(RuntimeError):
-    """A game could not go on correctly, such as when a fixed capacity ran out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +102,7 @@ class Settings:
     tables: np.ndarray = field(default_factory=card_tables, repr=False, compare=False)
     seats: tuple[CompiledPolicy, ...] = ()
     guessed_list: Ids = ()  # what REDEAL gives the viewer's opponent; () keeps the true list
+    forgiving: bool = False  # a game that cannot go on gives an `EngineWarning`, not an error
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Settings":
         return self
@@ -137,6 +135,7 @@ class Backend(ABC):
     played: Any
     awaiting: Any
     faults: Any
+    culprits: Any
     returns: Any
     outcomes: Any
     totals: Any
@@ -240,11 +239,20 @@ class Backend(ABC):
         self.actions[... if rows is None else rows] = self.from_host(checked)
 
     def raise_faults(self) -> None:
-        """Raise the error of the first game that has a fault, and clear them all."""
+        """Clear the games' faults, warn of those that are forgiven, and raise the first other."""
+        self.alerts[...] = 0
         faults = self.to_host(self.faults).copy()
-        self.faults[...] = self.alerts[...] = 0
-        for game in np.flatnonzero(faults):
-            raise _error(int(faults[game]), int(game), int(self.actions[game]))
+        games = np.flatnonzero(faults)
+        rows = self.from_host(games)
+        actions, culprits = (self.to_host(buffer[rows]) for buffer in (self.actions, self.culprits))
+        self.faults[rows] = 0  # only these, since a pool's other threads may be flagging more
+        for game, action, culprit in zip(games.tolist(), actions.tolist(), culprits, strict=True):
+            if error := callers_error(faults[game], game, action):
+                raise error
+            cause = cause_of(Culprit.from_buffer_copy(culprit))
+            if not self.settings.forgiving:
+                raise EngineError(f"game {game} cannot go on: {cause}")
+            warn_caller(f"a game cannot go on, and was truncated: {cause}", EngineWarning)
 
     def __getstate__(self) -> dict[str, Any]:
         buffers = {name: self.to_host(array) for name, array in self.buffers.items()}
@@ -281,6 +289,7 @@ class Backend(ABC):
             "offers": ((games, LOTS, OFFER_SIZE), np.int32),
             "dealt": ((games, LOTS), np.int32),
             "guesses": ((games, ctypes.sizeof(Guess)), np.uint8),
+            "culprits": ((games, ctypes.sizeof(Culprit)), np.uint8),
             "outcomes": ((games, OUTCOMES), np.int32),
             "totals": ((games, TOTALS), np.float64),
             "alerts": ((1,), np.int64),
@@ -356,20 +365,3 @@ def _scale_patterns(obs_mode: str) -> tuple[np.ndarray, np.ndarray]:
     runs = LAYOUTS[obs_mode].scales().reshape(-1, 16)
     scales, patterns = np.unique(runs, axis=0, return_inverse=True)
     return np.ascontiguousarray(scales), patterns.ravel().astype(np.uint8)
-
-
-def _error(fault: int, game: int, action: int) -> Exception:
-    if fault == Fault.ACTION_OUT_OF_RANGE:
-        return ValueError(f"game {game}: action {action} is outside 0 to {ACTION_COUNT - 1}")
-    if fault == Fault.ILLEGAL_ACTION:
-        return ValueError(f"game {game}: action {action} is not legal now")
-    if fault == Fault.LIST_LACKS_CARD:
-        return ValueError(
-            f"game {game}: opponent_deck has too few copies of {catalogue().by_id[action]} "
-            "for the cards that the opponent is known to have"
-        )
-    if fault == Fault.NEEDS_RESET:
-        return RuntimeError(f"game {game} has ended: reset it before stepping it again")
-    if fault == Fault.NO_DECISION:
-        return EngineError(f"game {game}: the scenarios end before the agent's first decision")
-    return EngineError(f"game {game} cannot go on: {code_names(Fault)[fault].replace('_', ' ')}")

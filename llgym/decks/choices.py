@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections import OrderedDict
 from collections.abc import Iterable
 
 from llgym.cards.card import FIRST_USER_ID, Card
@@ -18,6 +19,8 @@ FRESH_DECKS: dict[DeckChoice, Ids] = {"random": (), "constructed": CONSTRUCTED}
 # The sets that name a card pool, oldest first.
 SETS = ("bp1", "bp2", "bp3", "bp4", "bp5", "bp6", "bp7", "PL!-pb2", "bp8")
 _LAST_ID_OF_BP7 = 1141
+_NAMES_KEPT = 1024
+_names: OrderedDict[Ids, str] = OrderedDict()
 
 
 def deck_ids(option: str, deck: DeckChoice) -> Ids:
@@ -28,9 +31,24 @@ def deck_ids(option: str, deck: DeckChoice) -> Ids:
     if deck in FRESH_DECKS:
         return FRESH_DECKS[deck]
     if isinstance(deck, Deck) or (isinstance(deck, str) and shipped_file(deck)):
-        return _playable_ids(deck, catalogue())
-    # A file may have changed, so it is read every time.
-    return _playable_ids(Deck.load(deck), catalogue())
+        ids = _playable_ids(deck, catalogue())
+    else:
+        # A file may have changed, so it is read every time.
+        ids = _playable_ids(deck := Deck.load(deck), catalogue())
+    name_deck(ids, deck.name if isinstance(deck, Deck) else str(deck))
+    return ids
+
+
+def name_deck(ids: Ids, name: str) -> None:
+    """Keep a list's name for messages, since a game holds only its ids."""
+    if name:
+        _names[ids] = name
+        if len(_names) > _NAMES_KEPT:
+            _names.popitem(last=False)
+
+
+def name_of_deck(ids: Ids) -> str | None:
+    return _names.get(ids)
 
 
 def guessed_list(deck: DeckChoice | None) -> Ids:

@@ -4,9 +4,12 @@ import ctypes
 from typing import Annotated
 
 from llgym.core.card_tables import Tables
+from llgym.core.codes import SLOTS
 from llgym.core.deck_tables import DeckTables
 from llgym.core.records import (
     F64,
+    I8,
+    I16,
     I64,
     BytePointer,
     F32Pointer,
@@ -111,6 +114,16 @@ NOT_DEALT = -1  # the decks of a scenario, or others that are not on offer
 
 
 @record
+class Culprit(Record):
+    """What is kept of a game that could not go on, since the next deal may overwrite it."""
+
+    ids: Annotated[list[int], ctypes.c_int16 * SLOTS]  # the deck of the last card to act
+    card: I16
+    player: I8
+    fault: I8
+
+
+@record
 class Batch(Record):
     games: Annotated[list[GameState], ctypes.POINTER(GameState)]
     tables: Annotated[list[Tables], ctypes.POINTER(Tables)]
@@ -132,6 +145,7 @@ class Batch(Record):
     played: I64Pointer  # what the caller's action became, or NO_ACTION
     awaiting: I8Pointer
     faults: I8Pointer
+    culprits: Annotated[list[Culprit], ctypes.POINTER(Culprit)]
     returns: F32Pointer
     outcomes: I32Pointer
     totals: F64Pointer

@@ -21,6 +21,7 @@ from llgym.engine.episodes import (
     adopt_game,
     decide,
     flag,
+    flag_failure,
     next_episode,
     policy_action,
     refusal,
@@ -53,6 +54,7 @@ def operate(b: Batch, index: int, command: int) -> None:
     """Carry out, on one game, a command that writes no observation."""
     out_of_line()
     g, db = b.games[index], b.tables[0]
+    earlier_fault = g.fault
     if command == Command.SAMPLE:
         b.choices[index] = sample_action(b, index)
     elif command == Command.SUGGEST:
@@ -93,8 +95,8 @@ def operate(b: Batch, index: int, command: int) -> None:
                 break
             decide(b, index, g, policy_action(b, index, g))
             g.episode.steps += 1  # so that a policy that draws does not repeat a draw
-    if command > Command.VALIDATE and g.fault:
-        flag(b, index, g.fault)
+    if g.fault and not earlier_fault:
+        flag_failure(b, index, g)
 
 
 @rule

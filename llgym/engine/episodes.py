@@ -190,6 +190,17 @@ def flag(b: Batch, index: int, fault: int) -> None:
 
 
 @rule
+def flag_failure(b: Batch, index: int, g: GameState) -> None:
+    out_of_line()
+    culprit, p = b.culprits[index], g.players[g.controller]
+    copy_bytes(address_of(culprit.ids), address_of(p.ids), 2 * SLOTS)
+    culprit.card = p.ids[max(g.source, 0)]
+    culprit.player = g.controller
+    culprit.fault = g.fault
+    flag(b, index, g.fault)
+
+
+@rule
 def take_action(b: Batch, index: int, g: GameState) -> None:
     action = b.actions[index]
     is_callers = b.opponent == Opponent.SELF or g.to_move == 0
@@ -223,7 +234,9 @@ def await_caller(b: Batch, index: int, g: GameState) -> None:
                 b.players[index] = 1
                 return
             g.status = Status.TRUNCATED
-        if not (g.status and episode.opening) or g.fault:
+        if g.fault:
+            flag_failure(b, index, g)
+        if not (g.status and episode.opening) or deals == MAX_DEALS:
             break
         deals += 1
         if deals == MAX_DEALS:
@@ -232,8 +245,6 @@ def await_caller(b: Batch, index: int, g: GameState) -> None:
             start_game(b, index, episode.seed, episode.number + 1)
     b.awaiting[index] = Awaiting.CALLER
     b.players[index] = g.to_move if b.opponent == Opponent.SELF else 0
-    if g.fault:
-        flag(b, index, g.fault)
     if not episode.opening:
         report(b, index, g)
     episode.opening = episode.replies = 0

@@ -13,7 +13,7 @@ from llgym.core.card_tables import Ids
 from llgym.decks.choices import pool_for
 from llgym.engine.batch import Lot, Offer
 from llgym.envs.options import Options, listed_decks
-from llgym.envs.warning import warn_caller
+from llgym.warning import warn_caller
 
 # The reset options, which are also the keys of `info` that say what was dealt.
 LOT_NAMES = {"deck": Lot.DECK, "opponent_deck": Lot.OPPONENT_DECK, "opponent": Lot.OPPONENT}

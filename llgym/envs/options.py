@@ -91,8 +91,11 @@ class Options(NamedTuple):
     render_mode: str | None
 
 
-def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
-    """Check a caller's options. Those in `fixed` are the interface's own, and cannot be changed."""
+def parse_options(given: Mapping[str, Any], lone: bool = False, **fixed: Any) -> Options:
+    """Check a caller's options. Those in `fixed` are the interface's own, and cannot be changed.
+
+    A `lone` game has no others to spare, so its faults raise.
+    """
     for name, value in given.items():
         if name not in DEFAULTS:
             valid = ", ".join(option for option in DEFAULTS if option not in fixed)
@@ -145,6 +148,7 @@ def parse_options(given: Mapping[str, Any], **fixed: Any) -> Options:
         max_steps=whole("max_steps", 1, unset=LARGEST_LIMIT),
         rewards=astuple(rewards),
         audit=choice("audit", [False, True]),
+        forgiving=not (lone or options["audit"]),
         num_threads=whole("num_threads", 1, unset=len(usable_cores())),
         thread_affinity_offset=whole("thread_affinity_offset", 0, unset=None),
         scenarios=scenario_records(options["scenarios"], options["backend"]),

@@ -7,7 +7,7 @@ import numpy as np
 
 from llgym.backends import Backend
 from llgym.engine.batch import Illegal
-from llgym.envs.warning import warn_caller
+from llgym.warning import warn_caller
 
 SAMPLE = 200  # actions
 NEARLY_ALL = 0.9

@@ -9,8 +9,6 @@ import pytest
 
 import llgym
 from llgym.agents import game_batch
-from llgym.backends.base import EngineError
-from tests.cards.language.own_cards import playing_with, scripted
 from tests.support.example_cards import SCORE_1
 from tests.support.play import Table
 from tests.support.sampled_games import sampled_games
@@ -150,15 +148,3 @@ def test_a_bad_call_is_named_and_changes_no_game(call, error, message):
     with pytest.raises(error, match=message):
         call(games)
     assert records(games) == before
-
-
-def test_a_game_that_cannot_go_on_is_named_by_its_place_in_the_batch():
-    script = "activate: look at top 20, put the rest on top of the deck in any order"
-    with playing_with([scripted(script)]):
-        side = {"stage": ["X0", None, None], "deck": list("ABCDEF") * 4}
-        games = llgym.GameBatch([llgym.Game.from_position({"players": [side, {}]})] * 12)
-        with pytest.raises(EngineError, match="game 11 cannot go on"):
-            for _ in range(20):
-                before = records(games)
-                games.step([-1] * 11 + [games[11].legal_actions()[-1].id])
-        assert records(games) == before

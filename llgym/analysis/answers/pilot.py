@@ -84,6 +84,7 @@ class Pilot:
             max_steps=MAX_DECISIONS,
             obs_mode="compressed",
             obs_dtype="uint8",
+            forgiving=True,
         )
         batch.games[: len(records)] = records
         return batch

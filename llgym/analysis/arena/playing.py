@@ -13,6 +13,7 @@ from llgym.agents.records import column, episode_column
 from llgym.analysis.arena.tally import Tally
 from llgym.backends import Backend, CompiledPolicy, Settings
 from llgym.core.card_tables import Ids
+from llgym.decks.choices import name_deck
 from llgym.engine.batch import Command, Total
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import NOBODY, Status
@@ -23,6 +24,7 @@ __all__: list[str] = []
 class Contender(NamedTuple):
     deck: Ids
     agent: Agent
+    deck_name: str
 
 
 class Share(NamedTuple):
@@ -46,6 +48,8 @@ class Lineup:
     def play(self, share: Share) -> Tally:
         """The first player's tally."""
         first, second = self.contenders[share.first], self.contenders[share.second]
+        for contender in (first, second):
+            name_deck(contender.deck, contender.deck_name)  # this may be another process
         seats = compiled_seats(first.agent, second.agent)
         settings = Settings(
             decks=((first.deck,), (second.deck,)),
@@ -56,6 +60,7 @@ class Lineup:
             first_player=0,
             max_turns=self.max_turns,
             max_steps=self.max_decisions,
+            forgiving=True,
         )
         batch = self.backend(settings, len(share.seeds))
         batch.seeds[...] = batch.from_host(np.array(share.seeds))

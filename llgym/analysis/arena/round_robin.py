@@ -149,9 +149,8 @@ def _enter(
         numbered = itertools.chain([name], (f"{name} #{copy}" for copy in itertools.count(2)))
         name = next(free for free in numbered if free not in entrants)
         entrants[name] = Entrant(name, deck_name, agent_name, deck.cards if deck else None)
-        contenders.append(
-            Contender(deck_ids("decks", deck or deck_name), pilot(deck or deck_name, player))
-        )
+        choice = deck or deck_name
+        contenders.append(Contender(deck_ids("decks", choice), pilot(choice, player), deck_name))
     return tuple(entrants.values()), tuple(contenders)
 
 

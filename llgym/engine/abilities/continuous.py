@@ -15,7 +15,7 @@ from llgym.core.opcodes import Op
 from llgym.core.primitives import address_of, each, out_of_line, rule, zero_bytes
 from llgym.engine.abilities.queries import evaluate, player_meant
 from llgym.engine.state.card_sets import has, owner_of, slots_of
-from llgym.engine.state.limits import fail, saturated
+from llgym.engine.state.limits import fail, saturated, suspect
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import add_modifier
 from llgym.engine.state.record import Fault, GameState, Player
@@ -145,3 +145,5 @@ def apply_constant(g: GameState, db: Tables, controller: int, slot: int, ability
             member.aura[stat] = saturated(member.aura[stat] + amount)
         if slots_of(cards ^ on_stage):
             add_modifier(g, g.lasting_count, cards ^ on_stage, stat, amount)
+            if g.fault == Fault.TOO_MANY_MODIFIERS:
+                suspect(g, controller, slot)

@@ -6,7 +6,7 @@ from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.abilities.continuous import refresh_values, works_here
 from llgym.engine.abilities.queries import evaluate
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
-from llgym.engine.state.limits import fail
+from llgym.engine.state.limits import fail, suspect
 from llgym.engine.state.lookups import area_of, entry, uses_of
 from llgym.engine.state.modifiers import modifies
 from llgym.engine.state.packed import card_ref, ref_owner, ref_slot
@@ -79,6 +79,8 @@ def subject_code(g: GameState, cards: int) -> int:
 def enqueue(g: GameState, player: int, source: int, ability: int, subject: int, flags: int) -> None:
     out_of_line()
     code = subject_code(g, subject)
+    if g.fault:
+        suspect(g, player, source)
     for index in range(g.trigger_count):
         trigger = g.triggers[index]
         if (
@@ -91,6 +93,7 @@ def enqueue(g: GameState, player: int, source: int, ability: int, subject: int, 
             trigger.repeats += 1
             return
     if g.trigger_count == MAX_TRIGGERS:
+        suspect(g, player, source)
         fail(g, Fault.TOO_MANY_TRIGGERS)
         return
     trigger = g.triggers[g.trigger_count]

@@ -31,7 +31,7 @@ class LoveLiveEnv(gym.Env):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 
     def __init__(self, **options: Any) -> None:
-        parsed = parse_options(options, autoreset_mode="disabled")
+        parsed = parse_options(options, lone=True, autoreset_mode="disabled")
         self._games = Runner(parsed, 1)
         self._copy = parsed.copy
         self.render_mode = parsed.render_mode

@@ -31,7 +31,12 @@ class LoveLiveAECEnv(AECEnv):
     def __init__(self, **options: Any) -> None:
         super().__init__()
         parsed = parse_options(
-            options, opponent="self", autoreset_mode="disabled", copy=True, mask_in_obs=True
+            options,
+            lone=True,
+            opponent="self",
+            autoreset_mode="disabled",
+            copy=True,
+            mask_in_obs=True,
         )
         self._games = Runner(parsed, 1)
         self.render_mode = parsed.render_mode

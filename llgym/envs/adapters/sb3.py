@@ -14,7 +14,7 @@ from llgym.envs.infos import FINISHED_MASK, UNDER_WAY, Info, as_numpy, ending_in
 from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner
 from llgym.envs.spaces import action_space, observation_space
-from llgym.envs.warning import warn_caller
+from llgym.warning import warn_caller
 
 try:
     from stable_baselines3.common.monitor import Monitor

@@ -70,6 +70,7 @@ def _dealt(share: Share, learner: CompiledPolicy, backend: str | None) -> Backen
         max_turns=MAX_TURNS,
         max_steps=MAX_DECISIONS,
         seats=(learner, share.opponent or learner),
+        forgiving=True,
     )
     batch = backend_class(backend)(settings, len(share.decks))
     batch.seeds[:] = share.seed + np.arange(len(share.decks))
