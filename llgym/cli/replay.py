@@ -7,6 +7,7 @@ from llgym.analysis.card_search import matching
 from llgym.cli.prompting import listed_number, read_command
 from llgym.printable import quoted
 from llgym.replays.frames import Decision, Frame
+from llgym.replays.resuming import retold
 from llgym.text.board import card_text, moment, side_lines
 from llgym.text.columns import padded
 from llgym.text.words import ENGLISH, Words
@@ -52,7 +53,10 @@ def run(args: argparse.Namespace) -> int:
         return int(bool(divergence))
     if args.html is not None:
         replay.save_html(args.html)
-    elif args.account:
+        return 0
+    replay = retold(replay, words)
+    words = Words(args.lang, replay.cards.__getitem__)
+    if args.account:
         frames = [replay.frame_in(words, at) for at in range(len(replay.frames))]
         lines = [line for frame in frames for line in _account(frame, replay, words)]
         print("\n".join([replay.title_in(words), *lines, replay.result_in(words)]))

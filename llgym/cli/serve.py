@@ -11,6 +11,8 @@ from llgym.agents.registry import agent_names
 from llgym.checks import whole_number
 from llgym.cli.players import player_named
 from llgym.printable import printable
+from llgym.text.scripts import script_text
+from llgym.text.words import Words
 
 _EXAMPLES = """\
 examples:
@@ -53,6 +55,7 @@ def run(args: argparse.Namespace) -> None:
     with socket.create_server(address, family=family) as listener:
         print(args.words.say("serve", "loading"), flush=True)
         agent("champion").act(Game())
+        script_text("on enter: draw 1", Words("ja"))  # which words every card, once
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(args.host, args.host)
         host = f"[{host}]" if ":" in host else host
         print(args.words.say("serve", "folder", folder=printable(str(folder))))

@@ -94,7 +94,7 @@ class Replay(Struct, kw_only=True):
         return words.say("end", self.ending, winner=self.names_in(words)[self.winner])
 
     def frame_in(self, words: Words, index: int) -> Frame:
-        """Version 1 has no values to word afresh, so its frames stay in English."""
+        """Version 1 has no values to word afresh, so it stays in English until it is `retold`."""
         if words.language == ENGLISH.language:
             return self.frames[index]
         frame = self.frames[index].without_words(Words(lookup=self.cards.__getitem__))

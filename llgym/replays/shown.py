@@ -9,13 +9,16 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from llgym.cards.card import COLOURS, FIRST_USER_ID, YELL_ICONS, Card
+from llgym.cards.card import COLOURS, YELL_ICONS, Card
 from llgym.core.codes import AREAS
 from llgym.game.positions.writer import PHASES
+from llgym.paths import DATA
 from llgym.replays.format import Replay
 from llgym.replays.frames import Frame
+from llgym.replays.resuming import retold
 from llgym.scene.events import Event, HeartsChecked, Yelled
 from llgym.text.narration import Line
+from llgym.text.scripts import script_text
 from llgym.text.words import Words
 
 PARTS = Path(__file__).parent / "page_parts"
@@ -38,13 +41,26 @@ def page_words(language: str) -> dict[str, str]:
     return {f"{part}.{key}": text for part, texts in sections for key, text in texts.items()}
 
 
+@functools.cache
+def _printings() -> dict[str, str]:
+    """Each official number with a rarity, spelt as the official card list spells it."""
+    sets = tomllib.loads((DATA / "rarities.toml").read_text("utf-8"))
+    return {
+        f"{name}-{serial}": f"{name}-{serial}-{rarity.replace('+', '＋')}"
+        for name, rarities in sets.items()
+        for rarity, serials in rarities.items()
+        for serial in serials.split()
+    }
+
+
 def shown_card(card: Card, words: Words) -> Shown:
     return vars(card) | {
         "name": words.name(card.number),
         "names": list(dict.fromkeys(filter(None, [card.name, card.name_ja]))),
         "teams": [words.term("group", name) for name in card.groups]
         + [words.term("unit", name) for name in card.units],
-        "official": card.id < FIRST_USER_ID,
+        "abilities": [script_text(script, words) for script in card.abilities],
+        "printing": _printings().get(card.number),
     }
 
 
@@ -73,6 +89,7 @@ def shortfall(needs: Mapping[str, int], had: Counter[str]) -> Shown:
 
 
 def shown_replay(replay: Replay, language: str) -> Shown:
+    replay = retold(replay, Words(language))
     words = Words(language, replay.cards.__getitem__)
     names, frames = replay.names_in(words), []
     for index in range(len(replay.frames)):

@@ -12,6 +12,7 @@ from llgym.scene.table import Board, Face, Side
 from llgym.text.columns import padded
 from llgym.text.narration import seat_names
 from llgym.text.prompts import end_text, question_text
+from llgym.text.scripts import script_text
 from llgym.text.words import ENGLISH, Words
 
 _LABEL_WIDTH = 16
@@ -109,7 +110,7 @@ def card_text(entry: Card, words: Words = ENGLISH) -> str:
         words.listed([words.term("card_kind", entry.kind), *groups, *units]),
         words.listed(words.say("card", k, count=n) for k, n in stats.items() if n is not None),
         *(words.say("card", k, icons=words.icons(counts)) for k, counts in icons.items() if counts),
-        *(f"> {line}" for line in entry.text.splitlines()),
+        *(f"> {script_text(script, words)}" for script in entry.abilities),
     ]
     if entry.unscripted:
         lines.append(words.say("card", "unscripted"))

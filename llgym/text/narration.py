@@ -6,7 +6,6 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from llgym.cards.card import COLOURS
-from llgym.printable import printable
 from llgym.scene.events import (
     AbilityBegan,
     Declined,
@@ -20,6 +19,7 @@ from llgym.scene.events import (
     Yelled,
 )
 from llgym.scene.table import Seat
+from llgym.text.scripts import script_text
 from llgym.text.words import ENGLISH, Words
 
 LineKind = Literal["turn", "action", "ability", "effect", "yell", "success", "failure"]
@@ -65,7 +65,7 @@ def _in_words(field: str, value: Any, words: Words) -> Any:
     if isinstance(value, dict):
         return words.icons(value)
     if field == "script":
-        return printable(value)
+        return script_text(value, words)
     if field == "stat":
         return words.term("icon" if value in _HEARTS else "stat", value)
     return words.term("area", value) if field == "area" else value

@@ -1,7 +1,7 @@
 """Questions, their answers and a game's end, in words."""
 
-from llgym.printable import printable
 from llgym.scene.prompts import End, Meaning, Question
+from llgym.text.scripts import script_text
 from llgym.text.words import ENGLISH, Words
 
 # The sections that hold the words for the `value` of these kinds of answer.
@@ -26,7 +26,7 @@ def question_text(question: Question, words: Words = ENGLISH) -> str:
     )
     if question.card is None:
         return text[:1].upper() + text[1:]
-    script = printable(question.script)
+    script = script_text(question.script, words)
     return words.say(
         "asker",
         "theirs" if question.opponents else "yours",
@@ -40,7 +40,7 @@ def answer_text(answer: Meaning, words: Words = ENGLISH) -> str:
     kind, value = answer.kind, answer.value
     if kind == "option":
         if answer.script:
-            return printable(answer.script)
+            return script_text(answer.script, words)
         value = int(value or 0) + 1
     elif kind in _VALUES:
         value = words.term(_VALUES[kind], str(value))

@@ -34,7 +34,8 @@ def site(
 ) -> Starlette:
     """`folder` keeps the games and decks. `players` are offered by name beside the agents."""
     offered = {name: name for name in agent_names()} | dict(players or {})
-    known, jobs, decks = cards or Cards(), Jobs(), Decks(folder)
+    known, jobs = cards or Cards(), Jobs()
+    decks = Decks(folder, jobs)
 
     def setting(call: Call) -> Shown:
         words, limits = page_words(call.words.language), LIMITS | {"upload": LARGEST_UPLOAD}
@@ -50,7 +51,7 @@ def site(
     routes = [
         route("GET", "/setting", setting),
         *Games(folder, offered, decks, jobs).routes(),
-        *question_routes(decks, jobs),
+        *question_routes(folder, decks, jobs),
         *decks.routes(),
         *jobs.routes(),
         *known.routes(),

@@ -15,6 +15,7 @@ from llgym.decks.legality import MAX_ENTRIES, MAX_POINTS, DeckError, points
 from llgym.printable import printable
 from llgym.replays.shown import Shown
 from llgym.web.calls import Call, Refusal, download, message_of, route
+from llgym.web.jobs import Jobs
 from llgym.web.shelf import Shelf, Stored, new_id
 
 LIMITS = {**DECK_SIZE, "copies": MAX_COPIES, "points": MAX_POINTS}
@@ -29,8 +30,8 @@ class StoredDeck(Stored, kw_only=True):
 class Decks:
     """A request names a deck by its id, or by the name of one that ships."""
 
-    def __init__(self, folder: Path) -> None:
-        self._shelf = Shelf(folder / "decks", StoredDeck)
+    def __init__(self, folder: Path, jobs: Jobs) -> None:
+        self._shelf, self._jobs = Shelf(folder / "decks", StoredDeck), jobs
 
     def routes(self) -> list[Route]:
         return [
@@ -39,7 +40,7 @@ class Decks:
             route("POST", "/deck-files", self.upload, upload=True),
             route("GET", "/decks/{id}", lambda call: self._shown(call.path["id"], call)),
             route("PUT", "/decks/{id}", lambda call: self._save(call.path["id"], call)),
-            route("DELETE", "/decks/{id}", lambda call: self._shelf.remove(call.path["id"])),
+            route("DELETE", "/decks/{id}", self.remove),
             route("GET", "/decks/{id}/{form}", self.export),
         ]
 
@@ -63,6 +64,10 @@ class Decks:
         for name, deck in stored.items():
             self._shelf.save(name, deck)
         return [self._shown(name, call) for name in stored]
+
+    def remove(self, call: Call) -> None:
+        self._jobs.stop_work_on(call.path["id"])
+        self._shelf.remove(call.path["id"])
 
     def export(self, call: Call) -> Response:
         form, deck = call.path["form"], self._list(call.path["id"])

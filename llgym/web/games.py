@@ -242,7 +242,8 @@ class Games:
         return Replay.load(self._recorded(name))
 
     def _review(self, name: str) -> Shown | None:
-        return self._reviews.load(name).review if self._reviews.path(name).exists() else None
+        stored = self._reviews.get(name)
+        return stored.review if stored else None
 
 
 def _check_current(match: Match, revision: int) -> None:

@@ -1,6 +1,8 @@
-"""Compare, the report and improve, as jobs on a deck."""
+"""Compare, the report and improve, as jobs on a deck, which keeps its latest answer."""
 
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -10,11 +12,18 @@ from llgym.analysis.answers.compare import compare
 from llgym.analysis.answers.improve import Improvement, improve
 from llgym.analysis.answers.report import deck_report
 from llgym.analysis.answers.result import Result
-from llgym.replays.shown import Shown
+from llgym.decks.deck import shipped_files
+from llgym.replays.shown import LANGUAGES, Shown
 from llgym.text.words import Words
 from llgym.web.calls import Call, route
 from llgym.web.decks import Decks
 from llgym.web.jobs import Jobs, Progress
+from llgym.web.shelf import Shelf, Stored
+
+
+class StoredAnswer(Stored, kw_only=True):
+    kind: str
+    results: dict[str, Shown]  # by language
 
 
 class _Comparing(Struct):
@@ -27,16 +36,30 @@ class _Improving(Struct):
     lock: tuple[str, ...] = ()
 
 
-def question_routes(decks: Decks, jobs: Jobs) -> list[Route]:
+def _file_of(deck: str) -> str:
+    """A deck that ships has a name in place of an id."""
+    return hashlib.sha256(deck.encode()).hexdigest()[:12] if deck in shipped_files() else deck
+
+
+def question_routes(folder: Path, decks: Decks, jobs: Jobs) -> list[Route]:
+    answers = Shelf(folder / "decks", StoredAnswer, ".answer.json")
+
     def start(call: Call, kind: str, ask: Callable[..., Result], **options: Any) -> Shown:
         deck = decks.legal(call.path["id"])
 
         def work(progress: Progress) -> Callable[[Words], Shown]:
             result = ask(deck, **options, progress=progress)
             better = isinstance(result, Improvement) and result.deck != deck and result.deck.cards
-            return lambda words: result.to_dict(words) | {"better_cards": better or None}
+            lists = {"asked_cards": deck.cards, "better_cards": better or None}
+            results = {each: result.to_dict(Words(each)) | lists for each in LANGUAGES}
+            answers.save(_file_of(call.path["id"]), StoredAnswer(kind=kind, results=results))
+            return lambda words: results[words.language]
 
         return jobs.start(call.path["id"], kind, work, call.words)
+
+    def latest(call: Call) -> Shown | None:
+        answer = answers.get(_file_of(call.path["id"]))
+        return answer and {"kind": answer.kind, "result": answer.results[call.words.language]}
 
     def comparing(call: Call) -> Shown:
         return start(call, "compare", compare, b=decks.legal(call.json(_Comparing).other))
@@ -47,6 +70,7 @@ def question_routes(decks: Decks, jobs: Jobs) -> list[Route]:
         return start(call, "improve", improve, **options)
 
     return [
+        route("GET", "/answers/{id}", latest),
         route("POST", "/decks/{id}/report", lambda call: start(call, "report", deck_report)),
         route("POST", "/decks/{id}/compare", comparing),
         route("POST", "/decks/{id}/improve", improving),

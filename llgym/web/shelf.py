@@ -32,15 +32,15 @@ def new_id() -> str:
 
 
 class Shelf(Generic[S]):
-    def __init__(self, folder: Path, kind: type[S]) -> None:
+    def __init__(self, folder: Path, kind: type[S], suffix: str = ".json") -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._folder, self._kind = folder, kind
+        self._folder, self._kind, self._suffix = folder, kind, suffix
 
-    def path(self, name: str, suffix: str = ".json") -> Path:
+    def path(self, name: str, suffix: str = "") -> Path:
         """A request names a thing by its id, which can be no other path."""
         if not _ID.fullmatch(name):
             raise Refusal(404, "missing")
-        return self._folder / f"{name}{suffix}"
+        return self._folder / f"{name}{suffix or self._suffix}"
 
     def load(self, name: str) -> S:
         path = self.path(name)
@@ -53,6 +53,9 @@ class Shelf(Generic[S]):
             raise Refusal(404, "missing") from None
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
+
+    def get(self, name: str) -> S | None:
+        return self.load(name) if self.path(name).exists() else None
 
     def save(self, name: str, thing: S) -> None:
         write_whole(self.path(name), msgspec.json.encode(thing))

@@ -14,9 +14,11 @@ from llgym.paths import PACKAGE
 from llgym.render import lettering
 from llgym.render.canvas import Canvas
 from llgym.render.picture import board_picture
+from llgym.replays.resuming import retold
 from llgym.text.columns import columns
 from llgym.text.errors import MESSAGES, error_text, translated
 from llgym.text.words import LANGUAGES, Words
+from tests.support.replays import VERSION_1, edited
 
 JAPANESE = Words("ja")
 
@@ -56,8 +58,8 @@ def test_each_translated_message_is_one_that_the_code_writes():
 
 
 def english_in(text):
-    """Lines with English prose, apart from scripts, songs' titles and commands to type."""
-    text = re.sub(r"「.*」|`.*`|^ *(>|llgym ).*|[a-z]*-[a-z]+", "", text, flags=re.MULTILINE)
+    """Lines with English prose, apart from songs' titles and commands to type."""
+    text = re.sub(r"`.*`|^ *llgym .*|[a-z]*-[a-z]+", "", text, flags=re.MULTILINE)
     return re.findall(r".*\b(?:the|an|of|is|to|cards?|cost|You|Turn)\b.*", text)
 
 
@@ -110,6 +112,49 @@ def test_commands(command, status, said, run, tmp_path):
     (tmp_path / "bad.txt").write_text("5 x PL!-sd1-001\n1 x PL!-sd1-901")
     output = run(f"{command} --lang ja", status=status)
     assert said in output and english_in(output) == []
+
+
+def test_a_replay_of_version_1_is_told_in_japanese_as_far_as_it_still_plays(run, tmp_path):
+    told = run(f"replay {VERSION_1} --lang ja", "t\n" * 3 + "q\n")
+    assert "を引いた" in told and "%" in told and english_in(told) == []
+
+    def diverge(document):
+        document["frames"][3]["board"]["sides"][0]["energy"] += 1
+
+    old = llgym.Replay.load(edited(tmp_path, diverge))
+    new = retold(old, JAPANESE)
+    assert new.frames[2].decision.question and new.frames[3:] == old.frames[3:]
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        {"energy": -1},
+        {"hand": 3},
+        {"hnad": []},
+        {"stage": [None]},
+        {"stage": [{}, None, None]},
+        {"stage": [3, None, None]},
+        {"success": ["PL!-sd1-001"]},
+        {"hand": ["PL!-sd1-001"] * 50, "deck": ["PL!-sd1-001"] * 50},
+    ],
+)
+def test_a_bad_position_is_refused_in_japanese(side):
+    with pytest.raises(ValueError) as refusal:
+        llgym.Game.from_position({"players": [side, {}]})
+    assert not re.search("[a-z]+ [a-z]+", error_text(refusal.value, "ja"))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    ["", "score = -1", "score = 1\ncost = 1", "score = 1\nneeds = 3", "score = = 1"],
+)
+def test_a_bad_card_file_is_refused_in_japanese(fields, tmp_path):
+    start = 'format = 1\n[[card]]\nid = 3500\nnumber = "MY-1"\nkind = "live"\nname = "Mine"\n'
+    (tmp_path / "cards.toml").write_text(start + fields + "\n")
+    with pytest.raises(ValueError) as refusal:
+        llgym.add_cards(tmp_path / "cards.toml")
+    assert not re.search("[a-z]+ [a-z]+", error_text(refusal.value, "ja"))
 
 
 def test_the_environment_sets_the_default_language(run, monkeypatch):

@@ -265,10 +265,15 @@ def test_jobs_are_limited_show_progress_and_stop(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("kind", "asked"), [("compare", {"other": "aqours"}), ("improve", {"lock": [HONOKA]})]
 )
-def test_a_stopped_analysis_answers_from_what_was_played(client, kind, asked):
+def test_a_stopped_analysis_answers_from_what_was_played(client, tmp_path, kind, asked):
     ok(client.post(f"/decks/muse/{kind}", json=asked))
     ok(client.post("/jobs/muse/stop"))
-    assert finished(client, "muse")["result"]["format"] == f"llgym-{kind}"
+    result = finished(client, "muse")["result"]
+    assert result["format"] == f"llgym-{kind}"
+    restarted = client_of(tmp_path)
+    assert ok(restarted.get("/answers/muse")) == {"kind": kind, "result": result}
+    assert "シード" in ok(restarted.get("/answers/muse", headers=JAPANESE))["result"]["summary"][-1]
+    assert ok(restarted.get("/answers/aqours")) is None
 
 
 @pytest.mark.parametrize(
@@ -295,6 +300,10 @@ def test_cards_come_with_the_users_pictures_and_are_searched(tmp_path):
     cards = ok(client.get("/setting", headers=JAPANESE))["cards"]
     (honoka,) = (card for card in cards if card["picture"])
     assert honoka["name"] == llgym.card(HONOKA).name_ja
+    assert honoka["abilities"][0].startswith("登場時")
+    printings = {card["number"]: card["printing"] for card in cards}
+    assert all(llgym.card(printing).number == number for number, printing in printings.items())
+    assert (printings[HONOKA], printings["LL-bp1-001"]) == (f"{HONOKA}-SD", "LL-bp1-001-R＋")
     assert client.get(ADDRESS + honoka["picture"]).content == b"picture"
     assert ok(client.get("/cards/search?text=穂乃果 sd1&cost=11&group=")) == [HONOKA]
 

@@ -78,7 +78,7 @@ export function cardDetail(card, face, cards) {
   const values = valuesOf(card, face);
   const fact = (key, value) => make("span.fact", make("span.faint", say(`stat.${key}`)), value);
   const link = {
-    href: OFFICIAL_LIST + encodeURIComponent(card.number),
+    href: OFFICIAL_LIST + encodeURIComponent(card.printing),
     target: "_blank",
     rel: "noreferrer",
   };
@@ -96,11 +96,11 @@ export function cardDetail(card, face, cards) {
       card.points > 0 && fact("points", card.points),
     ),
     card.text && make("p.ability.own", card.text),
-    card.abilities.map((script) => make("p.ability", { lang: "en" }, script)),
+    card.abilities.map((script) => make("p.ability", script)),
     card.unscripted && make("p.problem", say("card.unscripted")),
     values.under?.map((number) =>
       make("p", say("card.under_it", { name: cards.get(number).name, number })),
     ),
-    card.official && make("p", make("a", link, say("card.official"))),
+    card.printing && make("p", make("a", link, say("card.official"))),
   );
 }
