@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Self, TypeVar
 
 from llgym.backends.cpu.workers import usable_cores
@@ -21,7 +21,8 @@ _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 class Workers(ExitStack):
     """Threads or a Ray cluster, for use in a `with` block. Jobs give the same results on either.
 
-    With no `progress`, a bar is shown if standard error is a terminal.
+    With no `progress`, a bar is shown if standard error is a terminal. With no `num_threads`, jobs
+    get every core if their players are `shareable`, which may be set until the first `map`.
     """
 
     def __init__(
@@ -32,23 +33,30 @@ class Workers(ExitStack):
         shareable: bool = True,
     ) -> None:
         super().__init__()
-        if num_threads is None:
-            num_threads = len(usable_cores()) if shareable else 1
-        self._threads = whole_number("num_threads", num_threads, 1)
+        self._threads = None if num_threads is None else whole_number("num_threads", num_threads, 1)
         self._cluster = None if ray is None else Cluster(ray)
         self._progress = progress
+        self.shareable = shareable
         self.stopped = False
 
     def __enter__(self) -> Self:
-        from tqdm import tqdm
-
         if self._cluster:
             self.enter_context(self._cluster)
-        self._executor = ThreadPoolExecutor(self._threads)
-        self.callback(self._executor.shutdown, cancel_futures=True)
-        hidden = True if self._progress else None
-        self._bar = self.enter_context(tqdm(total=1, bar_format=_BAR, disable=hidden, leave=False))
         return self
+
+    @cached_property
+    def _executor(self) -> ThreadPoolExecutor:
+        threads = self._threads or (len(usable_cores()) if self.shareable else 1)
+        executor = ThreadPoolExecutor(threads)
+        self.callback(executor.shutdown, cancel_futures=True)
+        return executor
+
+    @cached_property
+    def _bar(self) -> Any:
+        from tqdm import tqdm
+
+        hidden = True if self._progress else None
+        return self.enter_context(tqdm(total=1, bar_format=_BAR, disable=hidden, leave=False))
 
     def map(
         self,
@@ -58,7 +66,7 @@ class Workers(ExitStack):
         span: tuple[float, float] = (0, 1),
     ) -> Iterator[Result]:
         """The results in order, while progress goes over `span`. After a stop, only the first."""
-        listed = list(jobs)
+        listed, bar = list(jobs), self._bar
         results: Any
         if self._cluster:
             results = self._cluster.map(function, common, listed)
@@ -66,12 +74,10 @@ class Workers(ExitStack):
             results = self._executor.map(partial(function, common), listed)
         for done, result in enumerate(results, 1):
             yield result
-            self._report(min(1, span[0] + (span[1] - span[0]) * done / len(listed)))
+            share = min(1, span[0] + (span[1] - span[0]) * done / len(listed))
+            bar.update(share - bar.n)
+            if self._progress and self._progress(share) is True:
+                self.stopped = True
             if self.stopped:
                 results.close()  # which cancels the jobs that have not begun
                 return
-
-    def _report(self, share: float) -> None:
-        self._bar.update(share - self._bar.n)
-        if self._progress and self._progress(share) is True:
-            self.stopped = True

@@ -276,7 +276,7 @@ def test_progress_shows_on_a_terminal(monkeypatch):
     terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})()
     monkeypatch.setattr(sys, "stderr", terminal)
     llgym.arena(DECKS, games=10)
-    assert "/30" in terminal.getvalue()
+    assert "0%|" in terminal.getvalue()
 
 
 @pytest.mark.parametrize(

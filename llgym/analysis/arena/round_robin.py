@@ -4,8 +4,6 @@ import itertools
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -18,10 +16,9 @@ from llgym.analysis.arena.playing import Contender, Lineup, Share, compiled_seat
 from llgym.analysis.arena.practice import checked_minutes, practised_pilot
 from llgym.analysis.arena.results import ArenaResult, Entrant
 from llgym.analysis.arena.tally import Tally
+from llgym.analysis.workers import Workers
 from llgym.backends import Settings, backend_class
-from llgym.backends.cpu.workers import usable_cores
 from llgym.checks import whole_number
-from llgym.cluster import Cluster
 from llgym.decks.choices import FRESH_DECKS, DeckChoice, PoolChoice, deck_ids, pool_for
 from llgym.decks.deck import Deck, load_all
 from llgym.game.seeds import checked_seed
@@ -63,15 +60,13 @@ def arena(
     each deck first. `pilot(deck, agent)` is called once for each entrant, in order, and returns
     the player that stands in for its agent.
     """
-    from tqdm import tqdm
-
     games = whole_number("games", games, 2, MAX_GAMES)
     seed = checked_seed(seed)
     limits = {
         "max_turns": whole_number("max_turns", max_turns, 1),
         "max_decisions": whole_number("max_decisions", max_decisions, 1),
     }
-    threads = None if num_threads is None else whole_number("num_threads", num_threads, 1)
+    workers = Workers(num_threads, ray)
     minutes, engine = checked_minutes(practise), backend_class(backend)
     if minutes and agents == "heuristic":
         agents = "champion"
@@ -89,26 +84,15 @@ def arena(
         return player
 
     openings: dict[tuple[int, int], Tally] = defaultdict(Tally)
-    with ExitStack() as stack:
-        # First, so that a wrong address is refused before any practice.
-        cluster = None if ray is None else stack.enter_context(Cluster(ray))
+    with workers:  # First, so that a wrong address is refused before any practice.
         entrants, contenders = _enter(named_decks, named_agents, piloted)
-        lineup = Lineup(contenders, pool, engine, **limits)
-        shares = list(_shares(contenders, games, seed))
-        if cluster is None:
+        workers.shareable = all(contender.agent._stateless for contender in contenders)
+        if ray is None:
             engine(Settings(), 1)  # Compiles the engine before the threads ask for it.
-            shareable = all(contender.agent._stateless for contender in contenders)
-            executor = ThreadPoolExecutor(threads or (len(usable_cores()) if shareable else 1))
-            stack.callback(executor.shutdown, cancel_futures=True)
-            tallies = executor.map(lineup.play, shares)
-        else:
-            tallies = cluster.map(Lineup.play, lineup, shares)
-        total = sum(len(share.seeds) for share in shares)
-        # With disable=None, the bar is quiet unless stderr is a terminal.
-        bar = stack.enter_context(tqdm(total=total, unit=" games", disable=None, leave=False))
+        shares = list(_shares(contenders, games, seed))
+        tallies = workers.map(Lineup.play, Lineup(contenders, pool, engine, **limits), shares)
         for share, tally in zip(shares, tallies, strict=True):
             openings[share.first, share.second] += tally
-            bar.update(tally.games)
     settings: dict[str, float] = {"games": games, "seed": seed, **limits}
     return ArenaResult(
         entrants, dict(openings), settings | ({"practise": minutes} if minutes else {})
