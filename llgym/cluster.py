@@ -1,7 +1,11 @@
 """Spreads work over a running Ray cluster."""
 
+import ipaddress
 import logging
+import os
 import socket
+import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
@@ -19,6 +23,9 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 5
+_NO_CPU_SECONDS = 300  # in which an autoscaler can start a machine
+_POLL_SECONDS = 2.0
+_CLIENT = "ray://"
 _RETRIES = 5  # of a job whose worker or node dies
 _MAX_PENDING = 4096
 
@@ -30,8 +37,9 @@ class ClusterError(RuntimeError):
 class Cluster:
     """A connection to the cluster whose head is at "HOST:PORT", for use in a `with` block.
 
-    "auto" finds the cluster that this machine, or this process, has already joined. A connection
-    that the process made earlier is used and left open. No cluster is ever started.
+    "ray://HOST:PORT" goes through Ray Client. "auto" is the cluster that this process has joined,
+    or else the one in RAY_ADDRESS, or else this machine's. A connection that the process made
+    earlier is used and left open. No cluster is ever started.
     """
 
     def __init__(self, address: str) -> None:
@@ -47,18 +55,20 @@ class Cluster:
 
     def __enter__(self) -> Self:
         ray, address = self._ray, self._address
-        if ray.is_initialized():
-            joined = ray.get_runtime_context().gcs_address
-            if address not in ("auto", joined):
-                raise ClusterError(
-                    f'this process has joined the Ray cluster at {joined}; give that or "auto"'
-                )
-            return self
         try:
+            if ray.is_initialized():
+                self._check_joined()
+                return self
+            name = "a Ray address"
+            if address == "auto" and os.environ.get("RAY_ADDRESS"):
+                # Ray would read it too, and start a cluster if it said "local".
+                name, address = "RAY_ADDRESS", os.environ["RAY_ADDRESS"]
             if address != "auto":
                 # Ray itself would keep trying for minutes.
-                socket.create_connection(_host_and_port(address), _CONNECT_SECONDS).close()
+                socket.create_connection(_host_and_port(address, name), _CONNECT_SECONDS).close()
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+        except ClusterError:
+            raise
         except (OSError, RuntimeError) as error:
             raise ClusterError(f"cannot join a Ray cluster at {address}: {error}") from error
         self._owns_connection = True
@@ -67,6 +77,22 @@ class Cluster:
     def __exit__(self, *error: object) -> None:
         if self._owns_connection:
             self._ray.shutdown()
+
+    def _check_joined(self) -> None:
+        if self._address == "auto":
+            return
+        joined = self._ray.get_runtime_context().gcs_address
+        if self._address != joined and not self._endpoints(self._address) & self._endpoints(joined):
+            raise ClusterError(
+                f'this process has joined the Ray cluster at {joined}; give that or "auto"'
+            )
+
+    def _endpoints(self, address: str) -> set[tuple[str, int]]:
+        """The IP addresses and the port. As in Ray, a loopback address stands for this node's."""
+        host, port = _host_and_port(address)
+        found = (ipaddress.ip_address(each[4][0]) for each in socket.getaddrinfo(host, port))
+        here = self._ray.util.get_node_ip_address()
+        return {(here if ip.is_loopback else str(ip), port) for ip in found}
 
     def map(
         self, function: Callable[[Common, Job], Result], common: Common, jobs: Iterable[Job]
@@ -84,9 +110,9 @@ class Cluster:
             for job in jobs:
                 pending.append(task.remote(version, cards, function, stored, job))
                 if len(pending) == _MAX_PENDING:
-                    yield ray.get(pending.popleft())
+                    yield self._next_result(pending)
             while pending:
-                yield ray.get(pending.popleft())
+                yield self._next_result(pending)
         except ray.exceptions.RayError as error:
             cause = str(error).strip().splitlines()[-1]
             raise ClusterError(f"a Ray worker failed: {cause}") from error
@@ -94,11 +120,25 @@ class Cluster:
             for unwanted in pending if ray.is_initialized() else ():
                 ray.cancel(unwanted)
 
+    def _next_result(self, pending: deque[Any]) -> Any:
+        """Waiting jobs are what makes an autoscaler add nodes, so an empty cluster gets a while."""
+        ray, deadline = self._ray, None
+        while not ray.wait([pending[0]], timeout=_POLL_SECONDS)[0]:
+            if ray.cluster_resources().get("CPU", 0) >= 1:
+                deadline = None
+            elif deadline is None:
+                deadline = time.monotonic() + _NO_CPU_SECONDS
+                waiting = f"waiting up to {_NO_CPU_SECONDS} seconds for a node that has some"
+                print(f"llgym: the Ray cluster has no CPUs; {waiting}", file=sys.stderr)
+            elif time.monotonic() > deadline:
+                raise ClusterError("the Ray cluster has no CPUs: add a node with `ray start`")
+        return ray.get(pending.popleft())
 
-def _host_and_port(address: str) -> tuple[str, int]:
-    host, _, port = address.rpartition(":")
+
+def _host_and_port(address: str, name: str = "a Ray address") -> tuple[str, int]:
+    host, _, port = address.removeprefix(_CLIENT).rpartition(":")
     if not host or "/" in host or not port.isdecimal() or int(port) >= 2**16:
-        raise ValueError(f'a Ray address is HOST:PORT or "auto", not {address!r}')
+        raise ValueError(f'{name} is HOST:PORT, {_CLIENT}HOST:PORT or "auto", not {address!r}')
     return host.strip("[]"), int(port)
 
 

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
@@ -147,21 +148,63 @@ def test_a_worker_with_other_cards_is_refused(ray, monkeypatch):
         llgym.arena("muse", games=2, ray="auto")
 
 
-def test_another_cluster_than_the_one_joined_is_refused(ray):
-    with pytest.raises(ClusterError, match="has joined"):
-        llgym.arena("muse", games=2, ray=f"{LOOPBACK}:1")
+def test_the_joined_cluster_answers_to_any_name_of_its_host_and_to_no_other(
+    ray, nodes, monkeypatch
+):
+    hosts = {"head": LOOPBACK, "localhost": "::1", "other": "192.0.2.1"}
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda host, port: [(0, 0, 0, "", (hosts.get(host, host), port))]
+    )
+    port = nodes.address.rpartition(":")[2]
+    for name in ("head", "localhost"):
+        with Cluster(f"{name}:{port}") as cluster:
+            assert list(cluster.map(pow, 2, [3])) == [8]
+    for address in (f"other:{port}", "head:1"):
+        with pytest.raises(ClusterError, match="has joined"):
+            llgym.arena("muse", games=2, ray=address)
+
+
+def test_a_cluster_with_no_cpus_is_given_a_while_to_get_some(ray, monkeypatch, capsys):
+    def slow_jobs(resources):
+        monkeypatch.setattr(ray, "cluster_resources", lambda: next(resources, {"CPU": 2}))
+        return list(cluster.map(lambda _, seconds: time.sleep(seconds), None, [0.5]))
+
+    monkeypatch.setattr("llgym.cluster._POLL_SECONDS", 0.01)
+    with Cluster("auto") as cluster:
+        assert slow_jobs(iter([{}] * 3)) == [None]
+        assert capsys.readouterr().err.count("has no CPUs; waiting") == 1
+        monkeypatch.setattr("llgym.cluster._NO_CPU_SECONDS", 0)
+        assert slow_jobs(iter([])) == [None]
+        with pytest.raises(ClusterError, match="has no CPUs: add a node"):
+            slow_jobs(iter([{}] * 3))
+
+
+@pytest.mark.parametrize("form", ["{}", "ray://{}"])
+def test_auto_follows_ray_address_and_a_given_address_does_not(nodes, form, monkeypatch):
+    import ray
+
+    joined, address = [], form.format(nodes.address)
+    monkeypatch.setattr(ray, "is_initialized", lambda: False)
+    monkeypatch.setattr(ray, "init", lambda address, **options: joined.append(address))
+    for given, variable in (("auto", address), (address, "local")):
+        monkeypatch.setenv("RAY_ADDRESS", variable)
+        Cluster(given).__enter__()
+    assert joined == [address] * 2
 
 
 @pytest.mark.parametrize(
-    ("address", "message"),
+    ("address", "variable", "message"),
     [
-        (LOOPBACK + ":{port}", "cannot join a Ray cluster at"),
-        ("auto", "cannot join a Ray cluster at auto"),
-        ("local", "HOST:PORT"),
-        ("", "HOST:PORT"),
+        (LOOPBACK + ":{port}", "", "cannot join a Ray cluster at"),
+        ("auto", "", "cannot join a Ray cluster at auto"),
+        ("auto", LOOPBACK + ":{port}", f"cannot join a Ray cluster at {LOOPBACK}"),
+        ("auto", "local", "RAY_ADDRESS is HOST:PORT"),
+        ("auto", "http://" + LOOPBACK + ":{port}", "RAY_ADDRESS is HOST:PORT"),
+        ("local", "", "HOST:PORT"),
+        ("", "", "HOST:PORT"),
     ],
 )
-def test_an_unreachable_cluster_is_one_line(nodes, address, message, monkeypatch, capsys):
+def test_an_unreachable_cluster_is_one_line(nodes, address, variable, message, monkeypatch, capsys):
     import ray
 
     def find_none(address, **options):
@@ -172,7 +215,9 @@ def test_an_unreachable_cluster_is_one_line(nodes, address, message, monkeypatch
     monkeypatch.setattr(ray, "init", find_none)
     with socket.socket() as deaf:
         deaf.bind((LOOPBACK, 0))
-        assert cli.main(["arena", "muse", "--ray", address.format(port=deaf.getsockname()[1])]) == 1
+        port = deaf.getsockname()[1]
+        monkeypatch.setenv("RAY_ADDRESS", variable.format(port=port))
+        assert cli.main(["arena", "muse", "--ray", address.format(port=port)]) == 1
     out, err = capsys.readouterr()
     assert message in err and err.count("\n") == 1 and not out
 

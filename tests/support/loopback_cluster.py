@@ -26,6 +26,7 @@ def loopback_cluster():
             "LLGYM_CACHE_DIR": str(cache_folder()),
             "HOME": home,
             "PYTHONPATH": str(REPOSITORY),
+            "RAY_ADDRESS": "",
             "RAY_TMPDIR": home,
             # Or Ray finds the machine's own address, by routing to a public resolver.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -44,7 +45,11 @@ def loopback_cluster():
         try:
             # A node that finds a TPU would ask a metadata service about it.
             node = {"num_cpus": 1, "resources": {"TPU": 0}, "node_ip_address": LOOPBACK}
-            cluster.add_node(**node, include_dashboard=False, no_monitor=True)
+            # A lost node is noticed in two seconds, not in fifteen.
+            checks = {"health_check_period_ms": 400}
+            cluster.add_node(
+                **node, include_dashboard=False, no_monitor=True, _system_config=checks
+            )
             cluster.add_node(**node)
             yield cluster
         finally:
