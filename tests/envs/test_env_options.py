@@ -224,3 +224,13 @@ def test_a_bad_scenario_file_is_refused(text, message, tmp_path):
     (tmp_path / "bad.json").write_text(text)
     with pytest.raises(ValueError, match=message):
         single(scenarios=tmp_path / "bad.json")
+
+
+def test_pinning_warns_and_plays_on_where_the_system_has_none(monkeypatch):
+    for name in ("sched_getaffinity", "sched_setaffinity"):
+        monkeypatch.delattr(f"os.{name}", raising=False)
+    monkeypatch.setattr("llgym.backends.cpu.workers._workers", {})
+    options = {"num_threads": 2, "backend": "numba"}
+    with pytest.warns(UserWarning, match="only Linux can pin"):
+        unpinned, _ = vector(1000, thread_affinity_offset=0, **options).reset(seed=0)
+    assert np.array_equal(unpinned, vector(1000, **options).reset(seed=0)[0])

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
+from llgym.warning import warn_caller
+
 
 def usable_cores() -> list[int]:
     if hasattr(os, "sched_getaffinity"):
@@ -42,7 +44,11 @@ class Worker:
     def __init__(self, core: int | None) -> None:
         self._jobs: SimpleQueue[Job] = SimpleQueue()
         threading.Thread(target=self._serve, name="llgym-worker", daemon=True).start()
-        if core is not None and (error := self.submit(os.sched_setaffinity, 0, {core}).wait()):
+        if core is None:
+            return
+        if not hasattr(os, "sched_setaffinity"):
+            warn_caller("thread_affinity_offset has no effect here: only Linux can pin threads")
+        elif error := self.submit(os.sched_setaffinity, 0, {core}).wait():
             raise error
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Job:
