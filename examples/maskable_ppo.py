@@ -1,6 +1,7 @@
 """Train MaskablePPO on a batch of games, and show its win rate before and after."""
 
 import argparse
+import sys
 
 import numpy as np
 import torch
@@ -29,7 +30,7 @@ class ProgressBar(BaseCallback):
 
     def _on_rollout_end(self) -> None:
         if wins := self.model.ep_success_buffer:
-            self.bar.set_postfix(recent_wins=f"{np.mean(wins):.0%}")
+            self.bar.set_postfix(recent_wins=f"{np.mean(wins):.0%}", refresh=False)
 
 
 def evaluation_games(games: int) -> llgym.sb3.LoveLiveVecEnv:
@@ -75,7 +76,10 @@ def main() -> None:
         verbose=0,
     )
     print(f"Win rate against random play before training: {win_rate(model, args.games):.1%}")
-    with tqdm(total=args.steps, desc="Training", unit=" decisions", unit_scale=True) as bar:
+    # A file or a pipe keeps every drawing of the bar, so it gets few.
+    seconds = 0.1 if sys.stderr.isatty() else 30
+    look = {"desc": "Training", "unit": " decisions", "unit_scale": True}
+    with tqdm(total=args.steps, mininterval=seconds, maxinterval=60, **look) as bar:
         model.learn(args.steps, callback=[ProgressBar(bar), keep_best])
     print(f"Win rate against random play after training: {win_rate(model, args.games):.1%}")
 

@@ -116,7 +116,7 @@ def main() -> None:
     learner = Learner(args.seed)
     print(f"Win rate against random play before training: {learner.win_rate(args.games):.1%}")
     iterations, started = -(-args.steps // (NUM_ENVS * ROLLOUT_STEPS)), time.perf_counter()
-    samples = sum(learner.iterate() for _ in trange(iterations, desc="Training"))
+    samples = sum(learner.iterate() for _ in trange(iterations, desc="Training", disable=None))
     print(f"{samples / (time.perf_counter() - started):,.0f} samples/s")
     print(f"Win rate against random play after training: {learner.win_rate(args.games):.1%}")
 

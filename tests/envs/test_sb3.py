@@ -110,7 +110,9 @@ def test_attributes_rendering_and_self_play():
 def win_rates(example, steps, games, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", [example, "--steps", str(steps), "--games", str(games)])
     runpy.run_path(str(ROOT / "examples" / example), run_name="__main__")
-    return [float(rate) for rate in re.findall(r"training: ([\d.]+)%", capsys.readouterr().out)]
+    out, bars = capsys.readouterr()
+    assert bars.count("%|") < 10  # This is no terminal.
+    return [float(rate) for rate in re.findall(r"training: ([\d.]+)%", out)]
 
 
 def test_the_plain_ppo_example_runs(monkeypatch, capsys):
