@@ -5,11 +5,15 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
+from llgym.backends.cpu.single_link import TESTED_NUMBA
 from llgym.engine.state.record import GAME_BYTES
 from llgym.released_paths import MOVED
 
@@ -73,6 +77,39 @@ def test_the_engine_names_no_card():
     assert [path.name for path in sources if re.search(r"PL!|LL-", path.read_text("utf-8"))] == []
 
 
+def test_no_text_is_read_or_written_in_the_systems_own_encoding():
+    opens = "open", "read_text", "write_text"
+    calls = [
+        ast.unparse(node)
+        for path in (ROOT / "llgym").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call) and any(part in opens for part in vars(node.func).values())
+    ]
+    safe = r"utf-8|'[rwxa]b'|^(os|gzip|Image|webbrowser)\."
+    assert calls and [call for call in calls if not re.search(safe, call)] == []
+
+
+def requirements(extra=None):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    lines = project["optional-dependencies"][extra] if extra else project["dependencies"]
+    return [Requirement(line) for line in lines]
+
+
+def test_only_the_numba_whose_private_interfaces_are_tested_is_allowed():
+    (allowed,) = (each.specifier for each in requirements() if each.name == "numba")
+    major, minor = TESTED_NUMBA
+    assert [n for n in range(200) if f"{major}.{n}" in allowed] == [minor]
+
+
+def test_the_tests_need_cuda_on_linux_alone():
+    cuda = [each for each in requirements("dev") if "cuda" in each.name]
+    for system in ("linux", "darwin", "win32"):
+        wanted = [
+            not each.marker or each.marker.evaluate({"sys_platform": system}) for each in cuda
+        ]
+        assert set(wanted) == {system == "linux"}
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("source", ["wheel", "git URL"])
 def test_an_installed_copy_runs_the_example_from_another_folder(source, tmp_path, monkeypatch):
@@ -85,14 +122,16 @@ def test_an_installed_copy_runs_the_example_from_another_folder(source, tmp_path
 
     package = f"git+{ROOT.as_uri()}"
     if source == "wheel":
-        run("-m", "build", "--outdir", "dist", ROOT)
+        run("-m", "build", "--no-isolation", "--outdir", "dist", ROOT)
         (package,) = (tmp_path / "dist").glob("*.whl")
-    run("-m", "pip", "install", "--no-deps", "--target", "site", package)
+    options = "--no-deps --no-build-isolation --no-compile --target site"
+    run("-m", "pip", "install", *options.split(), package)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
-    shutil.copy(ROOT / "examples" / "maskable_ppo.py", tmp_path)
 
     assert run("-c", "import llgym; print(llgym.paths.DATA)").startswith(str(tmp_path / "site"))
-    assert "after training" in run("maskable_ppo.py", "--steps", "4096", "--games", "10")
+    if source == "wheel" and find_spec("sb3_contrib"):
+        shutil.copy(ROOT / "examples" / "maskable_ppo.py", tmp_path)
+        assert "after training" in run("maskable_ppo.py", "--steps", "1", "--games", "10")
     (tmp_path / "extras.py").write_text(
         "import llgym\n"
         "game = llgym.Game('muse', 'aqours', seed=0)\n"

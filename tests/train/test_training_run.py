@@ -92,7 +92,7 @@ def test_the_bar_shows_on_a_terminal_only():
     assert "100%" in terminal.getvalue() and "steps=30" in terminal.getvalue()
 
 
-def test_ctrl_c_saves_and_the_resumed_run_equals_an_unbroken_one(tmp_path):
+def test_ctrl_c_saves_and_the_resumed_run_equals_an_unbroken_one(tmp_path, ctrl_c):
     unbroken, broken, resumed = nim_policy(), nim_policy(), nim_policy(seed=9)
     options = {"steps": 1000, "learning_rate": 0.05, "evaluate_every": 300}
     config = GRPOConfig(minibatch_size=32, keep_fraction=0.8)
@@ -115,7 +115,7 @@ def test_ctrl_c_saves_and_the_resumed_run_equals_an_unbroken_one(tmp_path):
     assert not torch.equal(reseeded.weight, unbroken.weight)
 
 
-def test_the_first_ctrl_c_waits_for_a_save_and_a_second_does_not(tmp_path):
+def test_the_first_ctrl_c_waits_for_a_save_and_a_second_does_not(tmp_path, ctrl_c):
     policy = nim_policy()
     optimizer = torch.optim.Adam(policy.parameters())
     run = Run(RunConfig(steps=1000, folder=tmp_path), policy, optimizer, **SIZES)
