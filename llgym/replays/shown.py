@@ -7,17 +7,20 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec import to_builtins
+from msgspec.structs import asdict, replace
 
 from llgym.cards.card import COLOURS, YELL_ICONS, Card
 from llgym.core.codes import AREAS
 from llgym.game.positions.writer import PHASES
 from llgym.paths import DATA
 from llgym.replays.format import Replay
-from llgym.replays.frames import Frame
+from llgym.replays.frames import Decision, Frame
 from llgym.replays.resuming import retold
 from llgym.scene.events import Event, HeartsChecked, Yelled
+from llgym.scene.prompts import Question
 from llgym.text.narration import Line
+from llgym.text.prompts import question_text
 from llgym.text.scripts import script_text
 from llgym.text.words import Words
 
@@ -71,6 +74,19 @@ def shown_lines(lines: Iterable[Line], names: tuple[str, str], words: Words) -> 
     ]
 
 
+def prompt_parts(question: Question, words: Words) -> Shown:
+    """A prompt as the page sets it out: what is asked, apart from the ability that asks."""
+    asks = question_text(replace(question, card=None), words)
+    return {"asks": asks, "ability": script_text(question.script, words)}
+
+
+def _shown_decision(decision: Decision, words: Words) -> Shown:
+    """A prompt that a file spells out for itself stays whole."""
+    if (question := decision.question) and decision.prompt == question_text(question, words):
+        return to_builtins(decision) | prompt_parts(question, words)
+    return to_builtins(decision)
+
+
 def spotlight_of(event: Event) -> Shown | None:
     """What the board shows at large while this event is the latest."""
     if isinstance(event, Yelled):
@@ -99,7 +115,7 @@ def shown_replay(replay: Replay, language: str) -> Shown:
             {
                 "board": frame.board,
                 "account": shown_lines(frame.account, names, words),
-                "decision": frame.decision,
+                "decision": frame.decision and _shown_decision(frame.decision, words),
                 "spotlight": check and spotlight_of(check),
             }
         )

@@ -11,9 +11,11 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from llgym.analysis.card_search import EFFECTS, TIMINGS, find_cards
+from llgym.cards.card import Card
 from llgym.cards.catalogue import catalogue
 from llgym.decks.files import decoded_text
 from llgym.replays.shown import Shown, page_words, shown_card
+from llgym.text.scripts import script_text
 from llgym.web.calls import Call, Refusal, route
 
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
@@ -51,8 +53,17 @@ class Cards:
         return {"cards": cards, "filters": filters}
 
     def search(self, call: Call) -> list[str]:
+        """The cards that the text names, and then those whose abilities have its words."""
         filters = {name: call.query[name] for name in _FILTERS if call.query.get(name)}
-        return [entry.number for entry in find_cards(call.query.get("text", "")[:100], **filters)]
+        text = call.query.get("text", "")[:100]
+
+        def says_it(entry: Card) -> bool:
+            scripts = (script_text(script, call.words) for script in entry.abilities)
+            said = " ".join([self._texts.get(entry.id, ""), *scripts]).casefold()
+            return all(word in said for word in text.casefold().split())
+
+        found = [*find_cards(text, **filters), *filter(says_it, find_cards("", **filters))]
+        return list(dict.fromkeys(entry.number for entry in found))
 
     def picture(self, call: Call) -> Response:
         if call.path["id"] not in self._pictures:

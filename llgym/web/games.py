@@ -57,6 +57,7 @@ class _PlayOn(_Players, kw_only=True):
 class _Change(Struct):
     revision: int
     action: int = -1
+    card: str = ""
 
 
 class _Review(Struct):
@@ -84,6 +85,7 @@ class Games:
             route("DELETE", "/games/{id}", self.remove),
             route("POST", "/games/{id}/move", self.move),
             route("POST", "/games/{id}/undo", self.undo),
+            route("POST", "/games/{id}/unpick", self.unpick),
             route("POST", "/games/{id}/concede", self.concede),
             route("GET", "/games/{id}/hint", self.hint),
             route("GET", "/games/{id}/replay", self.replay),
@@ -126,6 +128,9 @@ class Games:
 
     def undo(self, call: Call) -> Response:
         return self._change(call, Match.undo)
+
+    def unpick(self, call: Call) -> Response:
+        return self._change(call, lambda match: match.unpick(call.json(_Change).card))
 
     def concede(self, call: Call) -> Response:
         return self._change(call, Match.concede)

@@ -7,15 +7,17 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from llgym.agents.base import Agent, legal_action
-from llgym.game.actions import legal_ids
+from llgym.game.actions import legal_ids, meaning_of
 from llgym.game.events import take_aloud
 from llgym.game.game import Game
+from llgym.game.prompts import question_of
 from llgym.game.table import board_of
 from llgym.replays.format import Ending, Replay
 from llgym.replays.recorder import Recorder
 from llgym.scene.events import Event, Witness
 from llgym.scene.table import Board, Seat, seat
 from llgym.text.words import Words
+from llgym.web.calls import Refusal
 from llgym.web.shelf import Stored
 
 
@@ -98,6 +100,21 @@ class Match:
             self.game, self._witness, actions, events = self._decisions.pop()
             del self.moves.actions[actions:], self.events[events:]
             self.stored.turn = self.game.turn
+
+    def unpick(self, card: str) -> None:
+        """Takes back one of the cards picked so far, and picks the others again."""
+        picks = []
+        while self._decisions and question_of(self.game.state).picked:
+            action = self.moves.actions[-1]
+            self.undo()
+            picks.append(meaning_of(self.game.state, action).card)
+        if card not in picks:
+            raise Refusal(409, "stale")
+        picks.remove(card)
+        for pick in reversed(picks):
+            g = self.game.state
+            self._take(next(id for id in legal_ids(g) if meaning_of(g, id).card == pick), None)
+        self._let_the_opponent_move(None)
 
     def concede(self) -> None:
         self.stored.ending, self.stored.winner = "forfeited", seat(1 - self.stored.you)

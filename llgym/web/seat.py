@@ -12,13 +12,13 @@ from llgym.game.game import Game
 from llgym.game.prices import price_of_play
 from llgym.game.prompts import question_of
 from llgym.game.table import board_of
-from llgym.replays.shown import Shown, shown_lines, spotlight_of
+from llgym.replays.shown import Shown, prompt_parts, shown_lines, spotlight_of
 from llgym.text.narration import line_of
 from llgym.text.prompts import answer_text, question_text
 from llgym.text.words import Words
 from llgym.web.match import Beat, Match
 
-_MOST_HINTS = 3
+_MOST_HINTS, _LEAST_SHARE = 3, 0.005
 
 
 def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat] = ()) -> Shown:
@@ -46,8 +46,9 @@ def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat
 def hints(game: Game, adviser: Agent) -> list[Shown]:
     """The adviser's choice, and the likeliest others if it has a policy."""
     shares = adviser.probabilities(game.copy()) or {}
-    best = sorted(shares, key=lambda action: -shares[action])
-    if searches(adviser) or not shares:
+    likely = (action for action, share in shares.items() if share >= _LEAST_SHARE)
+    best = sorted(likely, key=lambda action: -shares[action])
+    if searches(adviser) or not best:
         best.insert(0, legal_action(adviser, game, adviser.act(game.copy())).id)
     return [{"id": id, "share": shares.get(id)} for id in list(dict.fromkeys(best))[:_MOST_HINTS]]
 
@@ -59,7 +60,7 @@ def _decision(game: Game, words: Words) -> Shown:
         "question": question,
         "prompt": question_text(question, words),
         "options": [_option(game, action, words) for action in legal_ids(game.state)],
-    }
+    } | prompt_parts(question, words)
 
 
 def _option(game: Game, action: int, words: Words) -> Shown:

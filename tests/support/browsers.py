@@ -7,6 +7,8 @@ import shutil
 import pytest
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.support.wait import WebDriverWait
 
 LAPTOP, PHONE = (1366, 650), (390, 720)
@@ -14,6 +16,15 @@ _CHROMIUM_FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --force-prefers-reduced-motion"
 )
+_FIND = """
+const [selector, scroll, done] = arguments;
+(function look() {
+  const found = document.querySelector(selector);
+  if (!found) return setTimeout(look, 10);
+  if (scroll) found.scrollIntoView({ block: "nearest", inline: "nearest" });
+  done(found);
+})();
+"""
 
 
 def _on_path(*programs):
@@ -55,6 +66,7 @@ class Page:
     def __init__(self, driver):
         self.driver, self.errors = driver, []
         self.run = driver.execute_script
+        driver.set_script_timeout(120)
         driver.script.add_javascript_error_handler(self._hear)
 
     def _hear(self, error):
@@ -68,16 +80,24 @@ class Page:
 
     def until(self, condition):
         ignored = [StaleElementReferenceException]
-        return WebDriverWait(self.driver, 120, 0.1, ignored).until(lambda _: condition())
+        return WebDriverWait(self.driver, 120, 0.03, ignored).until(lambda _: condition())
 
     def all(self, selector):
         return self.driver.find_elements("css selector", selector)
 
-    def find(self, selector):
-        return self.until(lambda: self.all(selector))[0]
+    def find(self, selector, scroll=False):
+        """It waits inside the page, which is cheap, and again if another page comes meanwhile."""
+        return self.until(lambda: self.driver.execute_async_script(_FIND, selector, scroll))
 
     def click(self, selector):
         self.until(lambda: self.find(selector).click() or True)
+
+    def tap(self, selector):
+        """With a finger, which scrolls to it first."""
+        target = self.find(selector, scroll=True)
+        finger = ActionBuilder(self.driver, PointerInput("touch", "finger"), duration=0)
+        finger.pointer_action.move_to(target).pointer_down().pointer_up()
+        finger.perform()
 
     def press(self, key):
         """The button with this `data-key`."""

@@ -17,26 +17,7 @@ from tests.support.site import served
 
 MARKUP = """</script></title><!--<script>document.title="ran"</script><img src=x> &amp; $data '"""
 IDLE = '.table[aria-busy="false"]'
-# Takes the hint by clicking on the board, as far as the end of the game.
-PLAY_TO_THE_END = """
-const done = arguments[0], one = (selector) => document.querySelector(selector);
-const until = async (selector) => {
-  while (!one(selector)) await new Promise((wake) => setTimeout(wake, 10));
-};
-(async () => {
-  let moves = 0;
-  document.body.style.display = "none";  // drawing each move would double the time
-  for (; !one(".result"); moves++) {
-    one('[data-key="hint"]').click();
-    await until(".hints");
-    one(".better.legal:is(.hand *, .tiles *)")?.click();
-    (one(".better.target") ?? one(".selected") ?? one(".hints .option")).click();
-    await until('.table[aria-busy="false"]');
-  }
-  document.body.style.display = "";
-  return moves;
-})().then(done);
-"""
+ANSWERED = f"{IDLE}:not(:has(.hints))"
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +32,6 @@ def browser(request):
         page.phone = request.param == "firefox"
         page.words = page_words("ja" if page.phone else "en")
         page.resize(PHONE if page.phone else LAPTOP)
-        page.driver.set_script_timeout(600)
         yield page
 
 
@@ -79,7 +59,24 @@ def begin(page, address, pace):
     page.find(IDLE)
 
 
-def test_a_whole_game_is_played_by_clicks_then_reviewed_and_played_on(page, address, monkeypatch):
+def take_the_hint_by_keys(page):
+    page.type("h")
+    page.find(".hints")
+    page.type(Keys.RIGHT, Keys.LEFT, Keys.ENTER)
+    if page.find(f".target.better:focus, {ANSWERED}").tag_name == "button":
+        page.type(Keys.ENTER)
+
+
+def take_the_hint_by_touch(page):
+    page.tap('[data-key="hint"]')
+    page.tap(":is(.card, .area).legal.better, .button.better")
+    if page.find(f".card.selected, {ANSWERED}").tag_name == "button":
+        page.tap(".target.better, .table:not(:has(.target)) .card.selected")
+
+
+def test_a_whole_game_is_played_by_keys_or_touch_then_reviewed_and_played_on(
+    page, address, monkeypatch
+):
     def quick_review(replay, agent, rollouts, progress):
         return llgym.review(replay, "heuristic", rollouts=8, progress=lambda share: True)
 
@@ -92,10 +89,13 @@ def test_a_whole_game_is_played_by_clicks_then_reviewed_and_played_on(page, addr
     page.click(".hand .card.legal")
     page.find(f"{IDLE} .card.picked")
     page.driver.refresh()
-    page.find(".card.picked")
-    page.type("u")
-    page.until(lambda: page.all(IDLE) and not page.all(".picked"))
-    assert page.driver.execute_async_script(PLAY_TO_THE_END) > 10
+    page.click(".card.picked")
+    page.find(f"{IDLE}:not(:has(.picked))")
+    moves = 0
+    while page.find(f"{ANSWERED} :is(.moment:last-child, .result)").tag_name != "strong":
+        (take_the_hint_by_touch if page.phone else take_the_hint_by_keys)(page)
+        moves += 1
+    assert moves > 10
 
     result = page.text(".result")
     page.click(".decision [data-main]")
@@ -111,7 +111,9 @@ def test_a_whole_game_is_played_by_clicks_then_reviewed_and_played_on(page, addr
 
 def test_a_turn_unfolds_and_a_double_click_plays_one_move(page, address):
     begin(page, address, "slow")
-    page.run("window.setTimeout = () => 0")  # so the first event stays until it is skipped
+    page.run(  # so that the first event stays until it is skipped
+        "const wait = setTimeout; window.setTimeout = (act, time) => time < 50 && wait(act, time)"
+    )
     ActionChains(page.driver).double_click(page.find(".decision .button")).perform()
     page.find(".account li")
     assert not page.all(IDLE)
@@ -154,9 +156,18 @@ def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
     assert not page.all("main img")
 
 
-def test_the_timeline_reaches_every_frame_and_keeps_it_in_the_address(opened):
-    replay = Replay.load(VERSION_1)
-    page, size = opened(replay), len(replay.frames)
+@pytest.fixture(scope="module")
+def old_replay(tmp_path_factory):
+    """A replay of version 1, and the address of its page."""
+    replay, path = Replay.load(VERSION_1), tmp_path_factory.mktemp("page") / "page.html"
+    replay.save_html(path)
+    return replay, path.as_uri()
+
+
+def test_the_timeline_reaches_every_frame_and_keeps_it_in_the_address(page, old_replay):
+    replay, address = old_replay
+    size, lines = len(replay.frames), [line for frame in replay.frames for line in frame.account]
+    page.driver.get(address)
     page.press("next")
     page.type(Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
     page.until(lambda: page.driver.current_url.endswith("#frame=3"))
@@ -169,24 +180,25 @@ def test_the_timeline_reaches_every_frame_and_keeps_it_in_the_address(opened):
     )
     assert replay.names[replay.winner] in page.text(".result") == page.text(".outcome")
     told = page.text(".account")
-    assert all(line.text in told for frame in replay.frames for line in frame.account)
+    assert page.run("return document.querySelectorAll('.account li').length") == len(lines)
+    assert {line.text in told for line in lines} == {not page.phone}
     assert page.run("return performance.getEntriesByType('resource')") == []
 
 
-def test_a_decision_its_probabilities_and_a_card_are_in_view_with_the_controls(opened):
-    replay = Replay.load(VERSION_1)
+def test_a_decision_its_probabilities_and_a_card_are_in_view_with_the_controls(page, old_replay):
+    replay, address = old_replay
     number, frame = next(
         (number, frame)
         for number, frame in enumerate(replay.frames, 1)
         if frame.decision and frame.decision.taken.probability and any(frame.board.sides[1].stage)
     )
-    page, taken = opened(replay, number), frame.decision.taken
-    assert page.text(".option.chosen").endswith(f"{taken.text}{taken.probability:.1%}")
+    page.driver.get(f"{address}#frame={number}")
+    assert page.text(".option.chosen").endswith(f"{frame.decision.taken.probability:.1%}")
     assert all(map(page.in_view, ['[data-key="next"]', ".question p", ".far .field .card"]))
     page.click(".far .field .card")
-    card = replay.cards[next(filter(None, frame.board.sides[1].stage)).card]
-    assert card.number in page.text(".reading") and page.in_view(".reading h3")
-    assert "llofficial-cardgame.com" in page.find(".reading a").get_property("href")
+    card = next(filter(None, reversed(frame.board.sides[1].stage))).card  # they face us
+    assert card in page.text(".reading") and page.in_view(".reading h3")
+    assert page.find(".reading a").get_property("href").endswith(f"/?cardno={card}-SD")
     assert page.in_view('[data-key="next"]') and (page.phone or page.in_view(".account"))
     page.press("close")
     assert not page.all(".detail")

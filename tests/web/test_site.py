@@ -118,6 +118,18 @@ def test_undo_and_a_restart_give_back_the_same_table(client, tmp_path):
     assert len(states[-1]["account"]) > len(state["account"]) and not state["can_undo"]
 
 
+def test_any_pick_is_put_back_and_the_others_stay(client):
+    path, state = begin(client, first="you")
+    for _ in range(3):
+        state = ok(change(client, path, state))
+    first, *others = picked = state["decision"]["question"]["picked"]
+    unpick = {"revision": state["revision"], "card": "PL!S-sd1-001"}
+    assert client.post(f"{path}/unpick", json=unpick).status_code == 409
+    assert ok(client.get(path))["decision"]["question"]["picked"] == picked
+    state = ok(client.post(f"{path}/unpick", json=unpick | {"card": first}))
+    assert state["decision"]["question"]["picked"] == others
+
+
 def test_a_conceded_game_is_reviewed_and_played_on(client, tmp_path):
     path, state = begin(client, first="you")
     for _ in range(3):
@@ -306,6 +318,8 @@ def test_cards_come_with_the_users_pictures_and_are_searched(tmp_path):
     assert (printings[HONOKA], printings["LL-bp1-001"]) == (f"{HONOKA}-SD", "LL-bp1-001-R＋")
     assert client.get(ADDRESS + honoka["picture"]).content == b"picture"
     assert ok(client.get("/cards/search?text=穂乃果 sd1&cost=11&group=")) == [HONOKA]
+    by_ability = "/cards/search?text=成功ライブ ブレード&cost=11"
+    assert HONOKA in ok(client.get(by_ability, headers=JAPANESE)) and not ok(client.get(by_ability))
 
 
 def test_serve_names_a_bad_option_before_it_listens(tmp_path, capsys):

@@ -104,14 +104,12 @@ class SideDrawing {
 
   section(near) {
     const { side, spotlight, game } = this;
+    const stage = side.stage.map((face, area) => this.tile(face, "stage", AREAS[area]));
     const lit = spotlight && spotlight.player !== this.player;
     return make(
       `section.side.${near ? "near" : "far"}`,
-      make(
-        "div.field",
-        side.stage.map((face, area) => this.tile(face, "stage", AREAS[area])),
-        this.liveZone(),
-      ),
+      // One player's left faces the other's right (4.5.7.1).
+      make("div.field", near ? stage : stage.reverse(), this.liveZone()),
       this.standing(),
       (near || game.bothHands) &&
         make("div.hand", { "data-key": `${this.player} hand` }, this.tiles("hand")),

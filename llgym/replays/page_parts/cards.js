@@ -30,7 +30,7 @@ function yellIcons(card) {
   return each.length > 0 && make("span.yell", { title: say("stat.yell") }, each.map(icon));
 }
 
-export const groupColour = (card) => GROUP_COLOURS.get(card.groups[0]) ?? "#6b6488";
+export const groupColour = (group) => GROUP_COLOURS.get(group) ?? "#6b6488";
 
 export function cardTile(card, face) {
   const values = valuesOf(card, face);
@@ -42,7 +42,7 @@ export function cardTile(card, face) {
   ];
   const tile = make(
     "button.card",
-    { type: "button", style: { "--group": groupColour(card) } },
+    { type: "button", style: { "--group": groupColour(card.groups[0]) } },
     card.picture && make("img", { src: card.picture, alt: "", loading: "lazy" }),
     make(
       "span.head",
@@ -51,7 +51,7 @@ export function cardTile(card, face) {
       yellIcons(card),
     ),
     make("span.name", card.name),
-    make("span.script", { "aria-hidden": "true" }, card.text ?? card.abilities.join(" / ")),
+    make("span.script", { "aria-hidden": "true" }, card.text ?? card.abilities.join("\n")),
     make(
       "span.states",
       states.filter(Boolean).map((state) => make("span", state)),
@@ -87,7 +87,8 @@ export function cardDetail(card, face, cards) {
     "div.detail",
     card.picture && make("img", { src: card.picture, alt: "" }),
     make("h3", badge(card, values), card.name),
-    make("p.faint", [card.number, ...otherNames, ...card.teams].join(" · ")),
+    card.text && make("p.ability.own", card.text),
+    card.abilities.map((script) => make("p.ability", script)),
     make(
       "p.facts",
       fact(card.kind === "live" ? "needs" : "hearts", icons(values.hearts)),
@@ -95,8 +96,7 @@ export function cardDetail(card, face, cards) {
       Object.keys(card.yell).length > 0 && fact("yell", icons(card.yell)),
       card.points > 0 && fact("points", card.points),
     ),
-    card.text && make("p.ability.own", card.text),
-    card.abilities.map((script) => make("p.ability", script)),
+    make("p.faint", [card.number, ...otherNames, ...card.teams].join(" · ")),
     card.unscripted && make("p.problem", say("card.unscripted")),
     values.under?.map((number) =>
       make("p", say("card.under_it", { name: cards.get(number).name, number })),

@@ -21,7 +21,10 @@ export function winGraph(moves, replay, near, goTo) {
     .map((move) => {
       const [left, top] = place(move);
       const title = `${replay.names[move.player]}: ${markText(move)}`;
-      const style = { left: `${left}%`, top: `clamp(9px, ${top}%, 100% - 9px)` };
+      const style = {
+        left: `clamp(11px, ${left}%, 100% - 11px)`,
+        top: `clamp(9px, ${top}%, 100% - 9px)`,
+      };
       const attributes = { title, "aria-label": title, style, onclick: () => goTo(move.frame) };
       return make(
         `button.sign.${move.player === near ? "near" : "far"}`,

@@ -12,6 +12,7 @@ export class Table {
   constructor(game, tabs = ["decision", "account"]) {
     this.game = game;
     this.board = make("div.board");
+    this.tray = make("div.tray");
     this.dock = make("div.dock");
     this.reading = make("section.reading", { "aria-label": say("panel.card") });
     this.parts = Object.fromEntries(
@@ -20,7 +21,13 @@ export class Table {
     this.tabs = make("nav.tabs");
     this.panel = make("aside.panel", this.tabs, Object.values(this.parts), this.reading);
     this.announcer = make("p.unseen", { "aria-live": "polite" });
-    this.root = make("div.table", this.board, this.dock, this.panel, this.announcer);
+    this.root = make("div.table", this.board, this.tray, this.panel, this.dock, this.announcer);
+    // Safari calls every click a mouse's, but tells the truth when the pointer goes down.
+    this.root.onpointerdown = (event) => (this.pointer = event.pointerType);
+    // On a narrow screen an open card would hide the button that the keyboard has reached.
+    this.parts.decision.addEventListener("focusin", ({ target }) => {
+      if (isNarrow() && target.matches(".button:focus-visible")) this.closeCard();
+    });
     this.openTab("decision");
   }
 
@@ -37,7 +44,7 @@ export class Table {
     );
   }
 
-  /** A card opens under the mouse, or at a click unless `wire` gives the tile another use. */
+  /** A card opens under the mouse or the focus, or at a click unless `wire` gives the tile another use. */
   showBoard(frame, wire, banner) {
     const wired = (node, spot, face) => {
       if (face) this.makeReadable(node, face.card, face);
@@ -48,11 +55,12 @@ export class Table {
 
   makeReadable(node, number, face) {
     node.onclick = () => this.read(number, face);
-    node.onpointermove = (event) => {
+    const reached = () => {
       const choosing = this.reading.querySelector(".actions .button");
-      if (event.pointerType === "mouse" && !choosing && this.open !== number && !isNarrow())
-        this.read(number, face);
+      if (!choosing && this.open !== (face ?? number)) this.read(number, face);
     };
+    node.onpointermove = (event) => event.pointerType === "mouse" && !isNarrow() && reached();
+    node.onfocus = () => node.matches(":focus-visible") && reached();
     return node;
   }
 
@@ -63,11 +71,11 @@ export class Table {
     redraw(
       this.reading,
       close,
-      make("div.actions", actions),
+      actions.length > 0 && make("div.actions", actions),
       cardDetail(cards.get(number), face, cards),
     );
     this.reading.scrollTop = 0;
-    this.open = number;
+    this.open = face ?? number;
   }
 
   closeCard() {
@@ -81,7 +89,7 @@ export class Table {
   }
 
   /** The question, beside the card that asks it. */
-  question({ prompt, question }, who = "") {
+  question({ prompt, question, asks = prompt, ability }, who = "") {
     const { cards } = this.game;
     const asking =
       question?.card && this.makeReadable(cardTile(cards.get(question.card)), question.card);
@@ -90,7 +98,12 @@ export class Table {
     return make(
       "div.question",
       asking,
-      make("div", make("p", who, prompt), picked && make("p.faint", `✓ ${picked}`)),
+      make(
+        "div",
+        make("p", who, asks),
+        picked && make("p.faint", `✓ ${picked}`),
+        ability && make("p.ability", ability),
+      ),
     );
   }
 

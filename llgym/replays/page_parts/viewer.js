@@ -55,7 +55,7 @@ export class Viewer {
       say(worst.length > 0 ? "review.method" : "review.flawless", review),
     );
     const points = ({ value, margin }, sign = "") =>
-      `${value < 0 ? "−" : sign}${Math.abs(100 * value).toFixed(0)} ±${(100 * margin).toFixed(0)}`;
+      `${value < 0 ? "−" : sign}${Math.abs(100 * value).toFixed(0)}\u00a0±${(100 * margin).toFixed(0)}`;
     const totals = review.players.map(({ given_up, luck }, player) =>
       make(
         "p",

@@ -28,8 +28,24 @@ export function agentSelect(name, agents, chosen = "champion") {
   );
 }
 
-export function deckChoices(decks) {
-  const legal = (list) => list.filter((deck) => !deck.problems).map((deck) => [deck.id, deck.name]);
+/** A deck's groups with their copies, the commonest first. A card goes by its first group. */
+export function groupsOf(deck, { cards, filters }) {
+  const groups = new Map();
+  for (const [number, copies] of Object.entries(deck.cards)) {
+    const group = cards.get(number)?.groups[0];
+    if (group) groups.set(group, (groups.get(group) ?? 0) + copies);
+  }
+  return [...groups]
+    .sort((a, b) => b[1] - a[1])
+    .map(([group, copies]) => ({ group, copies, name: filters.group[group] }));
+}
+
+export function deckChoices(decks, setting) {
+  const choice = (deck) => [
+    deck.id,
+    [deck.name, groupsOf(deck, setting)[0]?.name].filter(Boolean).join(" · "),
+  ];
+  const legal = (list) => list.filter((deck) => !deck.problems).map(choice);
   return [
     [say("decks.own"), legal(decks.own)],
     [say("decks.shipped"), legal(decks.shipped)],

@@ -60,6 +60,7 @@ class DeckEditor {
     redraw(this.totals, deckTotals(this));
     redraw(this.ways, this.actions());
     redraw(this.panes.list, deckList(this));
+    this.analysis.changed();
     if (this.search) this.search.show();
   }
 
@@ -80,7 +81,7 @@ class DeckEditor {
       }),
       button(
         "copy",
-        say("decks.copy"),
+        say(deck.own ? "decks.duplicate" : "decks.copy"),
         oneAtATime(() => createDeck(say("decks.copy_of", deck), deck.cards)),
       ),
       button("export", say("decks.export"), () =>

@@ -50,12 +50,10 @@ function curve(members) {
       make("b", cost),
     );
   return (
-    members.length > 0 &&
-    make(
-      "ol.curve",
-      { "aria-label": say("decks.curve"), title: say("decks.curve") },
-      [...byCost].map(column),
-    )
+    members.length > 0 && [
+      make("p.faint", say("decks.curve")),
+      make("ol.curve", [...byCost].map(column)),
+    ]
   );
 }
 

@@ -1,5 +1,5 @@
 // The list of decks, and importing one.
-import { fileButton, form, goTo, MAIN, oneAtATime, submitButton } from "./controls.js";
+import { fileButton, form, goTo, groupsOf, MAIN, oneAtATime, submitButton } from "./controls.js";
 import { groupColour } from "./parts/cards.js";
 import { openDialog } from "./parts/dialogs.js";
 import { button, make } from "./parts/dom.js";
@@ -38,13 +38,10 @@ export function legality({ problems, points }, limits) {
     : make("b.fine", `✓ ${say("decks.legal")}`);
 }
 
-function deckBox(deck, { cards, limits }) {
+function deckBox(deck, setting) {
+  const { cards, limits } = setting;
   const entries = Object.entries(deck.cards).filter(([number]) => cards.has(number));
-  const shares = new Map();
-  for (const [number, copies] of entries) {
-    const colour = groupColour(cards.get(number));
-    shares.set(colour, (shares.get(colour) ?? 0) + copies);
-  }
+  const groups = groupsOf(deck, setting);
   const lives = entries
     .filter(([number]) => cards.get(number).kind === "live")
     .sort((a, b) => b[1] - a[1]);
@@ -53,11 +50,12 @@ function deckBox(deck, { cards, limits }) {
     { href: `#/deck/${deck.id}` },
     make(
       "span.band",
-      [...shares].map(([colour, copies]) =>
-        make("span", { style: { background: colour, flex: copies } }),
+      groups.map(({ group, copies }) =>
+        make("span", { style: { background: groupColour(group), flex: copies } }),
       ),
     ),
     make("h3", deck.name || say("decks.untitled")),
+    make("p.faint", groups.map(({ name }) => name).join(" · ")),
     make(
       "p.faint",
       lives

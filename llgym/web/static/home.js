@@ -22,7 +22,7 @@ import { call, get, post, upload } from "./server.js";
 function newGameForm(setting, decks, chosenDeck) {
   const last = remembered("new_game", { deck: "muse", opponent_deck: "aqours" });
   const choices = [
-    ...deckChoices(decks),
+    ...deckChoices(decks, setting),
     [say("decks.fresh"), decks.fresh.map((name) => [name, say(`decks.${name}`)])],
   ];
   const field = (name, control) => labelled(say(`home.${name}`), control);

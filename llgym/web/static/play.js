@@ -29,6 +29,7 @@ const PAUSES = {
   failure: 2400,
 };
 const OWN_MOVE = 120;
+const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
 class Play {
   constructor(setting, id, state) {
@@ -49,8 +50,9 @@ class Play {
     const { table, state } = this;
     table.closeCard();
     table.showAccount(state.account, this.fresh);
-    this.choosing =
-      state.decision && new Choosing(table, state, (action) => this.send("move", { action }));
+    const answer = ({ kind, id, card }) =>
+      kind === "unpick" ? this.send("unpick", { card }) : this.send("move", { action: id });
+    this.choosing = state.decision && new Choosing(table, state, answer);
     if (this.choosing) this.choosing.show();
     else this.showEnd();
     table.parts.decision.scrollTop = 0;
@@ -64,6 +66,7 @@ class Play {
       link(`#/review/${this.id}`, say("play.review"), MAIN),
       link("#/", say("play.new_game")),
     ];
+    redraw(table.tray);
     table.showBoard(state, () => {}, make("strong.result", result));
     redraw(table.parts.decision, table.question({ prompt: result }), make("div.actions", ways));
   }
@@ -85,7 +88,9 @@ class Play {
         button("undo", `↶ ${say("play.undo")}`, (event) => event.detail > 1 || this.send("undo"), {
           disabled: off || !state.can_undo,
         }),
-        button("hint", `★ ${say("play.hint")}`, () => this.hint(), { disabled: off }),
+        button("hint", `★ ${say("play.hint")}`, (event) => this.hint(event.detail === 0), {
+          disabled: off,
+        }),
         make("span.spacer"),
         button("settings", say("play.settings"), () => this.openSettings()),
         button("concede", say("play.concede"), concede, { disabled: off }),
@@ -96,7 +101,7 @@ class Play {
   /** A refusal brings the game as the server has it. */
   async send(change, values = {}) {
     if (this.busy) return;
-    const byKeyboard = document.activeElement.matches(":focus-visible");
+    const focused = this.root.querySelector(":focus-visible");
     this.busy = true;
     this.choosing = null;
     this.showControls();
@@ -116,9 +121,17 @@ class Play {
       this.busy = false;
       this.table.openTab("decision");
       this.shown();
-      if (byKeyboard && document.activeElement === document.body)
-        this.root.querySelector(".card.legal, .decision .button")?.focus();
+      if (focused) this.refocus(focused.dataset.key);
     }
+  }
+
+  /** The keyboard stays on Undo, or among the cards that are being picked. */
+  refocus(key) {
+    const stays = key === "undo" || this.state.decision?.question.picked;
+    const same = stays && this.root.querySelector(`[data-key="${key}"]:enabled`);
+    if (same) same.focus();
+    else if (this.choosing) this.choosing.focusFirst();
+    else this.table.parts.decision.querySelector(".button").focus();
   }
 
   async unfold({ beats, account, you }) {
@@ -129,6 +142,7 @@ class Play {
     let onTable = new Set(this.shownCards(this.state.board));
     this.root.style.setProperty("--pace", pace);
     table.closeCard();
+    redraw(table.tray);
     redraw(
       table.parts.decision,
       make("div.question", latest),
@@ -157,7 +171,7 @@ class Play {
     );
   }
 
-  async hint() {
+  async hint(byKeyboard) {
     const { choosing } = this;
     if (!choosing) return;
     try {
@@ -172,6 +186,8 @@ class Play {
     this.table.closeCard();
     this.table.openTab("decision");
     choosing.deselect();
+    if (byKeyboard) choosing.focusFirst();
+    this.table.parts.decision.querySelector(".hints").scrollIntoView({ block: "nearest" });
   }
 
   openSettings() {
@@ -200,10 +216,11 @@ class Play {
   onKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("dialog")) return;
     // A key that is held down would answer one decision after another.
-    if (event.repeat && event.key !== "Tab") return event.preventDefault();
+    if (event.repeat && event.key !== "Tab" && !ARROWS[event.key]) return event.preventDefault();
     if (event.key === "Escape") this.table.dismissCard();
     else if (event.key === " " && this.busy) this.skip?.(true);
-    else if (event.key === "h") this.hint();
+    else if (event.key === "h") this.hint(true);
+    else if (ARROWS[event.key]) this.choosing?.focusNext(ARROWS[event.key]);
     else if (event.key === "u" && this.state.can_undo) this.send("undo");
   }
 }
