@@ -11,6 +11,7 @@ from llgym.engine.batch import Command
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import GameState, Step
 from llgym.game.game import Game
+from llgym.game.seals import sealed
 
 
 def is_player(given: Any) -> bool:
@@ -71,7 +72,7 @@ class AdaptedAgent(Agent):
             observed = batch.observations[:count].copy(), batch.masks[:count].copy()
             chosen = player(*observed, **self._keywords(records))
         elif hasattr(player, "act_batch"):
-            chosen = player.act_batch(records)
+            chosen = player.act_batch(sealed(records, self._backend))
         else:
             return self._ask_for_each(player, records)
         return checked_actions(np.asarray(chosen), count)

@@ -15,7 +15,7 @@ from llgym.engine.rules.decisions import is_legal
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, GameState, Status
 from llgym.game.actions import Action, describe_action
 from llgym.game.game import Game
-from llgym.game.seals import opened
+from llgym.game.seals import opened, sealed
 from llgym.game.seeds import checked_seed
 
 __all__ = ["Agent"]
@@ -52,7 +52,15 @@ class Agent:
             raise ValueError(
                 f"expected uint8 records of shape (n, {GAME_BYTES}), as snapshot() gives"
             )
-        records = opened(records)
+        return self._act_on(opened(records, self._backend))
+
+    def _answer(self, records: np.ndarray) -> Any:
+        """`act_batch` for rows of our own, which are sealed only if a user's code will see them."""
+        if type(self).act_batch is Agent.act_batch:
+            return self._act_on(records)
+        return self.act_batch(sealed(records, self._backend))
+
+    def _act_on(self, records: np.ndarray) -> np.ndarray:
         actions = np.zeros(len(records), np.int64)
         playing = column(records, "status") == Status.PLAYING
         if playing.any():
@@ -96,7 +104,7 @@ class Agent:
         """An action for each game, none of them finished. `keys` are 63 random bits a game."""
         if type(self).act_batch is Agent.act_batch:
             raise NotImplementedError("Agent has no way of its own to choose an action")
-        return self.act_batch(records)
+        return self._answer(records)
 
     def _keys(self, records: np.ndarray) -> np.ndarray:
         return np.array([self._key(row) for row in records])
@@ -110,7 +118,8 @@ class Agent:
 
     def _ask_for_each(self, player: Any, records: np.ndarray) -> np.ndarray:
         """What `player.act` answers, given a copy of each game."""
-        chosen = (player.act(Game.from_bytes(row.tobytes(), self._backend_name)) for row in records)
+        engine = backend_class(self._backend_name)
+        chosen = (player.act(Game._of(row, engine)) for row in records)
         ids = np.array([getattr(action, "id", action) for action in chosen])
         return checked_actions(ids, len(records))
 

@@ -14,16 +14,15 @@ from llgym.backends import Backend, CompiledPolicy, backend_class
 from llgym.backends.base import RANDOM, checked_actions
 from llgym.backends.cpu.workers import usable_cores
 from llgym.backends.scratch import scratch_batch
-from llgym.cards.card import Card
-from llgym.cards.linker import added_cards, adopt_cards
 from llgym.core.primitives import LOW_63
 from llgym.decks.choices import DeckChoice, guessed_list
 from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Status
 from llgym.game.game import Game, observed_size
-from llgym.game.seals import opened, record_version, seal
+from llgym.game.seals import PickleHeader, open_pickle, opened, pickle_header, sealed
 from llgym.game.seeds import engine_seed
+from llgym.threads import Guard, one_thread
 
 LONGEST_PLAY_OUT = 10_000  # decisions, since two players who only pass would never finish
 # Games go through the backend so many at a time: on a CPU, few enough to stay in its caches.
@@ -34,12 +33,13 @@ _PLAYING = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
 class GameBatch:
     """Copies of some `Game`s, or of the rows of a snapshot. Its arrays are NumPy's on any backend.
 
-    A game that has finished stays as it is. A call that is refused changes no game.
+    A game that has finished stays as it is. A call that is refused changes no game. A call
+    that reads waits for another thread's call, and one that writes raises.
     """
 
     def __init__(self, games: Iterable[Game] | np.ndarray, backend: str | None = None) -> None:
-        self._backend = backend_class(backend)
-        self._records = _records_of(games)
+        self._backend, self._guard = backend_class(backend), Guard()
+        self._records = _records_of(games, self._backend)
 
     def __len__(self) -> int:
         return len(self._records)
@@ -51,14 +51,16 @@ class GameBatch:
     def __getitem__(self, rows: Any) -> "Game | GameBatch":
         """A copy of one game, or a batch of copies: for a slice, indices or a mask of bools."""
         picked = self._rows(rows)
-        if picked.ndim:
-            return self._with(self._records[picked])
-        return Game._of(self._records[picked], self._backend)
+        with self._guard:
+            if picked.ndim:
+                return self._with(self._records[picked])
+            return Game._of(self._records[picked], self._backend)
 
+    @one_thread
     def __setitem__(self, rows: Any, games: "Game | Iterable[Game] | np.ndarray") -> None:
         """Put copies of these games in some rows. One game fills them all."""
         picked = np.atleast_1d(self._rows(rows))
-        records = _records_of([games] if isinstance(games, Game) else games)
+        records = _records_of([games] if isinstance(games, Game) else games, self._backend)
         if len(records) not in (1, len(picked)):
             raise ValueError(f"expected 1 or {len(picked)} games, not {len(records)}")
         self._records[picked] = records
@@ -81,12 +83,14 @@ class GameBatch:
 
     def snapshot(self) -> np.ndarray:
         """A copy of the games' records, as an agent's `act_batch` and `envs.restore` take them."""
-        return seal(self._records.copy())
+        with self._guard:
+            return sealed(self._records, self._backend)
 
     def action_masks(self) -> np.ndarray:
         """1 for each legal action, as int8. A finished game offers only action 0."""
         return legal_masks(self._records).view(np.int8)
 
+    @one_thread
     def step(self, actions: Any) -> None:
         """Take an action in each game. A finished game, or one that is given -1, waits."""
         chosen = checked_actions(_on_host(actions), len(self))
@@ -108,7 +112,8 @@ class GameBatch:
         seen = np.empty((len(self), observed_size(obs_mode, obs_dtype)), obs_dtype)
         inputs = {"players": self._players(players)}
         for part, batch in self._chunks(len(self), inputs, obs_mode=obs_mode, obs_dtype=obs_dtype):
-            batch.run_over(Command.OBSERVE, self._records[part])
+            with self._guard:
+                batch.run_over(Command.OBSERVE, self._records[part])
             seen[part] = batch.to_host(batch.observations[: part.stop - part.start])
         return seen
 
@@ -121,8 +126,10 @@ class GameBatch:
         """
         listed = guessed_list(opponent_deck)
         inputs = {"players": self._players(players), "seeds": self._seeds(seeds)}
-        return self._with(self._run(Command.REDEAL, None, inputs, guessed_list=listed))
+        with self._guard:
+            return self._with(self._run(Command.REDEAL, None, inputs, guessed_list=listed))
 
+    @one_thread
     def play_out(self, agents: Any = "heuristic") -> np.ndarray:
         """Play every game to its end, by one agent or by a pair, and return the winners."""
         pair = list(agents) if isinstance(agents, tuple | list) else [agents]
@@ -145,18 +152,16 @@ class GameBatch:
     def __copy__(self) -> "GameBatch":
         return self[:]
 
-    def __getstate__(self) -> tuple[str, list[Card], np.ndarray, type[Backend]]:
-        return record_version(), added_cards(), self._records, self._backend
+    def __getstate__(self) -> tuple[PickleHeader, np.ndarray, type[Backend]]:
+        return pickle_header(self._records), self._records, self._backend
 
-    def __setstate__(self, saved: tuple[str, list[Card], np.ndarray, type[Backend]]) -> None:
-        adopt_cards(saved[1])
-        if saved[0] != record_version():
-            raise ValueError("this GameBatch was pickled by another release, or with other cards")
-        self._records, self._backend = saved[2:]
+    def __setstate__(self, saved: tuple[PickleHeader, np.ndarray, type[Backend]]) -> None:
+        open_pickle("GameBatch", *saved[:2])
+        self._records, self._backend, self._guard = saved[1], saved[2], Guard()
 
     def _with(self, records: np.ndarray) -> "GameBatch":
         games = object.__new__(GameBatch)
-        games._records, games._backend = records, self._backend
+        games._records, games._backend, games._guard = records, self._backend, Guard()
         return games
 
     def _rows(self, rows: Any) -> np.ndarray:
@@ -203,7 +208,7 @@ class GameBatch:
             actions = np.full(len(self), NO_ACTION)
             for seat, player in enumerate(players):
                 if (asked := playing & (self.to_move == seat)).any():
-                    chosen = player.act_batch(records[asked])
+                    chosen = player._answer(records[asked])
                     actions[asked] = legal_actions(player, records[asked], chosen)
             self.step(actions)
             episode_column(records, "steps")[playing] += 1  # so that no draw is repeated
@@ -245,9 +250,9 @@ def _on_host(values: Any) -> np.ndarray:
     return np.asarray(values)
 
 
-def _records_of(games: Any) -> np.ndarray:
+def _records_of(games: Any, backend: type[Backend]) -> np.ndarray:
     if isinstance(games, GameBatch):
-        return games._records.copy()
+        return games[:]._records
     if not hasattr(games, "shape") and isinstance(games, Iterable):
         listed = list(games)
         for index, game in enumerate(listed):
@@ -261,7 +266,7 @@ def _records_of(games: Any) -> np.ndarray:
             f"expected a list of Games, or uint8 records of shape (n, {GAME_BYTES}) "
             "as snapshot() gives"
         )
-    return opened(records)
+    return opened(records, backend)
 
 
 def _seat_of(given: Any, player: Agent) -> CompiledPolicy | None:

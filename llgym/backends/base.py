@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from llgym.backends.faults import EngineError, EngineWarning, callers_error, cause_of
+from llgym.backends.seal_keys import seal_keys
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Ids, Tables
 from llgym.core.deck_tables import CONSTRUCTED
@@ -36,6 +37,7 @@ from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.policies.renumbering import Guess
 from llgym.engine.policies.seats import Policy, Seat
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
+from llgym.pickling import Checksummed, checksum, verify
 from llgym.warning import warn_caller
 
 STREAMED_BYTES = 16 << 20
@@ -44,7 +46,7 @@ _NO_BYTES = np.zeros(0, np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
-class CompiledPolicy:
+class CompiledPolicy(Checksummed):
     """A player that runs inside the engine: what a backend makes a `Seat` from."""
 
     code: int  # a `Policy`
@@ -75,7 +77,7 @@ _POLICY_OF_OPPONENT = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Checksummed):
     """How a batch plays. Codes are those of `llgym.engine.batch`.
 
     Player 0 has the first of `seats` and player 1 the last, until a backend's `seating` is changed.
@@ -103,6 +105,7 @@ class Settings:
     seats: tuple[CompiledPolicy, ...] = ()
     guessed_list: Ids = ()  # what REDEAL gives the viewer's opponent; () keeps the true list
     forgiving: bool = False  # a game that cannot go on gives an `EngineWarning`, not an error
+    seal_keys: np.ndarray = field(default_factory=seal_keys, repr=False, compare=False)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Settings":
         return self
@@ -165,6 +168,7 @@ class Backend(ABC):
         scales, patterns = _scale_patterns(settings.obs_mode)
         constants = {
             "tables": settings.tables,
+            "seal_keys": settings.seal_keys,
             "seats": self._seat_table(seats),
             "scales": scales,
             "patterns": patterns,
@@ -174,6 +178,7 @@ class Backend(ABC):
         }
         self._constants = {name: self.from_host(array) for name, array in constants.items()}
         self.batch = self._describe()
+        self._rows = ctypes.c_int64.from_buffer(self.batch, Batch.rows.offset)  # type: ignore[attr-defined]
 
     @classmethod  # noqa: B027
     def check_available(cls) -> None:
@@ -196,6 +201,11 @@ class Backend(ABC):
         if not self.on_host:
             self.raise_faults()
         records[:] = self.to_host(self.games[:count])
+
+    def run_on_rows(self, command: int, rows: Any) -> None:
+        """SEAL or CHECK contiguous records in this backend's memory, at most one for each game."""
+        self._rows.value = self.address(rows)
+        self.run(command, 0, len(rows))
 
     def play(self, command: int, start: int = 0, stop: int | None = None) -> None:
         """`run` an env's STEP, REPLY or RESET, so that a recorder or a picture can follow it."""
@@ -260,14 +270,16 @@ class Backend(ABC):
             "settings": self.settings,
             "num_games": self.num_games,
             "buffers": buffers,
-            "sizes": _RECORD_SIZES,
+            "checksum": checksum(_RECORD_SIZES, self.num_games, *buffers, *buffers.values()),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state.get("sizes") != _RECORD_SIZES:
-            raise ValueError("this env was pickled by another release")
+        buffers = state["buffers"]
+        verify(
+            state.get("checksum"), _RECORD_SIZES, state["num_games"], *buffers, *buffers.values()
+        )
         type(self).__init__(self, state["settings"], state["num_games"])
-        for name, array in state["buffers"].items():
+        for name, array in buffers.items():
             self.buffers[name][...] = self.from_host(array)
 
     def _shapes(self) -> dict[str, tuple[tuple[int, ...], Any]]:
@@ -317,7 +329,7 @@ class Backend(ABC):
         settings = self.settings
         batch = Batch()
         pointer_types = {entry[0]: entry[1] for entry in Batch._fields_}
-        for name, array in (self.buffers | self._constants).items():
+        for name, array in (self.buffers | self._constants | {"rows": self.games}).items():
             setattr(batch, name, ctypes.cast(self.address(array), pointer_types[name]))  # type: ignore[type-var]
         batch.pool_members, batch.pool_lives = map(len, settings.pool)
         batch.scenario_count = len(settings.scenarios)

@@ -165,5 +165,8 @@ def _check_search_commands(pair: _Pair) -> None:
     if pair.case.settings.opponent not in (Opponent.SOLITAIRE, Opponent.CALLABLE):
         pair.run(Command.ROLLOUT, 1, 2)
     pair.run(Command.DEAL, 0, 2)
+    pair.run(Command.SEAL, 0, 1)
+    pair.run(Command.CHECK, 0, 2)
+    pair.write("selected", True)
     pair.run(Command.ADOPT, 0, 2)
     pair.run(Command.OBSERVE, 0, 2)

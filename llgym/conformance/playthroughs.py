@@ -93,7 +93,7 @@ def _lines(backend: type[Backend], playthrough: Playthrough) -> Iterator[str]:
     batch.run(Command.RESET)
     heading, decisions = "", 0
     last_seen = np.zeros((2, LAYOUTS[obs_mode].size), np.uint8)
-    while not (game := Game.from_bytes(batch.to_host(batch.games)[0], "python")).done:
+    while not (game := Game._of(batch.to_host(batch.games)[0], PythonBackend)).done:
         if heading != (heading := f"turn {game.turn}, {game.phase}"):
             yield f"# {heading}"
         decisions += 1

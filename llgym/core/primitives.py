@@ -95,6 +95,14 @@ def copy_bytes(target: int, source: int, size: int) -> None:
     ctypes.memmove(target, source, size)
 
 
+def weighted_sum(values: int, masks: int, weights: int, size: int) -> int:
+    """The sum of `(value & mask) * weight` over the int32s at these addresses, 8 at a time."""
+    value, mask, weight = (
+        np.asarray((ctypes.c_int32 * size).from_address(at)) for at in (values, masks, weights)
+    )
+    return int((value & mask) @ weight.astype(np.int64))
+
+
 def add_8_lanes(target: int, one: int, other: int) -> None:
     """Write the sums of 8 pairs of signed bytes, each held to 0 to 127."""
     lanes = ctypes.c_int8 * 8

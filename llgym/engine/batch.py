@@ -24,6 +24,7 @@ from llgym.core.records import (
 )
 from llgym.engine.policies.renumbering import Guess
 from llgym.engine.policies.seats import Seat
+from llgym.engine.sealing import SealKeys
 from llgym.engine.state.record import GameState
 
 
@@ -43,8 +44,10 @@ class Command:
     INDEX = 9  # finish setting up a position, and run it to its first decision
     DETERMINIZE = 10  # for `players`, from `seeds`, as the `search` agent redeals
     ROLLOUT = 11  # take `actions` as ACT does, then have both players' seats play to the end
-    ADOPT = 12  # where `selected`: set `dealt` and the opponent for a game that was put in place
+    ADOPT = 12  # where `selected`: make a game that was put in place an episode of this batch
     REDEAL = 13  # the same as DETERMINIZE, but true to known groups and to any `guessed_list`
+    SEAL = 14  # seal each of `rows`
+    CHECK = 15  # mark as `selected` the `rows` whose seal fails, or that await the opponent
 
 
 @codes
@@ -128,6 +131,8 @@ class Batch(Record):
     games: Annotated[list[GameState], ctypes.POINTER(GameState)]
     tables: Annotated[list[Tables], ctypes.POINTER(Tables)]
     seats: Annotated[list[Seat], ctypes.POINTER(Seat)]
+    seal_keys: Annotated[list[SealKeys], ctypes.POINTER(SealKeys)]
+    rows: Annotated[list[GameState], ctypes.POINTER(GameState)]  # for SEAL and CHECK
 
     # One row per game.
     actions: I64Pointer

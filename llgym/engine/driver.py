@@ -15,7 +15,7 @@ from llgym.core.primitives import (
     spread_bits,
     zero_bytes,
 )
-from llgym.engine.batch import NO_ADVISER, Awaiting, Batch, Command
+from llgym.engine.batch import NO_ADVISER, Awaiting, Batch, Command, Opponent
 from llgym.engine.episodes import (
     SAMPLE_STREAM,
     adopt_game,
@@ -36,6 +36,7 @@ from llgym.engine.policies.worlds import redeal
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.rules.decisions import is_legal, legal_count, nth_legal
 from llgym.engine.rules.setup import index_cards
+from llgym.engine.sealing import STAMP_REGISTER, is_intact, stamp_of, sums_of
 from llgym.engine.state.chance import mix, roll
 from llgym.engine.state.record import ACTION_BLOCKS, ACTION_COUNT, BLOCK_SIZE, Fault
 
@@ -50,9 +51,24 @@ def sample_action(b: Batch, index: int) -> int:
 
 
 @rule
+def seal_or_check(b: Batch, index: int, command: int) -> None:
+    out_of_line()
+    g, keys = b.rows[index], b.seal_keys[0]
+    fetch(address_of(b.rows[index + 1]), 0, 16)
+    if command == Command.SEAL:
+        g.registers[STAMP_REGISTER], g.query_result = stamp_of(g, keys), sums_of(g, keys)
+    else:
+        awaits_opponent = b.opponent != Opponent.SELF and g.to_move != 0 and not g.status
+        b.selected[index] = int(awaits_opponent or not is_intact(g, keys))
+
+
+@rule
 def operate(b: Batch, index: int, command: int) -> None:
     """Carry out, on one game, a command that writes no observation."""
     out_of_line()
+    if command == Command.SEAL or command == Command.CHECK:
+        seal_or_check(b, index, command)
+        return
     g, db = b.games[index], b.tables[0]
     earlier_fault = g.fault
     if command == Command.SAMPLE:

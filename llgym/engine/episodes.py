@@ -7,6 +7,7 @@ from llgym.core.primitives import (
     address_of,
     copy_bytes,
     count,
+    fetch,
     inline,
     lowest,
     note,
@@ -38,6 +39,7 @@ from llgym.engine.rules.decisions import is_legal, nth_legal
 from llgym.engine.rules.deck_building import add_random_cards, construct_deck
 from llgym.engine.rules.invariants import is_sound
 from llgym.engine.rules.setup import clear_game, deal
+from llgym.engine.sealing import STAMP_REGISTER
 from llgym.engine.state.chance import mix, random_below, roll
 from llgym.engine.state.limits import fail
 from llgym.engine.state.packed import action_block, action_id
@@ -85,6 +87,17 @@ def seat_opponent(b: Batch, index: int) -> None:
 def adopt_game(b: Batch, index: int) -> None:
     """A deck counts as the first entry with the same cards, or else as the first fresh deck."""
     g = b.games[index]
+    later = b.games[index + 2]
+    fetch(address_of(later), 0, 4)
+    fetch(address_of(later.registers) + 8 * STAMP_REGISTER, 0, 1)
+    for player in range(2):
+        fetch(address_of(later.players[player].ids), 0, 3)
+    g.registers[STAMP_REGISTER] = g.query_result = g.episode.opening = 0
+    if not g.episode.first_turn:  # a game from a position counts its turns from now
+        g.episode.first_turn = g.turn
+    g.turn_limit = max(g.episode.first_turn + b.max_turns - 1, g.turn) if b.max_turns else 0
+    b.players[index] = g.to_move if b.opponent == Opponent.SELF else 0
+    b.illegal[index], b.played[index] = 0, NO_ACTION
     for player in range(2):
         lot = LOTS * index + Lot.DECK + player
         b.dealt[lot] = NOT_DEALT

@@ -93,7 +93,7 @@ class _Seated:
     def choose(self, rows: Any) -> Any:
         backend = self._backend
         if isinstance(self._player, Agent):
-            return self._player.act_batch(backend.to_host(backend.games[rows]))
+            return self._player._answer(backend.to_host(backend.games[rows]))
         return self._player(self._observe(rows), backend.masks[rows], **self._keywords(rows))
 
     def _observe(self, rows: Any) -> Any:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from llgym.cards.card import Card
-from llgym.cards.linker import added_cards, adopt_cards
+from llgym.backends import backend_class
 from llgym.checks import whole_number
 from llgym.core.primitives import LOW_63
 from llgym.engine.batch import Command, Outcome
@@ -17,7 +16,7 @@ from llgym.envs.options import Options
 from llgym.envs.replacements import ReplacementWatch
 from llgym.game.following import tap_of
 from llgym.game.game import Game
-from llgym.game.seals import record_version
+from llgym.game.seals import PickleHeader, open_pickle, pickle_header
 from llgym.game.seeds import engine_seed
 from llgym.game.telling import board_text
 from llgym.text.words import Words, default_language
@@ -51,13 +50,11 @@ class Runner:
         self.seeded = False
         self.ready = False
 
-    def __getstate__(self) -> tuple[str, dict[str, Any], list[Card]]:
-        return record_version(), vars(self), added_cards()
+    def __getstate__(self) -> tuple[PickleHeader, dict[str, Any]]:
+        return pickle_header(), vars(self)
 
-    def __setstate__(self, saved: tuple[str, dict[str, Any], list[Card]]) -> None:
-        adopt_cards(saved[2])
-        if saved[0] != record_version():
-            raise ValueError("this env was pickled by another release, or with other cards")
+    def __setstate__(self, saved: tuple[PickleHeader, dict[str, Any]]) -> None:
+        open_pickle("env", saved[0])
         vars(self).update(saved[1])
 
     def check_ready(self, reset: str = "reset") -> None:
@@ -130,7 +127,7 @@ class Runner:
         return self.backend.to_host(self.backend.games[index])
 
     def game(self, index: int) -> Game:
-        return Game.from_bytes(self.record(index).tobytes(), self._backend_name)
+        return Game._of(self.record(index), backend_class(self._backend_name))
 
     def render(self, index: int, viewer: int | None = None) -> Any:
         """One game as `viewer` sees it; by default, the player who was last observed."""
@@ -142,7 +139,7 @@ class Runner:
         if self.render_mode == "rgb_array":
             from llgym.render.picture import board_picture  # only pictures need Pillow
 
-            last_step = tap_of(self.backend).last_step(index, bytes(game))
+            last_step = tap_of(self.backend).last_step(index, bytes(game.state))
             return board_picture(game, viewer, last_step, words)
         frame = board_text(game, viewer, words)
         return print(frame) if self.render_mode == "human" else frame

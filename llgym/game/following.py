@@ -91,7 +91,7 @@ class Tap:
         moves: list[Move] = []
 
         def game() -> Game:
-            return Game.from_bytes(twin.games[0].tobytes(), "python")
+            return Game._of(twin.games[0], PythonBackend)
 
         def hear(what: int, player: int, slots: int, number: int, detail: int) -> None:
             if what in (Note.DECIDING, Note.ENDED):
@@ -120,7 +120,7 @@ class Tap:
         for call in self._last_steps[index]:
             made, left = self.retrace(index, call)
             moves += made
-        if left is None or bytes(left) != record:
+        if left is None or bytes(left.state) != record:
             return []
         episode = left.state.episode.number
         return [move for move in moves if move[0].state.episode.number == episode]

@@ -7,8 +7,6 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from llgym.backends import Backend, backend_class
-from llgym.cards.card import Card
-from llgym.cards.linker import added_cards, adopt_cards
 from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, guessed_list, pool_for
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
 from llgym.engine.observation.board import phase_of
@@ -24,11 +22,12 @@ from llgym.game.positions import (
 from llgym.game.positions.writer import PHASES
 from llgym.game.prompts import describe_prompt
 from llgym.game.recall import Recall
-from llgym.game.seals import KEEP_A_POSITION, opened_record, record_version, seal
+from llgym.game.seals import PickleHeader, open_pickle, opened_record, pickle_header, sealed
 from llgym.game.seeds import engine_seed
 from llgym.game.telling import board_text
+from llgym.threads import Guard, one_thread
 
-_Saved = tuple[str, list[Card], bytes, type[Backend], Recall | None]
+_Saved = tuple[PickleHeader, bytes, type[Backend], Recall | None]
 
 
 class Game:
@@ -70,7 +69,8 @@ class Game:
     @classmethod
     def from_bytes(cls, record: Any, backend: str | None = None) -> "Game":
         """A copy of `bytes(game)`, or of a row of a batch's games, from this release."""
-        return cls._of(opened_record(record), backend_class(backend))
+        engine = backend_class(backend)
+        return cls._of(opened_record(record, engine), engine)
 
     @classmethod
     def _of(cls, record: Any, backend: type[Backend]) -> "Game":
@@ -80,7 +80,7 @@ class Game:
 
     def _hold(self, record: Any, backend: type[Backend]) -> None:
         self._record = bytearray(memoryview(record))
-        self._backend = backend
+        self._backend, self._guard = backend, Guard()
         self.state = GameState.from_buffer(self._record)  # internal; it shows hidden cards too
         # Called after each step, with the game as it was and the action. A copy has none.
         self._listeners: list[Callable[[Game, int], None]] = []
@@ -123,6 +123,7 @@ class Game:
         mask[legal_ids(self.state)] = 1
         return mask
 
+    @one_thread
     def step(self, action: Action | SupportsIndex) -> None:
         """Take an action and run on to the next decision. An illegal one changes nothing."""
         chosen = operator.index(action)
@@ -204,7 +205,7 @@ class Game:
         return f"<Game at turn {self.turn}, {self.phase}, {standing}>"
 
     def __bytes__(self) -> bytes:
-        return seal(np.frombuffer(self._record, np.uint8)[None].copy()).tobytes()
+        return sealed(np.frombuffer(bytes(self._record), np.uint8)[None], self._backend).tobytes()
 
     def __copy__(self) -> "Game":
         return self.copy()
@@ -213,16 +214,13 @@ class Game:
         return self.copy()
 
     def __getstate__(self) -> _Saved:
-        return record_version(), added_cards(), bytes(self._record), self._backend, self._recall
+        record = bytes(self._record)
+        return pickle_header(record), record, self._backend, self._recall
 
     def __setstate__(self, saved: _Saved) -> None:
-        adopt_cards(saved[1])
-        if saved[0] != record_version():
-            raise ValueError(
-                f"this Game was pickled by another release, or with other cards; {KEEP_A_POSITION}"
-            )
-        self._hold(*saved[2:4])
-        self._recall = saved[4]
+        open_pickle("Game", *saved[:2])
+        self._hold(*saved[1:3])
+        self._recall = saved[3]
 
 
 def observed_size(obs_mode: str, obs_dtype: str) -> int:

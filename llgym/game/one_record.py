@@ -8,6 +8,7 @@ from llgym.backends import Backend
 from llgym.backends.scratch import scratch_batch
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Tables
+from llgym.engine.batch import Command
 
 
 def tables() -> Tables:
@@ -27,12 +28,13 @@ def run_on(
     The backend that is returned holds the outputs until this thread's next call.
     """
     batch = scratch_batch(backend, 1, max_turns=0, **settings)
-    row = np.frombuffer(record, np.uint8)
-    batch.games[0] = batch.from_host(row)
+    # Python's own copies are never cut short by another thread, as NumPy's can be.
+    batch.games[0] = batch.from_host(np.frombuffer(bytes(record), np.uint8))
     for name, value in (inputs or {}).items():
         batch.buffers[name][0] = value
     batch.run(command)
     if not batch.on_host:
         batch.raise_faults()
-    row[:] = batch.to_host(batch.games)[0]
+    if command != Command.OBSERVE:
+        record[:] = batch.to_host(batch.games).tobytes()
     return batch

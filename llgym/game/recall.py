@@ -13,6 +13,7 @@ import msgspec
 
 from llgym.engine.state.record import GameState
 from llgym.game.events import take_aloud
+from llgym.pickling import Checksummed
 from llgym.scene.events import Witness
 
 Observer = Callable[[bytearray, int], bytes]  # what a player sees of a record
@@ -30,8 +31,12 @@ class _Memory(NamedTuple):
     digest: bytes | None = None  # None where their past begins
     witness: Witness | None = None
 
+    def __repr__(self) -> str:
+        """What a pickle's checksum covers."""
+        return repr(self[:3])
 
-class Recall:
+
+class Recall(Checksummed):
     """The past of one state of a game. Its copies share it, and so the work of a key."""
 
     def __init__(self, memories: list[_Memory], moves: tuple[int | _Redeal, ...] = ()) -> None:

@@ -77,9 +77,9 @@ def test_the_cases_cover_every_setting_and_command():
     ]:
         assert values(field) == set(code_names(codes))
     assert values("obs_mode") == set(LAYOUTS)
-    # Pinning needs Linux, the tables are the cards themselves, and forgiving is done on the host.
+    # Pinning needs Linux, the tables and keys follow from the cards, and the host forgives.
     varied = {field.name for field in dataclasses.fields(Settings)}
-    varied -= {"thread_affinity_offset", "tables", "forgiving"}
+    varied -= {"thread_affinity_offset", "tables", "seal_keys", "forgiving"}
     assert [field for field in varied if values(field) == {getattr(Settings(), field)}] == []
     check_case(Counting, case_named("callable"))
     check_case(Counting, case_named("guessed-list"))  # a callable cannot play a game out

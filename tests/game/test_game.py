@@ -178,7 +178,7 @@ def test_a_snapshot_restores_the_shuffles_too():
 
 def test_a_pickle_from_another_release_is_refused(monkeypatch):
     saved = pickle.dumps(llgym.Game())
-    monkeypatch.setattr("llgym.game.game.record_version", lambda: "later")
+    monkeypatch.setattr("llgym.game.seals.record_version", lambda: "later")
     with pytest.raises(ValueError, match="another release"):
         pickle.loads(saved)
 

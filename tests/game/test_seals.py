@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 import llgym
+from llgym.backends import seal_keys
 from llgym.cards.card import FIRST_USER_ID
 from llgym.cards.catalogue import Catalogue, use_catalogue
 from llgym.engine.state.record import GAME_BYTES
-from llgym.game import seals
 from tests.support.example_cards import COST_2, COST_4
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -112,8 +112,10 @@ def test_rows_with_no_seal_and_rows_that_are_not_contiguous_are_taken():
 
 
 def test_a_record_of_another_release_is_refused(monkeypatch):
-    record = bytes(llgym.Game())
-    monkeypatch.setattr(seals, "_official_digest", lambda: 2)
+    with monkeypatch.context() as patch:
+        patch.setattr(seal_keys, "cards_digest", lambda cards: 2)
+        with own_cards():
+            record = bytes(game_with(COST_2))
     with pytest.raises(ValueError, match="made by another release"):
         llgym.Game.from_bytes(record)
 
@@ -170,3 +172,14 @@ def test_a_restored_game_ends_at_the_envs_max_turns(game, last_turn):
     envs.restore(row_of(game()))
     assert any(envs.step(np.zeros(1, int))[3][0] for _ in range(20))
     assert envs.game(0).turn == last_turn
+
+
+def test_a_restored_game_that_ends_at_its_first_step_is_paid_for():
+    game, agent = llgym.Game(), llgym.agent("heuristic")
+    while not game.done:
+        last, action = row_of(game), agent.act(game).id
+        game.step(action)
+    envs = played(1, 0, opponent="self")
+    envs.restore(last)
+    _, rewards, terminated, *_ = envs.step(np.array([action]))
+    assert terminated[0] and abs(rewards[0]) == 1

@@ -44,6 +44,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import llgym
+from llgym.backends.python import PythonBackend
 from llgym.cards.card import COLOURS
 from llgym.core.codes import (
     AREAS,
@@ -271,7 +272,7 @@ class Table:
     def __init__(self, them: dict[str, Any] | None = None, seed: int = 0, **keys: Any) -> None:
         position = {"turn": 3} | {key: keys.pop(key) for key in GAME_KEYS if key in keys}
         position["players"] = [_player_keys(**keys), _player_keys(**them or {})]
-        self.game = llgym.Game.from_bytes(read_position(position, seed), "python")
+        self.game = llgym.Game._of(read_position(position, seed), PythonBackend)
         self.me, self.them = Side(self, 0), Side(self, 1)
         self._log: list[Noted] = []
         self._goal: tuple[int, int] | None = None

@@ -59,7 +59,7 @@ class Pilot:
             batch.run(Command.SUGGEST, 0, len(rows))
             actions[asked] = batch.choices[: len(rows)]
         elif len(rows):
-            actions[asked] = legal_actions(self.agent, rows, self.agent.act_batch(rows))
+            actions[asked] = legal_actions(self.agent, rows, self.agent._answer(rows))
         return actions
 
     def take(self, records: np.ndarray, actions: np.ndarray) -> bool:

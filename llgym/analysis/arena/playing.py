@@ -85,7 +85,7 @@ class Lineup:
             for seat, agent in enumerate(agents):
                 rows = playing & (column(records, "to_move") == seat)
                 if rows.any():
-                    chosen = agent.act_batch(records[rows])
+                    chosen = agent._answer(records[rows])
                     actions[rows] = legal_actions(agent, records[rows], chosen)
             batch.put_actions(actions)
             batch.run(Command.ACT)

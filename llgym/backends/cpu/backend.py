@@ -17,6 +17,7 @@ GAMES_PER_THREAD: dict[int, int] = {
     **dict.fromkeys([Command.STEP, Command.RESET, Command.OBSERVE, Command.ACT], 256),
     **dict.fromkeys([Command.REPLY, Command.SUGGEST, Command.DEAL, Command.DETERMINIZE], 512),
     Command.REDEAL: 512,
+    **dict.fromkeys([Command.ADOPT, Command.SEAL, Command.CHECK], 2048),
     Command.SAMPLE: 8192,
     Command.ROLLOUT: 16,
 }

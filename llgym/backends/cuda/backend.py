@@ -22,6 +22,7 @@ ASYNCHRONOUS = (
     Command.SAMPLE,
     Command.SUGGEST,
     Command.ADOPT,
+    Command.SEAL,
 )
 INSTALL = (
     "in a checkout, run `pip install '.[cuda13]'` or `pip install '.[cuda12]'`, "

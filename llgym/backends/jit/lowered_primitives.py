@@ -119,6 +119,23 @@ def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
         attributes.align = 1
 
 
+@primitive(primitives.weighted_sum, types.int64, 4)
+def _weighted_sum(builder: Any, values: Any, masks: Any, weights: Any, size: Any) -> Any:
+    words, longs = ir.VectorType(INT32, 8), ir.VectorType(INT64, 8)
+    totals = cgutils.alloca_once_value(builder, longs(None))
+    with cgutils.for_range(builder, builder.udiv(size, INT64(8))) as loop:
+        value, mask, weight = (
+            builder.load(
+                builder.gep(builder.inttoptr(at, words.as_pointer()), [loop.index]), align=4
+            )
+            for at in (values, masks, weights)
+        )
+        factors = (builder.sext(each, longs) for each in (builder.and_(value, mask), weight))
+        builder.store(builder.add(builder.load(totals), builder.mul(*factors)), totals)
+    lanes = [builder.extract_element(builder.load(totals), INT32(lane)) for lane in range(8)]
+    return functools.reduce(builder.add, lanes)
+
+
 @primitive(primitives.prefetch, types.none, 1)
 def _prefetch(builder: Any, address: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [POINTER, INT32, INT32, INT32])

@@ -217,6 +217,8 @@ def affect_cards(
         return ready_members(g, db, owner, slots)
     elif op == Op.SET_BASE:
         set_base(db, p, slots, arg, operand)
+    elif (op == Op.ENTER or op == Op.REPOSITION) and not 0 <= operand < 3:
+        fail(g, Fault.BROKEN_INVARIANT)  # an edited game may remember anything
     elif op == Op.ENTER:
         enter_stage(g, db, owner, lowest(slots), operand, arg, 0)
     elif op == Op.REPOSITION:

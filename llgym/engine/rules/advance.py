@@ -17,6 +17,7 @@ from llgym.engine.rules.main_phase import activate, begin_play, continue_play, u
 from llgym.engine.rules.repetition import forget_tries
 from llgym.engine.rules.turn import apply_rule_processes, hand_over, take_step
 from llgym.engine.state.card_sets import has
+from llgym.engine.state.limits import fail
 from llgym.engine.state.packed import action_block, action_index
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
@@ -24,6 +25,7 @@ from llgym.engine.state.record import (
     NOBODY,
     PLAY_BLOCK,
     RESULT_PROMPTS,
+    Fault,
     GameState,
     Prompt,
     Status,
@@ -46,7 +48,10 @@ def advance(g: GameState, db: Tables, action: int) -> None:
             answer(g, db, action)
             action = NO_ACTION
         elif g.prompt:
-            if legal_count(g) > 1:
+            answers = legal_count(g)
+            if not answers:  # only an edited game can ask this
+                fail(g, Fault.BROKEN_INVARIANT)
+            if answers != 1:
                 break
             action = nth_legal(g, 0)
             note(Note.ONLY_ANSWER, g.to_move, 0, action)

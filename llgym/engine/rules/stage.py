@@ -132,7 +132,7 @@ def arrange(g: GameState, db: Tables, player: int, destinations: int) -> int:
     for area in range(3):
         slot = (plan >> 9 * area & 127) - 1
         target = plan >> 9 * area + 7 & 3
-        if slot != NO_CARD:
+        if slot != NO_CARD and target < 3:
             swap_members(p.members[area_of(p, slot)], p.members[target])
             if target != area:
                 moved |= 1 << slot

@@ -13,6 +13,7 @@ from llgym.envs.options import RENDER_MODES, parse_options
 from llgym.envs.runner import Runner
 from llgym.game.game import Game
 from llgym.game.seeds import checked_seed
+from llgym.threads import Guard, in_use, one_thread
 
 
 def checked_action(action: Any) -> int:
@@ -33,11 +34,12 @@ class LoveLiveEnv(gym.Env):
     def __init__(self, **options: Any) -> None:
         parsed = parse_options(options, lone=True, autoreset_mode="disabled")
         self._games = Runner(parsed, 1)
-        self._copy = parsed.copy
+        self._copy, self._guard = parsed.copy, Guard()
         self.render_mode = parsed.render_mode
         self.observation_space = spaces.observation_space(parsed.settings, parsed.mask_in_obs)
         self.action_space = spaces.action_space()
 
+    @one_thread
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Info]:
@@ -48,12 +50,17 @@ class LoveLiveEnv(gym.Env):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         games = self._games
         backend = games.backend
-        games.check_ready()
-        backend.actions[0] = checked_action(action)
-        games.step()
-        terminated, truncated = backend.terminated.item(), backend.truncated.item()
-        observation, info = self._observe(terminated or truncated)
-        return observation, backend.rewards.item(), terminated, truncated, info
+        if not self._guard.acquire(False):
+            raise in_use(self)
+        try:
+            games.check_ready()
+            backend.actions[0] = checked_action(action)
+            games.step()
+            terminated, truncated = backend.terminated.item(), backend.truncated.item()
+            observation, info = self._observe(terminated or truncated)
+            return observation, backend.rewards.item(), terminated, truncated, info
+        finally:
+            self._guard.release()
 
     def action_masks(self) -> np.ndarray:
         """1 for each action that is legal now, as int8."""
@@ -61,10 +68,12 @@ class LoveLiveEnv(gym.Env):
         backend = self._games.backend
         return backend.to_host(backend.masks[0]).copy()
 
+    @one_thread
     def game(self) -> Game:
         """A copy of the game as it stands, hidden cards included."""
         return self._games.game(0)
 
+    @one_thread
     def render(self) -> Any:
         return self._games.render(0)
 

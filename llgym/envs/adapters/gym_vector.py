@@ -2,9 +2,8 @@
 
 import functools
 import math
-from collections.abc import Callable
 from operator import methodcaller
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import gymnasium as gym
 import numpy as np
@@ -13,19 +12,17 @@ from gymnasium.vector.utils import batch_space
 
 from llgym.checks import whole_number
 from llgym.core.records import code_names
-from llgym.engine.batch import Autoreset, Command, Opponent, Total
-from llgym.engine.rules.advance import NO_ACTION
+from llgym.engine.batch import Autoreset, Command, Total
 from llgym.engine.state.record import GAME_BYTES, Episode, GameState
 from llgym.envs import spaces
 from llgym.envs.infos import Info, Step, reset_result, step_result
 from llgym.envs.options import DEFAULTS, RENDER_MODES, parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
-from llgym.game.seals import check, check_size, int32_field, seal, unseal
+from llgym.game.seals import check_size, checked_for
 from llgym.game.seeds import checked_seed
 from llgym.game.views import state_views
-
-Method = TypeVar("Method", bound=Callable[..., Any])
+from llgym.threads import Guard, Method, in_use
 
 LOGGED_MEANS = {
     "episode_return": Total.RETURN,
@@ -38,16 +35,9 @@ LOGGED_MEANS = {
     "score": Total.SCORE,
     "opponent_score": Total.OPPONENT_SCORE,
 }
-_TO_MOVE = GameState.to_move.offset  # type: ignore[attr-defined]
-_STATUS = GameState.status.offset  # type: ignore[attr-defined]
 _EPISODE = GameState.episode.offset  # type: ignore[attr-defined]
 # The seed and the episode's number, which decide the games that follow this one.
 _STREAM = slice(_EPISODE, _EPISODE + Episode.steps.offset)  # type: ignore[attr-defined]
-_TURN_FIELDS = (
-    GameState.turn.offset,  # type: ignore[attr-defined]
-    _EPISODE + Episode.first_turn.offset,  # type: ignore[attr-defined]
-    GameState.turn_limit.offset,  # type: ignore[attr-defined]
-)
 _copy = methodcaller("copy")
 
 
@@ -55,16 +45,21 @@ def _itself(array: Any) -> Any:
     return array
 
 
-def _on_callers_stream(method: Method) -> Method:
-    """On a GPU, all the array operations of a call must go where its kernels go."""
+def _entry(method: Method) -> Method:
+    """One thread calls at a time. On a GPU, all of a call's work must go where its kernels go."""
 
     @functools.wraps(method)
     def call(env: Any, *arguments: Any, **keywords: Any) -> Any:
         backend = env._games.backend
-        if backend.on_host:
-            return method(env, *arguments, **keywords)
-        with backend.on_callers_stream():
-            return method(env, *arguments, **keywords)
+        if not env._guard.acquire(False):
+            raise in_use(env)
+        try:
+            if backend.on_host:
+                return method(env, *arguments, **keywords)
+            with backend.on_callers_stream():
+                return method(env, *arguments, **keywords)
+        finally:
+            env._guard.release()
 
     return cast(Method, call)
 
@@ -98,7 +93,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
             )
         parsed = parse_options(options)
         self._games = Runner(parsed, num_envs)
-        self._copy = parsed.copy
+        self._copy, self._guard = parsed.copy, Guard()
         batch_attributes(self, self._games)
         self._bind()
 
@@ -116,7 +111,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         vars(self).update(attributes)
         self._bind()
 
-    @_on_callers_stream
+    @_entry
     def reset(  # type: ignore[override]
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Info]:
@@ -128,7 +123,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
             super().reset(seed=checked_seed(seed))
         return self._observe()
 
-    @_on_callers_stream
+    @_entry
     def step(self, actions: Any) -> Step:  # type: ignore[override]
         games = self._games
         backend = games.backend
@@ -147,13 +142,13 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         # Wrappers add to the dict that they are given.
         return observations, rewards, terminated, truncated, info.copy()
 
-    @_on_callers_stream
+    @_entry
     def action_masks(self) -> Any:
         """1 for each legal action, as int8, with a row for each game."""
         self._games.check_ready()
         return self._take(self._games.backend.masks)
 
-    @_on_callers_stream
+    @_entry
     def sample_actions(self) -> Any:
         """A uniformly drawn legal action for each game. The draws follow from the reset's seed."""
         self._games.check_ready()
@@ -161,7 +156,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         backend.run(Command.SAMPLE)
         return self._take(backend.choices)
 
-    @_on_callers_stream
+    @_entry
     def log(self) -> dict[str, float]:
         """Means over the episodes that ended since the last call, from player 0's side.
 
@@ -178,12 +173,12 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
             for name, column in LOGGED_MEANS.items()
         }
 
-    @_on_callers_stream
+    @_entry
     def game(self, index: int) -> Game:
         """A copy of one game as it stands, hidden cards included."""
         return self._games.game(index)
 
-    @_on_callers_stream
+    @_entry
     def state(self, index: int | None = None) -> np.ndarray:
         """A read-only structured view of one game or of all, as `llgym.state_views` gives it.
 
@@ -196,31 +191,32 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         views.flags.writeable = False
         return views
 
-    @_on_callers_stream
+    @_entry
     def render(self, index: int | None = None) -> Any:  # type: ignore[override]
         """The frame of game `index`. With no index: a tuple of all frames, or game 0 printed."""
         if index is not None or self.render_mode in (None, "human"):
             return self._games.render(index or 0)
         return tuple(self._games.render(index) for index in range(self.num_envs))
 
-    @_on_callers_stream
+    @_entry
     def snapshot(self, env_ids: Any = None) -> Any:
         """A copy of the games' records, one row of bytes each, random state included."""
         self._games.check_ready()
         backend = self._games.backend
-        return seal(backend.games[self._rows(env_ids)].copy(), backend.from_host)
+        records = backend.games.copy() if env_ids is None else backend.games[self._rows(env_ids)]
+        backend.run_on_rows(Command.SEAL, records)
+        return records
 
-    @_on_callers_stream
+    @_entry
     def restore(self, snapshot: Any, env_ids: Any = None) -> tuple[Any, Info]:
         """Put a snapshot's games in place of these, and return what `reset` would."""
         self._games.check_ready()
         backend, rows = self._games.backend, self._rows(env_ids)
-        shape = backend.games[rows].shape
-        records = self._checked_records(snapshot, shape)
-        backend.games[rows] = records
+        count = self.num_envs if env_ids is None else len(rows)
+        backend.games[rows] = self._checked_records(snapshot, (count, GAME_BYTES))
         return self._resume(rows)
 
-    @_on_callers_stream
+    @_entry
     def broadcast(self, source: Any, env_ids: Any = None) -> tuple[Any, Info]:
         """Copy one game, an index or a row of a snapshot, over these. Returns what `reset` would.
 
@@ -228,9 +224,10 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         """
         self._games.check_ready()
         backend, rows = self._games.backend, self._rows(env_ids)
-        if not getattr(source, "ndim", 0):
-            source = backend.games[whole_number("source", source, 0, self.num_envs - 1)].copy()
-        record = self._checked_records(source, (GAME_BYTES,))
+        if getattr(source, "ndim", 0):
+            record = self._checked_records(source, (GAME_BYTES,))
+        else:
+            record = backend.games[whole_number("source", source, 0, self.num_envs - 1)].copy()
         streams = backend.games[rows, _STREAM].copy()
         backend.games[rows] = record
         backend.games[rows, _STREAM] = streams
@@ -246,24 +243,12 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
 
     def _resume(self, rows: Any) -> tuple[Any, Info]:
         backend = self._games.backend
-        unseal(backend.games)
-        self._limit_turns()
-        if backend.settings.opponent == Opponent.SELF:
-            backend.players[rows] = backend.games[rows, _TO_MOVE]
-        backend.illegal[rows], backend.played[rows] = False, NO_ACTION
-        backend.selected[...] = False
+        if not isinstance(rows, slice):
+            backend.selected[...] = False
         backend.selected[rows] = True
         backend.run(Command.ADOPT)
         backend.run(Command.OBSERVE)
         return self._observe()
-
-    def _limit_turns(self) -> None:
-        """Give games that came from elsewhere this env's `max_turns`."""
-        backend = self._games.backend
-        turn, first, limit = (int32_field(backend.games, offset) for offset in _TURN_FIELDS)
-        max_turns = backend.settings.max_turns
-        first[...] = first + (first == 0) * turn  # a game from a position counts from now
-        limit[...] = np.maximum(first + (max_turns - 1), turn) if max_turns else 0
 
     def _rows(self, env_ids: Any) -> Any:
         if env_ids is None:
@@ -272,23 +257,15 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
 
     def _checked_records(self, records: Any, shape: tuple[int, ...]) -> Any:
         backend = self._games.backend
-        if getattr(records, "dtype", None) == np.uint8 and records.ndim == len(shape):
-            check_size(records.shape[-1])
         if getattr(records, "shape", None) != shape or records.dtype != np.uint8:
+            if getattr(records, "dtype", None) == np.uint8 and records.ndim == len(shape):
+                check_size(records.shape[-1])
             raise ValueError(f"expected uint8 records of shape {shape}, as snapshot() gives")
         if isinstance(records, np.ndarray):
             records = backend.from_host(np.ascontiguousarray(records))
         else:
             records = records.copy()  # so that it is contiguous too
-        check(
-            records if len(shape) == 2 else records[None],
-            backend.settings.tables,
-            backend.from_host,
-        )
-        awaits_opponent = (records[..., _TO_MOVE] == 1) & (records[..., _STATUS] == 0)
-        if backend.settings.opponent != Opponent.SELF and awaits_opponent.any():
-            raise ValueError('a game at the opponent\'s decision needs an env with opponent="self"')
-        return records
+        return checked_for(backend, records if len(shape) == 2 else records[None])
 
     def _checked_reset_mask(self, mask: Any) -> Any:
         if not self._games.ready:

@@ -14,6 +14,7 @@ from llgym.envs.infos import UNDER_WAY, Info, as_numpy
 from llgym.envs.options import RENDER_MODES, parse_options
 from llgym.envs.runner import Runner
 from llgym.game.game import Game
+from llgym.threads import Guard, one_thread
 
 AGENTS = ("player_0", "player_1")
 
@@ -38,7 +39,7 @@ class LoveLiveAECEnv(AECEnv):
             copy=True,
             mask_in_obs=True,
         )
-        self._games = Runner(parsed, 1)
+        self._games, self._guard = Runner(parsed, 1), Guard()
         self.render_mode = parsed.render_mode
         self.possible_agents = list(AGENTS)
         self.action_spaces = {agent: spaces.action_space() for agent in AGENTS}
@@ -54,6 +55,7 @@ class LoveLiveAECEnv(AECEnv):
     def action_space(self, agent: str) -> Discrete:
         return self.action_spaces[agent]
 
+    @one_thread
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._games.reset(seed, None, options)
         self.agents = list(AGENTS)
@@ -66,6 +68,7 @@ class LoveLiveAECEnv(AECEnv):
         if self.render_mode == "human":
             self.render()
 
+    @one_thread
     def step(self, action: Any) -> None:
         self._games.check_ready()
         if not self.agents:
@@ -96,6 +99,7 @@ class LoveLiveAECEnv(AECEnv):
         if self.render_mode == "human":
             self.render()
 
+    @one_thread
     def observe(self, agent: str) -> dict[str, np.ndarray]:
         """What `agent` may know. The mask is empty while the other player is deciding."""
         self._games.check_ready()
@@ -114,10 +118,12 @@ class LoveLiveAECEnv(AECEnv):
         """Both players' observations, end to end, for a critic that may see both hands."""
         return np.concatenate([self.observe(agent)["observation"] for agent in AGENTS])
 
+    @one_thread
     def game(self) -> Game:
         """A copy of the game as it stands, hidden cards included."""
         return self._games.game(0)
 
+    @one_thread
     def render(self) -> Any:
         self._games.check_ready()
         return self._games.render(0, AGENTS.index(self.agent_selection))

@@ -17,6 +17,7 @@ from llgym.envs.infos import Step, step_result
 from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
+from llgym.threads import Guard, one_thread
 
 # A job is worth its hand-over from about this many games.
 GAMES_PER_JOB = 256
@@ -44,7 +45,7 @@ class Pool:
         batch_attributes(self, self._games)
         batch_size = self.num_envs if batch_size is None else batch_size
         self.batch_size = whole_number("batch_size", batch_size, 1, self.num_envs)
-        self._copy = parsed.copy
+        self._copy, self._guard = parsed.copy, Guard()
         self._pending: deque[tuple[np.ndarray, Job | None]] = deque()
         self._held = np.zeros(self.num_envs, np.bool_)  # received, and not yet sent back
         self._jobs_sent = 0
@@ -52,6 +53,7 @@ class Pool:
         self._error: BaseException | None = None
         self.closed = False
 
+    @one_thread
     def async_reset(
         self, seed: Seeds = None, env_ids: Any = None, options: dict[str, Any] | None = None
     ) -> None:
@@ -75,6 +77,7 @@ class Pool:
         games.seeded = games.ready = True
         self._submit(Command.RESET, ids)
 
+    @one_thread
     def send(self, actions: Any, env_ids: Any) -> None:
         """Start a step of each game in `env_ids`. If one action is refused, no game moves."""
         ids, backend = self._held_ids(env_ids), self._games.backend
@@ -90,6 +93,7 @@ class Pool:
         backend.actions[ids] = actions
         self._submit(Command.STEP, ids)
 
+    @one_thread
     def recv(self) -> Step:
         """Wait for the next `batch_size` games. `info["env_id"]` says which they are."""
         self._check_running()
@@ -112,10 +116,12 @@ class Pool:
         result[-1].update(env_id=ids, _env_id=everyone)
         return result
 
+    @one_thread
     def game(self, env_id: int) -> Game:
         """A copy of a game that has been received, hidden cards included."""
         return self._games.game(self._held_ids([env_id])[0])
 
+    @one_thread
     def render(self, env_id: int = 0) -> Any:
         """The frame of a game that has been received."""
         return self._games.render(self._held_ids([env_id])[0])

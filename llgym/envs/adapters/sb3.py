@@ -14,6 +14,7 @@ from llgym.envs.infos import FINISHED_MASK, UNDER_WAY, Info, as_numpy, ending_in
 from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner
 from llgym.envs.spaces import action_space, observation_space
+from llgym.threads import Guard, one_thread
 from llgym.warning import warn_caller
 
 try:
@@ -48,12 +49,13 @@ class LoveLiveVecEnv(VecEnv):
                 'SB3 credits every reward to one player, so opponent="self" teaches it to win and '
                 "to lose at once. For self-play, pass a policy as the opponent.",
             )
-        self._games = Runner(parsed, num_envs)
+        self._games, self._guard = Runner(parsed, num_envs), Guard()
         self.render_mode = parsed.render_mode
         self._started = time.time()
         observations = observation_space(parsed.settings, parsed.mask_in_obs)
         super().__init__(num_envs, observations, action_space())
 
+    @one_thread
     def reset(self) -> Any:
         for options, games in _games_by_options(self._options):
             self._games.offers.change(options, self._games.backend.from_host(games))
@@ -63,10 +65,17 @@ class LoveLiveVecEnv(VecEnv):
         self.reset_infos = self._infos()
         return self._observations()
 
+    @one_thread
+    def step(self, actions: np.ndarray) -> Any:
+        """Both halves at once, so that no other thread's actions come between them."""
+        return super().step(actions)
+
+    @one_thread
     def step_async(self, actions: np.ndarray) -> None:
         self._games.check_ready()
         self._games.backend.put_actions(actions)
 
+    @one_thread
     def step_wait(self) -> tuple[Any, np.ndarray, np.ndarray, list[Info]]:
         self._games.step()
         infos, backend = self._infos(), self._games.backend
@@ -80,6 +89,7 @@ class LoveLiveVecEnv(VecEnv):
         self._games.check_ready()
         return self._read("masks")
 
+    @one_thread
     def env_method(
         self,
         method_name: str,

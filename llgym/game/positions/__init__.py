@@ -9,9 +9,10 @@ import msgspec
 
 from llgym.backends import backend_class
 from llgym.engine.batch import Command
+from llgym.engine.rules.advance import stop_asking
 from llgym.engine.state.chance import mix
 from llgym.engine.state.record import GameState
-from llgym.game.one_record import run_on
+from llgym.game.one_record import run_on, tables
 from llgym.game.positions import version_1
 from llgym.game.positions.checking import converted, plain, refuse
 from llgym.game.positions.in_progress import WHERE, InProgress, read_progress, write_progress
@@ -20,6 +21,7 @@ from llgym.game.positions.schema import Position
 from llgym.game.positions.vocabulary import VERSION
 from llgym.game.positions.writer import keys_say_everything, write_position
 from llgym.game.seeds import engine_seed
+from llgym.game.soundness import UnsoundError, make_sound
 from llgym.printable import quoted
 
 IN_PROGRESS = "in_progress"
@@ -70,6 +72,7 @@ def read_position(position: Any, seed: int) -> bytearray:
             if stored.check != _check_of(given):
                 refuse("position", "it was edited or damaged")
             read_progress(g, stored)
+        _check_step(g)
     except ValueError as error:
         raise ValueError(
             f"{error}, so it cannot resume in the middle of a step. "
@@ -77,6 +80,16 @@ def read_position(position: Any, seed: int) -> bytearray:
         ) from None
     g.key ^= mix(seed)
     return record
+
+
+def _check_step(g: GameState) -> None:
+    """A checksum does not vouch for a step, since anybody can work one out."""
+    if g.status:
+        stop_asking(g)
+    try:
+        make_sound(g, tables())
+    except UnsoundError as error:
+        refuse(WHERE, str(error))
 
 
 def _check_of(position: dict[str, Any]) -> str:

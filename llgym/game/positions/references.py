@@ -13,16 +13,13 @@ from llgym.game.one_record import tables
 from llgym.game.positions.checking import card_at, refuse, within
 from llgym.game.positions.schema import AbilityName
 from llgym.game.positions.vocabulary import NEEDS
+from llgym.game.soundness.decision import code_of
 
 _OPS, _PURPOSES = code_names(Op), code_names(Purpose)
 
 
 def instructions_of(ability: int) -> list[Instruction]:
-    db = tables()
-    start = end = db.abilities[ability].code
-    while db.code[end].op != Op.END:
-        end += 1
-    return db.code[start:end]
+    return code_of(tables(), ability)
 
 
 def abilities_of(card_id: int) -> list[int]:
