@@ -4,6 +4,8 @@
 def printable(text: str) -> str:
     """One line of text, with each control character spelled out as an escape."""
     words = " ".join(text.split())
+    if words.isprintable():
+        return words
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in words)
 
 

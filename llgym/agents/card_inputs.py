@@ -4,11 +4,13 @@ Only the rows that matter are kept. To each are added a few sums that a player w
 such as the hearts by which a live would be cleared or missed.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from llgym.agents.arrays import Arrays
+from llgym.cards.catalogue import Catalogue, catalogue
 from llgym.core.card_rows import Row
 from llgym.core.card_tables import CARD_IDS
 from llgym.core.codes import HEART_KINDS, SLOTS, Icon, Zone
@@ -63,6 +65,11 @@ class CardInputs(NamedTuple):
 
 
 def constants() -> Constants:
+    return _constants_of(catalogue())
+
+
+@functools.lru_cache(maxsize=2)
+def _constants_of(cards: Catalogue) -> Constants:
     rows = np.ctypeslib.as_array(tables().rows)["features"].astype(np.float32)
     live = rows[:, [Row.IS_LIVE]]
     numbers = np.hstack(

@@ -44,7 +44,10 @@ def _search(options: AgentOptions) -> Agent:
 
 
 def _from_checkpoint(path: str | os.PathLike[str], options: AgentOptions) -> Agent:
-    checkpoint = Checkpoint.load(os.path.expanduser(path))
+    return agent_of(Checkpoint.load(os.path.expanduser(path)), path, options)
+
+
+def agent_of(checkpoint: Checkpoint, path: str | os.PathLike[str], options: AgentOptions) -> Agent:
     how = options.seed, options.backend, options.greedy
     if is_integer(checkpoint):
         return IntegerAgent(checked_weights(checkpoint, path), *how)

@@ -42,9 +42,10 @@ class Catalogue:
             if twin := self.by_id.get(entry.id) or self.by_key.get(key):
                 raise CardError(f"{entry} has the same id or number as {twin}")
             self.by_id[entry.id] = self.by_key[key] = entry
+        self._by_number = {entry.number: entry for entry in cards}  # spares most look-ups a key
 
     def find(self, number: str) -> Card | None:
-        return self.by_key.get(number_key(number))
+        return self._by_number.get(number) or self.by_key.get(number_key(number))
 
     def nearest(self, number: str) -> Card | None:
         """The card whose number is most like an unknown one."""

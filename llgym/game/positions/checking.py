@@ -52,12 +52,18 @@ def card_at(number: str, where: str, kinds: Iterable[str] = ("member", "live")) 
 def plain(value: Any) -> Any:
     """A copy in built-in types, with true and false as numbers and without keys that are null."""
     if isinstance(value, str):
-        return str(value)
+        return _encodable(value)
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items() if item is not None}
+        return {_encodable(key): plain(item) for key, item in value.items() if item is not None}
     return int(value) if isinstance(value, Integral) else value
+
+
+def _encodable(value: object) -> str:
+    """JSON can spell half of a surrogate pair, which no encoding has."""
+    text = str(value)
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
 
 
 def converted(value: Any, shape: Any, where: str) -> Any:

@@ -11,6 +11,7 @@ import zlib
 from types import SimpleNamespace
 from typing import Annotated, Any, NoReturn
 
+import msgspec
 import numpy as np
 
 from llgym.cards.catalogue import card
@@ -114,7 +115,17 @@ def migrated(in_progress: Any, g: GameState) -> new.InProgress:
     old = _unpacked(packed.record)
     if _board(old) != _board(g):
         refuse("position", "it was edited or damaged")
+    sets = [*old.legal, *old.candidates, old.keepers, old.placers, old.pick_flags, old.play_batons]
+    sets += [old.holder_area, *(trigger.flags for trigger in old.triggers)]
+    if min(*sets, *(p.cards[_UNDER] for p in old.players)) < 0:
+        _damaged()
+    try:
+        return converted(msgspec.to_builtins(_progress(old, packed)), new.InProgress, WHERE)
+    except IndexError:  # a code that stands for nothing
+        _damaged()
 
+
+def _progress(old: SimpleNamespace, packed: Packed) -> new.InProgress:
     def name(field: str) -> str:
         return _NAMES[field][getattr(old, field)]
 
@@ -217,8 +228,8 @@ def _resolving(old: SimpleNamespace, packed: Packed) -> new.Resolving:
         step,
         holder=None if old.holder < 0 else old.holder,
         areas=areas_in(old.holder_area),
-        remembered={name: old.registers[register] for name, register in registers.items()},
-        result=old.result,
+        remembered={name: value_of(old.registers[at], False) for name, at in registers.items()},
+        result=value_of(old.result, False),
         noted_colour=old.noted_colour,
         noted_player=old.noted_player,
     )

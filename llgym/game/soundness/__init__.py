@@ -5,10 +5,12 @@ Each step relies on those before it, and the last runs the engine as plain Pytho
 
 from typing import Any
 
+import numpy as np
+
 from llgym.core.card_tables import CARD_IDS, Tables
 from llgym.engine.abilities.continuous import apply_constants
 from llgym.engine.state.record import GameState
-from llgym.game.soundness.board import check_board
+from llgym.game.soundness.board import check_board, known_cards
 from llgym.game.soundness.decision import check_decision, offer_again
 from llgym.game.soundness.ranges import UnsoundError, check_ranges, require
 
@@ -17,10 +19,11 @@ __all__ = ["UnsoundError", "make_sound", "unknown_card"]
 
 def unknown_card(g: GameState, db: Tables) -> int | None:
     """The id of a card in the game that these tables lack."""
-    ids = {*g.players[0].ids, *g.players[1].ids} - {0}
-    if all(0 < card < CARD_IDS for card in ids):
-        return next((card for card in ids if not any(db.rows[card].features)), None)
-    return None  # it is no card's id, but damage
+    ids = np.array(g.players[0].ids[:] + g.players[1].ids[:])
+    if not 0 <= ids.min() <= ids.max() < CARD_IDS:
+        return None  # it is no card's id, but damage
+    unknown = ids[(ids != 0) & ~known_cards(db)[ids]]
+    return int(unknown[0]) if len(unknown) else None
 
 
 def _derived(g: GameState) -> list[Any]:

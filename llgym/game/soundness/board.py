@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from llgym.core.card_tables import MAX_ABILITIES, MAX_FILTERS, MAX_NEEDS, CardEntry, Tables
+from llgym.core.card_rows import Row
+from llgym.core.card_tables import (
+    MAX_ABILITIES,
+    MAX_FILTERS,
+    MAX_NEEDS,
+    ROW_WIDTH,
+    CardEntry,
+    Tables,
+)
 from llgym.core.codes import (
     COLOUR_COUNT,
     RECOLOUR_STEP,
@@ -81,8 +89,13 @@ def can_resolve(db: Tables, ability: int) -> bool:
     return db.abilities[ability].code != 0 and db.abilities[ability].kinds != Kind.CONSTANT
 
 
+def known_cards(db: Tables) -> np.ndarray:
+    """Whether each id is a card's."""
+    return np.frombuffer(db.rows, np.uint8)[Row.ZONE :: ROW_WIDTH].view(bool)  # type: ignore[call-overload]
+
+
 def _is_card(db: Tables, card: int) -> bool:
-    return any(db.rows[card].features)
+    return db.rows[card].features[Row.ZONE] != 0
 
 
 def _check_player(p: Player, db: Tables) -> None:

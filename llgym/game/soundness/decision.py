@@ -21,6 +21,7 @@ from llgym.engine.state.record import (
     Prompt,
     Step,
 )
+from llgym.engine.state.visibility import rival_row, rival_slot
 from llgym.game.soundness.board import are_cards, can_resolve, dealt_to
 from llgym.game.soundness.ranges import ANY_CARDS, require
 
@@ -207,6 +208,9 @@ def _check_choice(g: GameState) -> None:
         and not choice.picked & choice.candidates[owner],
         "its choice of cards cannot be made",
     )
+    rival = g.players[1 - g.to_move]
+    for slot in each(choice.candidates[1 - g.to_move]):
+        require(rival_slot(rival, rival_row(rival, slot)) == slot, "it offers a hidden card")
 
 
 def _check_energy_job(g: GameState) -> None:

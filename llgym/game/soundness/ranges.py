@@ -51,62 +51,62 @@ def _bits(codes: Any) -> tuple[int, int]:
 
 
 # A field that is left out only ever goes into sums and comparisons.
-_RANGES = {
-    (0, 1): """
+# fmt: off
+_RANGES = [
+    (0, 1, """
         to_move first actor needs_check energy_player controller noted_player event_player
-        episode.actor episode.scenario episode.opener episode.opening""",
-    (-1, 1): "winner",
-    (0, 2): "play.area energy_area",
-    (0, 3): "keepers placers",
-    (0, ALL_AREAS): "play.batons holder_area",
-    (0, SLOTS - 1): "source play.slot choice.order players.deck",
-    (NO_CARD, SLOTS - 1): "holder players.recent players.members.slot players.members.baton_from",
-    (0, SLOTS): "choice.left players.deck_size",
-    (0, ALL_SLOTS): """
+        episode.actor episode.scenario episode.opener episode.opening"""),
+    (-1, 1, "winner"),
+    (0, 2, "play.area energy_area"),
+    (0, 3, "keepers placers"),
+    (0, ALL_AREAS, "play.batons holder_area"),
+    (0, SLOTS - 1, "source play.slot choice.order players.deck"),
+    (NO_CARD, SLOTS - 1, "holder players.recent players.members.slot players.members.baton_from"),
+    (0, SLOTS, "choice.left players.deck_size"),
+    (0, ALL_SLOTS, """
         choice.candidates players.cards players.owner_knows players.rival_knows players.seen
         players.group_places players.group_cards players.used players.members.under
-        players.members.readied_by""",
-    (0, ANY_CARDS): "choice.picked modifier_cards",
-    (0, LOW_63): "key legal log tries episode.seed episode.number players.history",
-    (0, LAST_TURN): "episode.first_turn episode.paid_turn",
-    (1, LAST_TURN): "turn",
-    (0, 999_999_999): "draws episode.steps episode.replies episode.rolls",
-    (0, MAX_CARD_ID): "players.ids players.members.card players.members.base_hearts",
-    (0, ENERGY_CARDS): """
+        players.members.readied_by"""),
+    (0, ANY_CARDS, "choice.picked modifier_cards"),
+    (0, LOW_63, "key legal log tries episode.seed episode.number players.history"),
+    (0, LAST_TURN, "episode.first_turn episode.paid_turn"),
+    (1, LAST_TURN, "turn"),
+    (0, 999_999_999, "draws episode.steps episode.replies episode.rolls"),
+    (0, MAX_CARD_ID, "players.ids players.members.card players.members.base_hearts"),
+    (0, ENERGY_CARDS, """
         energy_left players.energy players.energy_deck players.loose_energy
-        players.members.energy""",
-    (0, VALUE_LIMIT): """
+        players.members.energy"""),
+    (0, VALUE_LIMIT, """
         activations triggers.repeats players.yell_score players.members.base_blades
-        players.members.base_cost players.members.baton_cost""",
-    (-VALUE_LIMIT, VALUE_LIMIT): """
-        players.rules players.aura players.surplus players.members.values""",
-    (0, 127): "play.price",
-    (0, 1 << 15): "players.members.moved_by",
-    (0, COLOUR_COUNT - 1): "noted_colour",
-    (0, COLOUR_COUNT): "players.members.base_colour",
-    (0, Flag.SILENT - 1): "players.members.flags",
-    (0, Change.ALL): "stale watched",
-    (0, record.BLOCK_SIZE - 1): "answer_base",
-    (0, record.MAX_ORDERED): "choice.ordered",
-    (0, record.MAX_TRIGGERS): "trigger_count dormant_count",
-    (0, record.MAX_MODIFIERS): "lasting_count modifier_count",
-    (0, MAX_INSTRUCTIONS - 1): "pc",
-    (0, MAX_ABILITIES - 1): "ability triggers.ability",
-    (0, _LAST_REF): "triggers.source",
-    (-record.MAX_SUBJECTS, 1 + _LAST_REF): "triggers.subject",
-}
-_CODED = {
-    "prompt": _codes(record.Prompt),
-    "purpose": _codes(Purpose),
-    "status": _codes(record.Status),
-    "step": _codes(record.Step),
-    "fault": _codes(record.Fault),
-    "play.step": _codes(record.PlayStep),
-    "energy_job": _codes(EnergyJob),
-    "modifier_stats": (0, Stat.HEARTS - 1),
-    "choice.flags": _bits(Pick),
-    "triggers.flags": _bits(record.TriggerFlag),
-}
+        players.members.base_cost players.members.baton_cost"""),
+    (-VALUE_LIMIT, VALUE_LIMIT, """
+        players.rules players.aura players.surplus players.members.values"""),
+    (0, 127, "play.price"),
+    (0, 1 << 15, "players.members.moved_by"),
+    (0, COLOUR_COUNT - 1, "noted_colour"),
+    (0, COLOUR_COUNT, "players.members.base_colour"),
+    (0, Flag.SILENT - 1, "players.members.flags"),
+    (0, Change.ALL, "stale watched"),
+    (0, record.BLOCK_SIZE - 1, "answer_base"),
+    (0, record.MAX_ORDERED, "choice.ordered"),
+    (0, record.MAX_TRIGGERS, "trigger_count dormant_count"),
+    (0, record.MAX_MODIFIERS, "lasting_count modifier_count"),
+    (0, MAX_INSTRUCTIONS - 1, "pc"),
+    (0, MAX_ABILITIES - 1, "ability triggers.ability"),
+    (0, _LAST_REF, "triggers.source"),
+    (-record.MAX_SUBJECTS, 1 + _LAST_REF, "triggers.subject"),
+    (*_codes(record.Prompt), "prompt"),
+    (*_codes(Purpose), "purpose"),
+    (*_codes(record.Status), "status"),
+    (*_codes(record.Step), "step"),
+    (*_codes(record.Fault), "fault"),
+    (*_codes(record.PlayStep), "play.step"),
+    (*_codes(EnergyJob), "energy_job"),
+    (0, Stat.HEARTS - 1, "modifier_stats"),
+    (*_bits(Pick), "choice.flags"),
+    (*_bits(record.TriggerFlag), "triggers.flags"),
+]
+# fmt: on
 
 
 def check_ranges(g: GameState) -> None:
@@ -119,9 +119,9 @@ def check_ranges(g: GameState) -> None:
 @functools.cache
 def _bounds() -> dict[np.dtype, tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """The least, the most and the field of each value, when a record is read as each type."""
-    fields = {path: bounds for bounds, paths in _RANGES.items() for path in paths.split()}
+    fields = {path: (low, high) for low, high, paths in _RANGES for path in paths.split()}
     tables: dict[np.dtype, Any] = {}
-    for path, (low, high) in (fields | _CODED).items():
+    for path, (low, high) in fields.items():
         probe = np.zeros((1, GAME_BYTES), np.uint8)
         field = functools.reduce(np.ndarray.__getitem__, path.split("."), state_views(probe))
         field[...] = 1

@@ -1,0 +1,1 @@
+"""Feeds damaged inputs to everything that reads a user's bytes: `python -m tools.fuzz --help`."""

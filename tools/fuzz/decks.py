@@ -1,0 +1,97 @@
+"""Targets that take deck files. Most of the sound ones are short lists, which read quickly."""
+
+import json
+from abc import abstractmethod
+from pathlib import Path
+from random import Random
+
+import llgym
+from llgym.decks.deck import FORMS, load_data
+from tools.fuzz.cases import Target
+from tools.fuzz.mutations import Documents, Texts, encoded
+
+Cards = dict[str, int]
+
+
+class _DeckFile(Target):
+    refusal = llgym.DeckError
+    longest_message = 10_000  # it lists the problems
+
+    def __init__(self, folder: Path) -> None:
+        numbers = [
+            [card.number for card in llgym.playable_cards() if card.kind == kind][:count]
+            for kind, count in (("member", 12), ("live", 3))
+        ]
+        whole = dict.fromkeys(numbers[0] + numbers[1], 4)
+        short = self.forms({f"{numbers[0][0]}-SD": 2})
+        self._sound = short + self.forms(whole)
+        self._weights = [29] * len(short) + [1] * len(short)
+        self._texts = Texts(self._sound, self._weights)
+
+    @abstractmethod
+    def forms(self, cards: Cards) -> list[str]: ...
+
+    def damaged(self, rng: Random) -> bytes:
+        return encoded(self._texts.damaged(rng), rng)
+
+    def take(self, data: bytes, rng: Random) -> list[llgym.Deck]:
+        return load_data(data, "deck.txt")
+
+    def use(self, decks: list[llgym.Deck], rng: Random) -> None:
+        for deck in decks:
+            saved = rng.choice(list(FORMS.values()))(deck.name, deck.cards)
+            assert load_data(saved.encode(), "deck.txt") == [deck], "it does not read back"
+            llgym.GameBatch([llgym.Game(deck, deck)]).play_out("random")
+
+
+class Text(_DeckFile):
+    def forms(self, cards: Cards) -> list[str]:
+        layouts = [
+            ("# llgym deck format 1\n# name: 私の\n", "{count} x {number}  # note\n"),
+            ("メンバー\n", "{number} ×{count}枚\n"),
+            ("name,number,count\n", '"a, b",{number},{count}\n'),
+            ("枚数\t番号\n", "{count}\t{number}\r\n"),
+            ("```\n", "- {number} * {count}\n"),
+        ]
+        return [_laid_out(cards, *layout) for layout in layouts]
+
+
+class DeckLog(_DeckFile):
+    def forms(self, cards: Cards) -> list[str]:
+        top = "<!DOCTYPE html><script>a<b</script><!-- c --><h2>デッキ名「A &amp;amp; B」</h2>"
+        card = '<span class="card-detail" title="{number} : x"></span><b class="num">{count}</b>'
+        return [_laid_out(cards, top, card)]
+
+
+class Yaml(_DeckFile):
+    def forms(self, cards: Cards) -> list[str]:
+        block = "player_name: &a !!str me\nmain_deck:\n members:\n"
+        return [
+            _laid_out(cards, block, ' - card_code: "{number}"\n   count: {count}\n'),
+            _laid_out(cards, "main_deck:\n", "- {{card_code: {number}, count: {count}}}\n"),
+        ]
+
+
+class Json(_DeckFile):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._documents = Documents(map(json.loads, self._sound), self._weights)
+
+    def forms(self, cards: Cards) -> list[str]:
+        listed = [{"card_number": number, "num": count} for number, count in cards.items()]
+        documents = [
+            cards,
+            {"title": "A &amp; B", "list": listed, "sub_list": []},
+            {"decks": [{"name": "a", "main": cards}]},
+            [{"deck": [number for number, count in cards.items() for _ in range(count)]}],
+        ]
+        return [*map(json.dumps, documents), FORMS["decklist"]("a", cards)]
+
+    def damaged(self, rng: Random) -> bytes:
+        if rng.random() < 0.3:
+            return super().damaged(rng)
+        return json.dumps(self._documents.damaged(rng)).encode()
+
+
+def _laid_out(cards: Cards, top: str, line: str) -> str:
+    return top + "".join(line.format(number=number, count=count) for number, count in cards.items())
