@@ -2,8 +2,9 @@
 
 import gzip
 import os
+import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -16,21 +17,18 @@ from llgym.game.table import board_of
 from llgym.printable import printable, quoted
 from llgym.replays.frames import Frame
 from llgym.replays.unpacking import LARGEST_JSON, unpacked
+from llgym.replays.vetting import LARGEST_PART, Header, split, vetted
 from llgym.saving import write_whole
 from llgym.scene.table import Seat
 from llgym.text.words import ENGLISH, Words
 
 FORMAT, VERSION = "llgym replay", 2
 Ending = Literal["played", "forfeited", "stopped", "unfinished"]
+_ESCAPE = re.compile(rb'\\[^"]')  # of a character that may not be printable
 
 
 class ReplayError(ValueError):
     """A file is not a replay that this release can read."""
-
-
-class _Header(Struct):
-    format: Any = None
-    version: Any = None
 
 
 class Start(Struct):
@@ -56,11 +54,7 @@ class Replay(Struct, kw_only=True):
     frames: Annotated[list[Frame], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
-        shown = {number for frame in self.frames for number in frame.numbers()}
-        if missing := shown - self.cards.keys():
-            raise ValueError(f"it shows the card {quoted(min(missing))} but does not describe it")
-        if self.start and self.start.frame >= len(self.frames):
-            raise ValueError("it starts after its last frame")
+        _check_frames(self.frames, self.cards, self.start)
 
     def __repr__(self) -> str:
         return f"<Replay of {self.title}, {len(self.frames)} frames: {self.result}>"
@@ -117,17 +111,11 @@ class Replay(Struct, kw_only=True):
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
         try:
             text = unpacked(path)
-            header = msgspec.json.decode(text, type=_Header)
-            if header.format != FORMAT:
-                raise ValueError("it is some other file")
-            if header.version not in range(1, VERSION + 1):
-                raise ValueError(
-                    f"its version is {quoted(header.version)}, "
-                    f"and this release reads versions 1 to {VERSION}"
-                )
-            # Decoded by its types, a wrong file is refused at its first wrong value.
-            document = msgspec.to_builtins(msgspec.json.decode(text, type=cls), str_keys=True)
-            replay = msgspec.convert(_made_printable(document), cls, str_keys=True)
+            _vet(text)
+            replay = msgspec.json.decode(text, type=cls)
+            if _ESCAPE.search(text) or not text.decode().isprintable():
+                document = _made_printable(msgspec.to_builtins(replay, str_keys=True))
+                replay = msgspec.convert(document, cls, str_keys=True)
             replay._add_words()
             return replay
         except (ValueError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error) as error:
@@ -135,10 +123,6 @@ class Replay(Struct, kw_only=True):
             raise ReplayError(message) from None
 
     def _add_words(self) -> None:
-        # A name is stored once and written out at each mention.
-        names = (self.cards[number].name for frame in self.frames for number in frame.mentions())
-        if sum(map(len, names)) > LARGEST_JSON:
-            raise ValueError(f"its words come to more than {LARGEST_JSON >> 20} MB")
         for frame in self.frames:
             frame.add_words(Words(lookup=self.cards.__getitem__))
 
@@ -178,6 +162,45 @@ class Replay(Struct, kw_only=True):
             yield from _changed("the legal actions", offered, [a.id for a in game.legal_actions()])
         elif self.ending == "played":
             yield from _changed("the winner", self.winner, game.winner if game.done else "open")
+
+
+class _Described(Replay, kw_only=True):
+    """A replay without its frames."""
+
+    frames: list[Frame] = []
+
+    def __post_init__(self) -> None:
+        pass
+
+
+def _vet(text: bytearray) -> None:
+    header = msgspec.json.decode(text, type=Header)
+    if header.value_of("format") != FORMAT:
+        raise ValueError("it is some other file")
+    if (version := header.value_of("version")) not in range(1, VERSION + 1):
+        raise ValueError(
+            f"its version is {quoted(version)}, and this release reads versions 1 to {VERSION}"
+        )
+    if len(text) > LARGEST_PART:
+        frames, rest = split(text, header, Replay.__struct_fields__)
+        described = msgspec.json.decode(rest, type=_Described)
+        _check_frames(vetted(frames), described.cards, described.start)
+
+
+def _check_frames(frames: Iterable[Frame], cards: dict[str, Card], start: Start | None) -> None:
+    if any(number != card.number for number, card in cards.items()):
+        raise ValueError("it describes a card under another's number")
+    lengths, letters, count = {number: len(card.name) for number, card in cards.items()}, 0, 0
+    for frame in frames:
+        mentions = frame.mentions()
+        if missing := frame.board.numbers().union(mentions).difference(cards):
+            raise ValueError(f"it shows the card {quoted(min(missing))} but does not describe it")
+        # A name is stored once and written out at each mention.
+        letters, count = letters + sum(map(lengths.__getitem__, mentions)), count + 1
+    if letters > LARGEST_JSON:
+        raise ValueError(f"its words come to more than {LARGEST_JSON >> 20} MB")
+    if start and start.frame >= count:
+        raise ValueError("it starts after its last frame")
 
 
 def _changed(what: str, then: Any, now: Any) -> Iterator[str]:

@@ -3,7 +3,6 @@
 A file keeps only the words that its values would not give: in version 1, that is all of them.
 """
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -52,20 +51,19 @@ class Frame(Struct, omit_defaults=True):
     decision: Decision | None = None
     events: list[AnyEvent] = []
 
-    def numbers(self) -> Iterator[str]:
+    def numbers(self) -> set[str]:
         """Every card that is shown or mentioned."""
-        for side in self.board.sides:
-            yield from side.numbers()
-        yield from self.mentions()
+        return self.board.numbers().union(self.mentions())
 
-    def mentions(self) -> Iterator[str]:
+    def mentions(self) -> list[str]:
         """The cards that `add_words` names, as often as it names them."""
-        for event in self.events:
-            yield from event.cards
+        numbers = [number for event in self.events for number in event.cards]
         if self.decision and self.decision.question:
-            yield from self.decision.question.numbers()
-            for option in self.decision.options:
-                yield from option.numbers()
+            options = self.decision.options
+            numbers += self.decision.question.numbers()
+            numbers += filter(None, [option.card for option in options])
+            numbers += filter(None, [option.over for option in options])
+        return numbers
 
     def add_words(self, words: Words) -> None:
         self.account = self.account or [line_of(event, words) for event in self.events]

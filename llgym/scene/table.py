@@ -1,6 +1,5 @@
 """The table, with only what a viewer may know."""
 
-from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -51,19 +50,24 @@ class Side(Struct, omit_defaults=True):
     known_to_hold: Numbers = []
     known_deck: dict[int, str] = {}  # by place from the top, counting from 1
 
-    def numbers(self) -> Iterator[str]:
-        """Every card that is shown."""
-        for face in filter(None, [*self.stage, *self.hand, *self.face_down, *self.live_zone]):
-            yield from (face.card, *face.under)
-        yield from self.yell + self.success + self.held + self.waiting_room + self.known_to_hold
-        yield from self.known_deck.values()
-
 
 class Board(Struct):
     turn: int
     phase: str
     first_player: Seat
     sides: tuple[Side, Side]
+
+    def numbers(self) -> set[str]:
+        """Every card that is shown."""
+        shown: set[str] = set()
+        for side in self.sides:
+            shown.update(side.yell, side.success, side.held, side.waiting_room, side.known_to_hold)
+            shown.update(side.known_deck.values())
+            for face in filter(None, [*side.stage, *side.hand, *side.face_down, *side.live_zone]):
+                shown.add(face.card)
+                if face.under:
+                    shown.update(face.under)
+        return shown
 
 
 def seat(player: int) -> Seat:

@@ -41,11 +41,15 @@ class Words:
     def __init__(self, language: str = "en", lookup: Callable[[str], Card] = card) -> None:
         self.language, self.lookup = language, lookup
 
-    def say(self, section: str, key: str, /, **values: object) -> str:
-        """An entry with its blanks filled in. One with two forms goes by the value `count`."""
+    def entry(self, section: str, key: str) -> Any:
         entry = _table(self.language)[section].get(key)
         if entry is None:
             raise ValueError(f"there are no words for the {section} {quoted(key)}")
+        return entry
+
+    def say(self, section: str, key: str, /, **values: object) -> str:
+        """An entry with its blanks filled in. One with two forms goes by the value `count`."""
+        entry = self.entry(section, key)
         if isinstance(entry, dict):
             entry = entry["one" if values.get("count") == 1 else "other"]
         return entry.format_map(values)
