@@ -14,6 +14,7 @@ YELL_ICONS = (*COLOURS, "wild", "colourless", "draw", "score")
 MAX_PRINTED_VALUE = 30
 LARGEST_FILE = 512 << 10
 MOST_DOTS = 50
+MOST_MARKS = {".": 20_000, ",": 100_000}
 LONGEST_NAME = 200
 
 
@@ -95,6 +96,9 @@ def _text_of(path: Path) -> str:
     if len(text) > LARGEST_FILE or any(line.count(".") > MOST_DOTS for line in text.split("\n")):
         limits = f"{LARGEST_FILE >> 10} KB, or {MOST_DOTS} dots in a line"
         raise ValueError(f"too large to be a card file: over {limits}")
+    for mark, most in MOST_MARKS.items():
+        if text.count(mark) > most:
+            raise ValueError(f'too large to be a card file: "{mark}" comes over {most:,} times')
     return text
 
 

@@ -21,6 +21,7 @@ _BUILT_IN = DATA / "decks"
 FIELD = DATA / "field"
 FORMS = {"text": write_list, "decklist": write_decklist, "card-list": write_card_list}
 _MAX_NAME_LENGTH = 100
+_MENU_LENGTH = 30
 
 
 @functools.cache
@@ -166,4 +167,5 @@ def _named(found: list[Listed], stem: str) -> list[Listed]:
 
 
 def _menu(listed: list[Listed]) -> str:
-    return ", ".join(f"#{number} {quoted(deck.name)}" for number, deck in enumerate(listed, 1))
+    names = [f"#{number} {quoted(deck.name)}" for number, deck in enumerate(listed, 1)]
+    return ", ".join(names[:_MENU_LENGTH] + ["..."] * (len(names) > _MENU_LENGTH))

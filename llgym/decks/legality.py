@@ -15,6 +15,7 @@ from llgym.printable import printable, quoted
 ENERGY_DECK_SIZE = 12
 MAX_POINTS = 9
 MAX_ENTRIES = 200
+MAX_SHOWN = 30  # problems in one message
 MAX_HINTS = 5  # finding the nearest number is slow
 
 
@@ -30,7 +31,8 @@ class DeckError(ValueError):
         prefix = f"{self.source}: " if self.source else ""
         if len(self.problems) == 1:
             return prefix + self.problems[0]
-        return "\n  - ".join([f"{prefix}{len(self.problems)} problems", *self.problems])
+        shown = [*self.problems[:MAX_SHOWN], *["..."] * (len(self.problems) > MAX_SHOWN)]
+        return "\n  - ".join([f"{prefix}{len(self.problems)} problems", *shown])
 
 
 class Entry(NamedTuple):

@@ -231,6 +231,7 @@ def test_unscripted_cards_are_refused_by_name(monkeypatch):
     deck = llgym.Deck.load("muse")
     unscripted = dataclasses.replace(llgym.card(COST_4), unscripted=True)
     monkeypatch.setitem(catalogue().by_key, number_key(COST_4), unscripted)
+    monkeypatch.delitem(catalogue()._by_number, COST_4)
     with pytest.raises(ValueError, match=f"{COST_4}.* no script"):
         llgym.Game.from_position(position(hand=[COST_4]))
     monkeypatch.setattr("llgym.decks.choices.catalogue", lambda: object())  # past the cache

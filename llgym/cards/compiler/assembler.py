@@ -10,7 +10,7 @@ from llgym.cards.compiler.checks import check_code, check_gained, check_holder, 
 from llgym.cards.compiler.codegen import JUMPS, Code, generate
 from llgym.cards.compiler.dependencies import watches
 from llgym.cards.compiler.printed import PrintedTables, check_room
-from llgym.cards.language.grammar import TOO_DEEP, ScriptError, meaning, parse
+from llgym.cards.language.grammar import TOO_DEEP, ScriptError, has_unknown_word, meaning, parse
 from llgym.cards.language.nodes import Do, If, Printed, all_of, steps
 from llgym.cards.language.phrases.abilities import Script
 from llgym.core.card_tables import (
@@ -75,6 +75,20 @@ class Assembler(PrintedTables):
             self.add_tags(card)
             self.add_row(card)
         self.add_filters(self.filters.values())
+
+    def try_own_cards(self) -> None:
+        """Raise the error of a user's card, without the seconds that the official ones take.
+
+        It leaves the tables unfit for use.
+        """
+
+        def reads_well(card: Card) -> bool:
+            return not any(has_unknown_word(text, self.vocabulary) for text in card.abilities)
+
+        own = [card for card in self.cards.values() if card.id >= FIRST_USER_ID]
+        self.next_gained = len(self.texts) + sum(len(card.abilities) for card in own)
+        for card in sorted(own, key=reads_well):
+            self._add_card(card)
 
     def _number(self, item: Any) -> int:
         """The id of something that a script refers to."""

@@ -41,6 +41,7 @@ def compiled_cards(cards: Catalogue) -> Compiled:
 def _compile(cards: Catalogue) -> Compiled:
     from llgym.cards.compiler.assembler import Assembler  # a start from the cache needs no parser
 
+    Assembler(cards).try_own_cards()
     assembler = Assembler(cards)
     assembler.assemble()
     options = {str(pc): list(texts) for pc, texts in assembler.options.items()}

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import parsy
 
+from llgym.printable import printable
+
 F = TypeVar("F", bound=Callable[..., Any])
 MAX_SCRIPT_LENGTH = 1000
 MAX_DEPTH = 64  # of phrases inside one another
@@ -199,6 +201,19 @@ def _category(name: str) -> parsy.Parser:
     return parsy.Parser(longest)
 
 
+@functools.cache
+def _known_words() -> set[str]:
+    templates = " ".join(entry.template for entries in PHRASES.values() for entry in entries)
+    pieces = re.sub(r"\{[^+}]*\+?|[][<>}]", " ", templates).split()
+    return {word for piece in pieces for word in _spellings(piece)}
+
+
+def has_unknown_word(text: str, vocabulary: Vocabulary) -> bool:
+    """A test that is far quicker than parsing, and finds most mistakes."""
+    words = {match[0] for match in vocabulary.pattern.finditer(text) if match.lastgroup == "word"}
+    return not words <= _known_words()
+
+
 def parse(text: str, vocabulary: Vocabulary) -> Tree:
     if len(text) > MAX_SCRIPT_LENGTH:
         raise ScriptError(f"expected at most {MAX_SCRIPT_LENGTH} characters")
@@ -212,7 +227,7 @@ def parse(text: str, vocabulary: Vocabulary) -> Tree:
         return result.value
     found = stream[result.furthest] if result.furthest < len(stream) else None
     expected = ", ".join(sorted(result.expected))
-    seen = f"`{found.text}`" if found else "the end"
+    seen = f"`{printable(found.text[:60])}`" if found else "the end"
     raise ScriptError(f"expected {expected}; found {seen}", found.start if found else len(text))
 
 

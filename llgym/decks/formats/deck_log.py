@@ -7,6 +7,7 @@ from itertools import islice
 
 from llgym.decks.legality import DeckError, Entry, Listed
 
+MAX_TAGS = 200_000
 MAX_ELEMENTS = 1000
 # A comment or a script, to skip; or a start tag and the text after it. Lengths are bounded, since
 # html.parser takes hundreds of bytes of memory for each byte of an endless tag.
@@ -19,7 +20,8 @@ _OF_INTEREST = re.compile(r"^<h2|card-detail|\bnum\b", re.IGNORECASE)
 
 def read_page(text: str) -> Listed:
     page = _Page()
-    elements = filter(_OF_INTEREST.search, (match[2] or "" for match in _MARKUP.finditer(text)))
+    tags = (match[2] or "" for match in islice(_MARKUP.finditer(text), MAX_TAGS))
+    elements = filter(_OF_INTEREST.search, tags)
     for element in islice(elements, MAX_ELEMENTS):
         page.reset()
         page.feed(element)

@@ -10,6 +10,7 @@ from typing import Any
 from llgym.decks.legality import ENERGY_DECK_SIZE, MAX_ENTRIES, DeckError, Entry, Listed
 
 MAX_DECKS = 200
+MAX_CONTAINERS = 500_000
 # Where each tool keeps the main deck, and then any energy deck.
 _SECTIONS = (
     ("list", "sub_list"),
@@ -23,6 +24,8 @@ _COUNT_KEYS = ("num", "quantity", "count")
 
 
 def read_json(text: str) -> list[Listed]:
+    if text.count("[") + text.count("{") > MAX_CONTAINERS:
+        raise DeckError(f"not a deck: over {MAX_CONTAINERS:,} lists and objects")
     try:
         document = json.loads(text)
     except RecursionError:

@@ -1,10 +1,11 @@
 """Decks as lines of text: typed lists, spreadsheet tables and our own format."""
 
 import csv
+import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from llgym.cards.catalogue import card, catalogue, number_key
@@ -73,7 +74,9 @@ def _plain(text: str) -> str:
 
 
 def _entries(text: str) -> Iterator[Entry]:
-    lines = [(row, line) for row, line in enumerate(text.split("\n"), 1) if line.strip(" \t,;")]
+    rows = enumerate(io.StringIO(text), 1)
+    filled = ((row, line.rstrip("\n")) for row, line in rows if line.strip(" \t,;\n"))
+    lines = list(islice(filled, MAX_LINES + 1))
     if len(lines) > MAX_LINES or any(len(line) > MAX_LINE_LENGTH for _, line in lines):
         raise DeckError(f"not a deck list: over {MAX_LINES} lines or {MAX_LINE_LENGTH} columns")
     remaining = ((f"line {row}", _plain(line)) for row, line in lines)

@@ -6,11 +6,14 @@ import yaml
 
 from llgym.decks.legality import DeckError, Entry, Listed
 
+MAX_LENGTH = 100_000
 MAX_DEPTH = 20
 MAX_EVENTS = 10_000
 
 
 def read_yaml(text: str) -> Listed:
+    if len(text) > MAX_LENGTH:
+        raise DeckError(f"not a deck: over {MAX_LENGTH:,} characters of YAML")
     try:
         _refuse_unbounded(text)
         # Nodes, unlike loaded values, keep their lines and repeated keys.
