@@ -1,4 +1,4 @@
-"""The one way in which the package writes a file."""
+"""The one way in which the package writes a file, and a way to read one of bounded size."""
 
 import os
 import secrets
@@ -17,6 +17,14 @@ def write_whole(path: str | os.PathLike[str], content: bytes | memoryview | str)
             _replace(Path(os.path.realpath(given)), data)  # a link stays a link
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(given)) from None
+
+
+def read_within(path: Path, limit: int) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise ValueError(f"it is over {limit >> 20} MB")
+    return data
 
 
 def _replace(target: Path, data: bytes | memoryview) -> None:

@@ -6,7 +6,7 @@ import os
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 
@@ -20,6 +20,7 @@ LARGEST_FILE = 8 << 30
 LARGEST_GROWTH = 64 << 20  # `save` does not compress
 LARGEST_HEADER = 2 << 20
 MOST_ARRAYS = 20_000
+LARGEST_DIRECTORY = 200 * MOST_ARRAYS
 
 
 class CheckpointError(ValueError):
@@ -111,7 +112,7 @@ def _plain(value: object) -> object:
 def _read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The header and the arrays. No array is unpacked before the sizes and the header are right."""
     try:
-        with open(path, "rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+        with open(path, "rb") as file, _archive(file) as archive:
             assert archive.zip
             _check_sizes(archive.zip.infolist(), os.fstat(file.fileno()).st_size)
             header = _header(path, archive)
@@ -127,6 +128,15 @@ def _read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, np.nd
     except Exception as error:  # zipfile, its codecs and NumPy's parser raise a dozen kinds
         cause = f"{error!s:.200}"
         raise CheckpointError(f"{path} is damaged or not an llgym checkpoint: {cause}") from error
+
+
+def _archive(file: BinaryIO) -> np.lib.npyio.NpzFile:
+    """zipfile reads a whole directory at once, so its size is first read from the file's end."""
+    file.seek(max(file.seek(0, os.SEEK_END) - (1 << 17), 0))
+    _, found, end = file.read().rpartition(b"PK\5\6")
+    if found and int.from_bytes(end[8:12], "little") > LARGEST_DIRECTORY:
+        raise ValueError(f"it holds more than {MOST_ARRAYS:,} arrays")
+    return np.lib.npyio.NpzFile(file, allow_pickle=False)
 
 
 def _check_sizes(members: list[zipfile.ZipInfo], packed: int) -> None:

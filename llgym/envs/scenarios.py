@@ -52,14 +52,17 @@ def load_scenarios(path: str | os.PathLike[str]) -> list[Position]:
 
 def _entries(file: TextIO) -> Iterator[Any]:
     """The JSON values of a file or of its list, each decoded from a piece of bounded length."""
-    text, open_lists = "", 0
+    text, open_lists, gap = "", 0, 0
     try:
         while text := text + file.read(LONGEST_POSITION - len(text)):
             if between := _BETWEEN.match(text):
                 open_lists += between[0].count("[") - between[0].count("]")
                 end = between.end()
+                if (gap := gap + end) > LONGEST_POSITION:
+                    raise ValueError("nothing but spaces and brackets")
             else:
                 value, end = json.JSONDecoder().raw_decode(text)
+                gap = 0
                 yield value
             text = text[end:]
             if open_lists not in (0, 1):

@@ -9,10 +9,12 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from llgym.saving import write_whole
+from llgym.printable import printable
+from llgym.saving import read_within, write_whole
 from llgym.web.calls import Refusal
 
 VERSION = 1
+LARGEST_STORED = 4 << 20
 _ID = re.compile(r"[0-9a-f]{12}")
 
 
@@ -45,14 +47,16 @@ class Shelf(Generic[S]):
     def load(self, name: str) -> S:
         path = self.path(name)
         try:
-            data = path.read_bytes()
+            data = read_within(path, LARGEST_STORED)
             if (version := msgspec.json.decode(data, type=_Header).version) != VERSION:
-                raise ValueError(f"its version is {version!r}, and this release reads {VERSION}")
+                raise ValueError(
+                    f"its version is {version!r:.20}, and this release reads {VERSION}"
+                )
             return msgspec.json.decode(data, type=self._kind)
         except FileNotFoundError:
             raise Refusal(404, "missing") from None
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise ValueError(printable(f"{path}: {error!s:.300}")) from None
 
     def get(self, name: str) -> S | None:
         return self.load(name) if self.path(name).exists() else None

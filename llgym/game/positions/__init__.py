@@ -54,7 +54,10 @@ def checked_keys(position: Any) -> tuple[dict[str, Any], Position]:
     if isinstance(given, dict) and given.get("version", VERSION) not in range(1, VERSION + 1):
         problem = f"expected 1 to {VERSION}, the versions that this release reads"
         refuse("position.version", f"{problem}, got {quoted(given['version'])}")
-    return given, converted(given, Position, "position")
+    keys = converted(given, Position, "position")
+    if len(keys.players) != 2:
+        refuse("position.players", "expected a list of two players")
+    return given, keys
 
 
 def read_position(position: Any, seed: int) -> bytearray:

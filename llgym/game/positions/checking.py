@@ -12,6 +12,8 @@ from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card
 from llgym.printable import printable, quoted
 
+MAX_ENTRIES = 1000
+
 
 def between(low: int, high: int) -> msgspec.Meta:
     return msgspec.Meta(ge=low, le=high, description=f"a whole number from {low} to {high}")
@@ -84,7 +86,7 @@ def converted(value: Any, shape: Any, where: str) -> Any:
 def _parts(value: Any, shape: Any, where: str) -> Iterator[tuple[Any, Any, str]]:
     shape = get_args(shape)[0] if get_origin(shape) is Annotated else shape
     if isinstance(value, list) and get_origin(shape) is list:
-        for index, item in enumerate(value):
+        for index, item in enumerate(value[:MAX_ENTRIES]):
             yield item, get_args(shape)[0], f"{where}[{index}]"
     elif isinstance(value, dict) and get_origin(shape) is dict:
         for key, item in value.items():

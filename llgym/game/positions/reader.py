@@ -62,8 +62,6 @@ def read_keys(keys: schema.Position, seed: int) -> bytearray:
     g.log[: len(keys.events)] = [
         read_event(*entry) for entry in _each(keys.events, "position.events")
     ]
-    if len(keys.players) != 2:
-        refuse("position.players", "expected a list of two players")
     mid_step = keys.in_progress is not None
     sides = [_Side(g, at, side or schema.Side(), mid_step) for at, side in enumerate(keys.players)]
     for player in range(2):

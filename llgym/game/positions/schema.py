@@ -8,9 +8,7 @@ from llgym.cards.card import COLOURS
 from llgym.core.codes import AREAS, ENERGY_CARDS, SLOTS
 from llgym.engine.state.record import GROUPS, LOGGED_EVENTS, RECENT_CARDS, RECENT_TRIES, VALUE_LIMIT
 from llgym.game.positions import vocabulary as words
-from llgym.game.positions.checking import at_most, between, one_of
-
-MAX_ENTRIES = 1000
+from llgym.game.positions.checking import MAX_ENTRIES, at_most, between, one_of
 
 Flag = Annotated[int, msgspec.Meta(ge=0, le=1, description="true or false")]
 Seat = Annotated[int, between(0, 1)]
