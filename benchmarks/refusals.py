@@ -30,7 +30,7 @@ from llgym.web.shelf import LARGEST_STORED, Shelf
 
 SECONDS, MEGABYTES = 2, 200
 FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures"
-CARD = '[[card]]\nid = {0}\nnumber = "MY-{0}"\nkind = "live"\nname = "A"\nscore = 1\nabilities = [{1}]\n'
+CARD = '[[card]]\nid={0}\nnumber="MY-{0}"\nkind="live"\nname="A"\nscore=1\nabilities=[{1}]\n'
 
 
 def filled(size: int, start: str, piece: str, end: str = "") -> bytes:
@@ -50,7 +50,7 @@ def replay(version: int, spoil: Callable[[Any], Any], frames: Any = None) -> byt
 def packed(start: str, end: str, piece: str, last: str = "") -> bytes:
     sizes = len(piece.encode()), piece.count(","), piece.count("[") + piece.count("{")
     limits = LARGEST_JSON, MOST_VALUES, MOST_CONTAINERS
-    count = min(int(0.98 * most) // max(size, 1) for most, size in zip(limits, sizes, strict=True))
+    count = min(int(0.98 * most) // n for most, n in zip(limits, sizes, strict=True) if n)
     return gzip.compress(f"{start}{piece * count}{last}{end}".encode(), 1)
 
 
@@ -102,23 +102,24 @@ FILES: dict[str, Callable[[], bytes]] = {
     "replay, empty frames": lambda: packed(HEAD + '"frames":[', "]}", "{},", "{}"),
     "replay, numbers for frames": lambda: packed(HEAD + '"frames":[', "]}", "0,", "0"),
     "replay, long version": lambda: packed('{"version":[', "]}", '"ab",', "0"),
-    "replay, long position": lambda: packed(HEAD + '"start":{"position":{"a":[', "]}}}", "[],", "0"),
+    "replay, long position": lambda: packed(
+        HEAD + '"start":{"position":{"a":[', "]}}}", "[],", "0"
+    ),
     "replay, long name": lambda: packed(HEAD + '"release":"\U0001f600', '"}', "x"),
-    "cards, empty lists": lambda: filled(LARGEST_FILE, "a = [", "[],", "]"),
-    "cards, numbers": lambda: filled(LARGEST_FILE, "a = [", "1,", "]"),
-    "cards, tables": lambda: filled(LARGEST_FILE, "", "[[" + "a." * 49 + "a]]\n"),
-    "cards, dotted keys": lambda: "".join(
-        f"k{at}.{'a.' * 48}a=1\n" for at in range(LARGEST_FILE // 106)
-    ).encode(),
+    "cards, empty lists": lambda: filled(LARGEST_FILE, "a = [", "[[1]],", "]"),
+    "cards, inline tables": lambda: filled(LARGEST_FILE, "a = [", "{a=1},", "]"),
+    "cards, tables": lambda: filled(LARGEST_FILE, "", "[[a]]\n"),
+    "cards, dotted keys": lambda: "".join(f"k{at}.{'a.' * 48}a=1\n" for at in range(400)).encode(),
     "cards, one wrong script": lambda: ("format = 1\n" + CARD.format(3500, '"draw"')).encode(),
     "cards, long scripts, last word unknown": lambda: cards(LONG_SCRIPT, "on live start: drow 1"),
-    "deck, words": lambda: filled(2_000_000, "", "a " * 499 + "\n"),
-    "deck, empty lines": lambda: filled(MAX_BYTES, "", "a\n"),
+    "deck, words": lambda: filled(1_990_000, "", "a " * 499 + "\n"),
+    "deck, short lines": lambda: filled(MAX_BYTES, "", "a\n"),
+    "deck, empty lines": lambda: filled(MAX_BYTES, "", "\n"),
     "deck, Shift JIS": lambda: ("あ" * (MAX_BYTES // 2)).encode("cp932"),
     "deck, noise": lambda: os.urandom(MAX_BYTES),
     "deck, tags": lambda: filled(MAX_BYTES, "<html>", "<a>"),
     "deck, JSON objects": lambda: filled(MAX_BYTES, "[", "{},", "{}]"),
-    "deck, JSON lists": lambda: filled(MAX_BYTES, "[", "[[]],", "[]]"),
+    "deck, JSON texts": lambda: filled(MAX_BYTES, "[[", '"ab",', "0]]"),
     "deck, many decks": lambda: json.dumps([{f"X-{n}": 1 for n in range(200)}] * 200).encode(),
     "deck, YAML text": lambda: filled(MAX_BYTES, "main_deck: ", "a "),
     "deck, YAML text within its limit": lambda: filled(100_000, "main_deck: ", "a "),
@@ -129,7 +130,9 @@ FILES: dict[str, Callable[[], bytes]] = {
     "checkpoint, many members": lambda: archive(300_000),
     "texts, JSON lists": lambda: filled(LARGEST_TEXTS, "[", "[],", "0]"),
     "texts, rows": lambda: filled(LARGEST_TEXTS, "number,text\n", "a,b\n"),
-    "site, lists": lambda: filled(LARGEST_STORED, '{"version":1,"moves":{"start":{"a":[', "[],"),
+    "site, lists": lambda: filled(
+        LARGEST_STORED - 9, '{"version":1,"moves":{"start":{"a":[', "[],", "0]}}}"
+    ),
 }
 
 
