@@ -100,6 +100,7 @@ def test_a_whole_game_is_played_by_keys_or_touch_then_reviewed_and_played_on(
     result = page.text(".result")
     page.click(".decision [data-main]")
     page.find(".graph polyline")
+    page.until(lambda: "master" in page.text(".findings"))
     assert result in page.driver.title
     page.press("next_turn")
     moment = page.text(".moment")

@@ -1,5 +1,6 @@
 """The site's server, through its test client."""
 
+import dataclasses
 import gzip
 import json
 import re
@@ -12,7 +13,7 @@ from starlette.testclient import TestClient
 import llgym
 from llgym import Deck, Game, Replay
 from llgym.cli import main
-from llgym.web import questions
+from llgym.web import games, questions
 from llgym.web.app import site
 from llgym.web.cards import Cards
 from llgym.web.jobs import MOST_RUNNING
@@ -130,7 +131,7 @@ def test_any_pick_is_put_back_and_the_others_stay(client):
     assert state["decision"]["question"]["picked"] == others
 
 
-def test_a_conceded_game_is_reviewed_and_played_on(client, tmp_path):
+def test_a_conceded_game_is_reviewed_and_played_on(client, tmp_path, monkeypatch):
     path, state = begin(client, first="you")
     for _ in range(3):
         state = ok(change(client, path, before := state, option=0))
@@ -140,6 +141,14 @@ def test_a_conceded_game_is_reviewed_and_played_on(client, tmp_path):
     replay = ok(client_of(tmp_path).get(f"{path}/replay", headers=JAPANESE))
     assert replay["review"] == review and replay["names"] == ["あなた", "heuristic"]
     assert '"review":{"agent":"heuristic"' in client.get(f"{path}/page").text
+
+    def stopped(replay, agent, rollouts, progress):
+        whole = llgym.review(replay, "heuristic", rollouts=8)
+        return dataclasses.replace(whole, moves=whole.moves[:1])
+
+    monkeypatch.setattr(games, "review", stopped)
+    ok(client.post(f"{path}/review", json={}))
+    assert finished(client, path.split("/")[-1])["result"] == review | {"stopped": True}
 
     frame = [move["frame"] for move in review["moves"] if move["player"] == 0][-1]
     again = ok(client.post(f"{path}/play-on", json={"frame": frame, "you": 0}))["id"]

@@ -5,7 +5,7 @@ import { openPile } from "./dialogs.js";
 import { button, make } from "./dom.js";
 import { counted, icons, summed } from "./icons.js";
 import { spotlightPanel, verdictText } from "./spotlight.js";
-import { say } from "./words.js";
+import { deckText, say } from "./words.js";
 
 export const AREAS = ["left", "center", "right"];
 const LIVES_TO_WIN = 3;
@@ -53,7 +53,7 @@ class SideDrawing {
     const known = Object.entries(side.known_deck ?? {});
     return make(
       "div.standing",
-      make("h2", game.names[player], make("span.deck-name", game.decks[player])),
+      make("h2", game.names[player], make("span.deck-name", deckText(game.decks[player]))),
       this.board.first_player === player && make("span.first", say("board.first")),
       this.pile("success", side.success, { label: stars, always: true }),
       counted("energy", `${side.active_energy}/${side.energy}`),

@@ -33,9 +33,13 @@ export function resultText({ ending, winner }, names) {
   return winner == null ? say("result.draw") : say(`result.${ending}`, { winner: names[winner] });
 }
 
+/** A deck that is dealt afresh is stored under its kind. */
+export const deckText = (name) =>
+  ["random", "constructed"].includes(name) ? say(`decks.${name}`) : name;
+
 export function titleText({ names, decks }) {
   const [first, second] = names.map((name, seat) =>
-    decks[seat] ? `${name} (${decks[seat]})` : name,
+    decks[seat] ? `${name} (${deckText(decks[seat])})` : name,
   );
   return say("result.title", { first, second });
 }

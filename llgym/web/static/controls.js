@@ -96,6 +96,7 @@ export function notify(text) {
   clearNotice();
   const notice = make("div.notice", { role: "alert" }, make("p", text), closeButton(clearNotice));
   (document.querySelector("dialog .body") ?? document.body).append(notice);
+  notice.scrollIntoView({ block: "nearest" });
 }
 
 export const clearNotice = () => document.querySelector(".notice")?.remove();

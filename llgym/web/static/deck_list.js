@@ -10,7 +10,7 @@ const KINDS = ["member", "live"];
 const size = (card) => card.cost ?? card.score;
 const total = (entries) => entries.reduce((sum, { copies }) => sum + copies, 0);
 
-export const openCard = (card) => openDialog(card.name, cardDetail(card));
+export const openCard = (card) => openDialog(card.number, cardDetail(card));
 
 function entriesOf(deck, cards, kind) {
   const entries = Object.entries(deck.cards).map(([number, copies]) => ({

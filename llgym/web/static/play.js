@@ -138,15 +138,15 @@ class Play {
     const { table } = this;
     const pace = PACES[this.preferences.pace] ?? 1;
     const skipped = new Promise((resolve) => (this.skip = resolve));
-    const latest = make("p");
+    const latest = make("p.latest");
     let onTable = new Set(this.shownCards(this.state.board));
     this.root.style.setProperty("--pace", pace);
     table.closeCard();
     redraw(table.tray);
     redraw(
       table.parts.decision,
-      make("div.question", latest),
       button("skip", say("play.skip"), (event) => event.detail > 1 || this.skip(true)),
+      latest,
     );
     for (const beat of pace > 0 ? beats : []) {
       const { kind, player, text } = account[beat.told - 1];

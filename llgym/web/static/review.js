@@ -17,6 +17,9 @@ import { Viewer } from "./parts/viewer.js";
 import { resultText, say, titleText } from "./parts/words.js";
 import { get, post } from "./server.js";
 
+// It gives a graph within seconds, which stands until the full review is done.
+const FIRST_LOOK = { agent: "champion", rollouts: 128 };
+
 function openPlayOn(setting, id, viewer) {
   const { names } = viewer.replay;
   const last = remembered("new_game");
@@ -75,20 +78,21 @@ export async function reviewScreen(setting, id, frame = 1) {
     extras: playOn,
   });
   const ways = make("div.actions");
-  const begin = async () => bar.watch(await post(`/games/${id}/review`));
+  const begin = async (how) => bar.watch(await post(`/games/${id}/review`, how));
   const offer = (again) =>
-    redraw(ways, again && button("review", say("review.again"), begin), saveLinks(id));
+    redraw(ways, again && button("review", say("review.again"), () => begin()), saveLinks(id));
   const bar = new JobBar(id, ({ running, result }) => {
     if (result) viewer.setReview(result);
     offer(!running && (!result || result.stopped));
+    if (result?.agent === FIRST_LOOK.agent && !result.stopped) return begin();
   });
   viewer.table.dock.prepend(bar.root);
   viewer.table.parts.mistakes.append(ways);
   const shown = async () => {
     if (replay.review) viewer.setReview(replay.review);
     viewer.show(frame - 1);
-    offer(!replay.review || replay.review.stopped);
-    if (!(await bar.resume()) && !replay.review) await begin();
+    offer(!replay.review || replay.review.stopped || replay.review.agent === FIRST_LOOK.agent);
+    if (!(await bar.resume()) && !replay.review) await begin(FIRST_LOOK);
   };
   const title = `${resultText(replay.end, replay.names)} | ${titleText(replay)}`;
   return { root: viewer.root, title, shown, onKey: (event) => viewer.onKey(event) };
