@@ -183,7 +183,7 @@ class Games:
             judged = review(replay, judge, rollouts=wanted.rollouts, progress=progress)
             shown = shown_review(judged) | {"agent": wanted.agent, "stopped": progress.stopping}
             earlier = self._review(name)
-            if earlier and len(earlier["moves"]) > len(shown["moves"]):
+            if earlier and len(earlier["moves"]) > len(judged.moves):
                 shown = earlier | {"stopped": True}  # a stop does not cost what was there
             self._reviews.save(name, StoredReview(review=shown))
             return lambda words: shown

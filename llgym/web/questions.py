@@ -58,8 +58,9 @@ def question_routes(folder: Path, decks: Decks, jobs: Jobs) -> list[Route]:
         return jobs.start(call.path["id"], kind, work, call.words)
 
     def latest(call: Call) -> Shown | None:
-        answer = answers.get(_file_of(call.path["id"]))
-        return answer and {"kind": answer.kind, "result": answer.results[call.words.language]}
+        if (answer := answers.get(_file_of(call.path["id"]))) is None:
+            return None
+        return {"kind": answer.kind, "result": answer.results[call.words.language]}
 
     def comparing(call: Call) -> Shown:
         return start(call, "compare", compare, b=decks.legal(call.json(_Comparing).other))

@@ -17,6 +17,8 @@ from tests.support.site import served
 
 MARKUP = """</script></title><!--<script>document.title="ran"</script><img src=x> &amp; $data '"""
 IDLE = '.table[aria-busy="false"]'
+# Painting without a GPU is most of a browser's work, and keys and clicks do not need it.
+UNPAINTED = "document.querySelector('main').style.opacity = 0"
 ANSWERED = f"{IDLE}:not(:has(.hints))"
 
 
@@ -62,7 +64,7 @@ def begin(page, address, pace):
 def take_the_hint_by_keys(page):
     page.type("h")
     page.find(".hints")
-    page.type(Keys.RIGHT, Keys.LEFT, Keys.ENTER)
+    page.type(Keys.ENTER)
     if page.find(f".target.better:focus, {ANSWERED}").tag_name == "button":
         page.type(Keys.ENTER)
 
@@ -89,7 +91,9 @@ def test_a_whole_game_is_played_by_keys_or_touch_then_reviewed_and_played_on(
     page.click(".hand .card.legal")
     page.find(f"{IDLE} .card.picked")
     page.driver.refresh()
-    page.click(".card.picked")
+    page.run(UNPAINTED)
+    page.find(".card.picked")
+    page.type(Keys.RIGHT, Keys.RIGHT, Keys.LEFT, Keys.ENTER)
     page.find(f"{IDLE}:not(:has(.picked))")
     moves = 0
     while page.find(f"{ANSWERED} :is(.moment:last-child, .result)").tag_name != "strong":
@@ -133,6 +137,7 @@ def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
 
     monkeypatch.setattr(questions, "deck_report", quick_report)
     page.driver.get(f"{address}/#/decks")
+    page.run(UNPAINTED)
     page.press("import")
     page.find("textarea").send_keys("4 x PL!-sd1-999")
     page.click("dialog [type=submit]")
@@ -144,6 +149,7 @@ def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
     page.press("remove PL!-sd1-001")
     assert "47" in page.text(".list .problem")
     page.driver.refresh()
+    page.run(UNPAINTED)
     assert page.find(".deck-title").get_property("value").endswith("<img src=x>")
     if page.phone:
         page.press("tab search")
