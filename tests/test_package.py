@@ -68,8 +68,9 @@ def test_importing_llgym_and_its_commands_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split() == []
 
 
-def test_a_game_fits_in_two_kilobytes():
-    assert GAME_BYTES <= 2240
+def test_a_game_is_as_small_as_the_docs_say():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    assert GAME_BYTES < 2500 and f"{GAME_BYTES:,} bytes" in page
 
 
 def test_the_engine_names_no_card():

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from llgym.backends.caches import streamed_bytes
 from llgym.backends.faults import EngineError, EngineWarning, callers_error, cause_of
 from llgym.backends.seal_keys import seal_keys
 from llgym.cards.linker import card_tables
@@ -40,7 +41,6 @@ from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
 from llgym.pickling import Checksummed, checksum, verify
 from llgym.warning import warn_caller
 
-STREAMED_BYTES = 16 << 20
 _RECORD_SIZES = GAME_BYTES, ctypes.sizeof(Batch), ctypes.sizeof(Tables)
 _NO_BYTES = np.zeros(0, np.uint8)
 
@@ -119,6 +119,7 @@ class Backend(ABC):
     """
 
     on_host: ClassVar[bool] = True
+    moves_observations: ClassVar[bool] = False  # `run` finds them through `batch` at each call
     # Carries out each `play` in place of `run`. A copy of the backend has none.
     watcher: Callable[[int, int, int | None], None] | None = None
 
@@ -134,6 +135,7 @@ class Backend(ABC):
     other_rewards: Any
     terminated: Any
     truncated: Any
+    ended: Any
     illegal: Any
     played: Any
     awaiting: Any
@@ -178,7 +180,10 @@ class Backend(ABC):
         }
         self._constants = {name: self.from_host(array) for name, array in constants.items()}
         self.batch = self._describe()
-        self._rows = ctypes.c_int64.from_buffer(self.batch, Batch.rows.offset)  # type: ignore[attr-defined]
+        self._rows, self._observed = (
+            ctypes.c_int64.from_buffer(self.batch, getattr(Batch, pointer).offset)
+            for pointer in ("rows", "observations")
+        )
 
     @classmethod  # noqa: B027
     def check_available(cls) -> None:
@@ -206,6 +211,11 @@ class Backend(ABC):
         """SEAL or CHECK contiguous records in this backend's memory, at most one for each game."""
         self._rows.value = self.address(rows)
         self.run(command, 0, len(rows))
+
+    def observe_into(self, observations: Any) -> None:
+        """Write to this array from now on. It is from `zeros`, and like the batch's own."""
+        self.observations = observations
+        self._observed.value = self.address(observations)
 
     def play(self, command: int, start: int = 0, stop: int | None = None) -> None:
         """`run` an env's STEP, REPLY or RESET, so that a recorder or a picture can follow it."""
@@ -288,7 +298,7 @@ class Backend(ABC):
         finals = games if settings.autoreset == Autoreset.SAME_STEP else 0
         columns = {
             np.int64: ("actions", "seeds", "choices", "samplers", "played"),
-            np.bool_: ("selected", "terminated", "truncated", "illegal", "new_episodes"),
+            np.bool_: ("selected", "terminated", "truncated", "ended", "illegal", "new_episodes"),
             np.int8: ("players", "awaiting", "faults"),
             np.float32: ("rewards", "other_rewards", "returns"),
         }
@@ -340,7 +350,9 @@ class Backend(ABC):
         batch.floats = settings.obs_dtype == "float32"
         buffers = self.observations, self.final_observations
         aligned = all(self.address(rows) % CACHE_LINE == 0 for rows in buffers if len(rows))
-        batch.streaming = aligned and 4 * self.num_games * batch.observation_size >= STREAMED_BYTES
+        batch.streaming = (
+            aligned and 4 * self.num_games * batch.observation_size >= streamed_bytes()
+        )
         batch.opponent = settings.opponent
         batch.adviser = NO_ADVISER if settings.seats else 0
         batch.first_player = settings.first_player

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from llgym.core.codes import MAX_CARD_ID
+from llgym.core.codes import MAX_CARD_ID, MAX_PRINTED_VALUE
 
 CARD_FORMAT = 1
 FIRST_USER_ID = 3500  # lower ids are kept for official cards
 COLOURS = ("pink", "red", "yellow", "green", "blue", "purple", "orange")
 YELL_ICONS = (*COLOURS, "wild", "colourless", "draw", "score")
-MAX_PRINTED_VALUE = 30
 LARGEST_FILE = 512 << 10
 MOST_DOTS = 50
 MOST_MARKS = {".": 20_000, ",": 100_000}

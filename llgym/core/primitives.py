@@ -29,7 +29,7 @@ def rule(function: F) -> F:
 
 
 def out_of_line() -> None:
-    """Called first in a large function, keeps compilers from copying it into its callers."""
+    """Called first in a large function, keeps CUDA's compiler from copying it into callers."""
 
 
 def inline() -> None:
@@ -70,21 +70,17 @@ def bytes_at(address: int) -> list[int]:
     return ctypes.cast(address, ctypes.POINTER(ctypes.c_uint8))  # type: ignore[return-value]
 
 
+def longs_at(address: int) -> list[int]:
+    return ctypes.cast(address, ctypes.POINTER(ctypes.c_int64))  # type: ignore[return-value]
+
+
 def local_bytes() -> list[int]:
     """LOCAL_BYTES of memory that last until the caller returns."""
     return (ctypes.c_uint8 * LOCAL_BYTES)()  # type: ignore[return-value]
 
 
-def prefetch(address: int) -> None:
-    """Hint that this memory is about to be used."""
-
-
-@rule
 def fetch(address: int, start: int, stop: int) -> None:
-    """Prefetch a few lines. More than about 16 at once would stall, so callers spread them out."""
-    inline()
-    for line in range(stop - start):
-        prefetch(address + (start + line) * CACHE_LINE)
+    """Hint that these cache lines are about to be used. More than about 12 at once would stall."""
 
 
 def zero_bytes(address: int, size: int) -> None:

@@ -146,6 +146,7 @@ class Batch(Record):
     other_rewards: F32Pointer
     terminated: I8Pointer
     truncated: I8Pointer
+    ended: I8Pointer  # either of those
     illegal: I8Pointer
     played: I64Pointer  # what the caller's action became, or NO_ACTION
     awaiting: I8Pointer

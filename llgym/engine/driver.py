@@ -15,7 +15,7 @@ from llgym.core.primitives import (
     spread_bits,
     zero_bytes,
 )
-from llgym.engine.batch import NO_ADVISER, Awaiting, Batch, Command, Opponent
+from llgym.engine.batch import NO_ADVISER, TOTALS, Awaiting, Batch, Command, Opponent
 from llgym.engine.episodes import (
     SAMPLE_STREAM,
     adopt_game,
@@ -40,7 +40,8 @@ from llgym.engine.sealing import STAMP_REGISTER, is_intact, stamp_of, sums_of
 from llgym.engine.state.chance import mix, roll
 from llgym.engine.state.record import ACTION_BLOCKS, ACTION_COUNT, BLOCK_SIZE, Fault
 
-SAMPLES_AHEAD = 8
+SAMPLES_AHEAD = 16
+MOST_BYTES_AHEAD = 16384
 
 
 @rule
@@ -127,10 +128,8 @@ def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> Non
     target = address_of(scratch) if b.floats else row
     zero_bytes(target, size)
     fetch(address_of(b.games[index + 1]), 12, 20)
-    due = row if b.floats and not b.streaming else address_of(scratch)
-    fetch(due, 0, 8)
-    encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target), due)
-    fetch(address_of(b.games[index + 1]), 20, 29)
+    encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
+    fetch(address_of(b.games[index + 1]), 28, 35)
     if b.floats:
         scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size, b.streaming)
 
@@ -150,16 +149,22 @@ def write_mask(b: Batch, index: int) -> None:
 @rule
 def play_games(b: Batch, command: int, start: int, stop: int) -> None:
     """The commands that write observations."""
-    scratch = local_bytes()
+    scratch, fetched = local_bytes(), 0
     for index in range(start, stop):
+        g, row = b.games[index], row_of(b, b.observations, index)
+        g.fetch_next = max(fetched, row)
+        g.fetch_limit = 0 if b.streaming else row + MOST_BYTES_AHEAD
         fetch(address_of(b.games[index + 1]), 0, 12)
-        fetch(address_of(b.masks) + index * ACTION_COUNT, 0, 3)
         if command == Command.OBSERVE or step_game(b, index, command):
             if command != Command.OBSERVE and b.awaiting[index] == Awaiting.DEAL:
                 write_observation(b, index, row_of(b, b.final_observations, index), scratch)
                 next_episode(b, index)
-            write_observation(b, index, row_of(b, b.observations, index), scratch)
+            write_observation(b, index, row, scratch)
             write_mask(b, index)
+            fetch(address_of(b.masks) + (index + 1) * ACTION_COUNT, 0, 7)
+            fetch(address_of(b.totals) + 8 * TOTALS * (index + 2), 0, 1)
+        fetched = g.fetch_next
+        g.fetch_next = g.fetch_limit = 0
     if b.streaming:
         finish_stores()
 

@@ -298,6 +298,7 @@ def close_episode(b: Batch, index: int, g: GameState) -> None:
     note(Note.ENDED, 0, 0, 0)
     b.terminated[index] = int(g.status == Status.OVER)
     b.truncated[index] = int(g.status == Status.TRUNCATED)
+    b.ended[index] = 1
     b.returns[index] = reward_for(b, g, 0, episode.first_turn, episode.first_lead)
     outcome, total = index * OUTCOMES, index * TOTALS
     turns = g.turn - episode.first_turn + 1
@@ -334,7 +335,7 @@ def next_episode(b: Batch, index: int) -> None:
 @rule
 def clear_report(b: Batch, index: int) -> None:
     b.rewards[index] = b.other_rewards[index] = 0.0
-    b.terminated[index] = b.truncated[index] = b.illegal[index] = 0
+    b.terminated[index] = b.truncated[index] = b.ended[index] = b.illegal[index] = 0
     b.played[index] = NO_ACTION
 
 

@@ -45,14 +45,15 @@ def as_numpy(info: Info) -> Info:
 
 
 def reset_result(games: Runner, take: Take, everyone: Any) -> tuple[Any, Info]:
+    observations = take(games.backend.observations)
     if games.fixed_info:
-        observations, *_, info = step_result(games, take, everyone, ~everyone)
+        observations, *_, info = step_result(games, take, everyone, observations, ~everyone)
         return observations, info
     info = _decision_info(games, take, everyone)
-    return observed(games, take(games.backend.observations), info["action_mask"]), info
+    return observed(games, observations, info["action_mask"]), info
 
 
-def step_result(games: Runner, take: Take, everyone: Any, ended: Any) -> Step:
+def step_result(games: Runner, take: Take, everyone: Any, observations: Any, ended: Any) -> Step:
     """It has the same keys at every step, so that nothing has to be read back from a GPU."""
     backend, info = games.backend, _decision_info(games, take, everyone)
     outcomes = take(backend.outcomes)
@@ -74,7 +75,7 @@ def step_result(games: Runner, take: Take, everyone: Any, ended: Any) -> Step:
         info["final_obs"] = _final_observations(games, take, info["action_mask"])
         info["final_info"] = episode
         info["_final_obs"] = info["_final_info"] = ended
-    observations = observed(games, take(backend.observations), info["action_mask"])
+    observations = observed(games, observations, info["action_mask"])
     flags = take(backend.terminated), take(backend.truncated)
     return observations, take(backend.rewards), *flags, info
 

@@ -10,7 +10,7 @@ from llgym.core.codes import AREAS, HEART_KINDS, EnergyJob, Kind, Place, Result,
 from llgym.core.primitives import Note, count, listening
 from llgym.core.records import code_names
 from llgym.engine.rules.advance import advance
-from llgym.engine.rules.heart_check import needs_of
+from llgym.engine.rules.heart_check import need, needs_of
 from llgym.engine.state.record import GameState
 from llgym.engine.state.stats import lane, stage_value, yell_hearts
 from llgym.game.actions import ZONES, numbers_in
@@ -115,7 +115,7 @@ def _hearts(
 ) -> tuple[dict[str, int], dict[str, int], dict[str, int]]:
     """The needs of the lives, the hearts on stage, and those from the yell."""
     p, db, kinds = g.players[player], tables(), range(HEART_KINDS)
-    needs = named_hearts([needs_of(g, db, player, lives, kind) for kind in kinds], "any")
+    needs = named_hearts([need(needs_of(g, db, player, lives), kind) for kind in kinds], "any")
     stage = named_hearts([stage_value(p, kind) for kind in kinds], "wild")
     yelled = named_hearts([lane(yell_hearts(db, p), kind) for kind in kinds], "wild")
     if colourless := yell_icons(numbers_in(p, p.cards[Zone.YELL])).get("colourless"):

@@ -32,11 +32,17 @@ HIDDEN = {
             "result",
             "query_result",
             "energy_player",
+            "fetch_next",
+            "fetch_limit",
         ],
         "working space, which means nothing at a decision",
     ),
     **dict.fromkeys(
         (f"players.{name}" for name in ["constants", "activated", "listeners", "remote"]),
+        "follows from the list",
+    ),
+    **dict.fromkeys(
+        (f"players.{name}" for name in ["first_copies", "oddly_priced", "at_lives", "listed"]),
         "follows from the list",
     ),
 }

@@ -81,6 +81,15 @@ def test_zeros_over_half_of_a_seal_do_not_hide_it(field):
         llgym.GameBatch(saved)
 
 
+@pytest.mark.parametrize("field", ["first_copies", "oddly_priced", "at_lives", "listed"])
+def test_an_edit_to_what_follows_from_the_list_is_refused(field):
+    envs = played()
+    saved = envs.snapshot()
+    llgym.state_views(saved)["players"][field][2, 1] ^= 2
+    with pytest.raises(ValueError, match="row 2 is damaged"):
+        envs.restore(saved)
+
+
 def test_zeros_and_noise_are_no_games():
     envs = played(1)
     noise = np.random.default_rng(0).integers(0, 256, (200, 1, GAME_BYTES), np.uint8)

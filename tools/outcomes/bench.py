@@ -130,7 +130,8 @@ class Bench(Assembler):
         labelled = {card.number: card for card in self.cards.values()}
         self.start = read_position(trial.position(labelled), 0)
         self.reader = Reader(GameState.from_buffer(self.start), self.tables)
-        self.indexed = {self.tables.cards[self.card.id].traits: self.start}
+        entry = self.tables.cards[self.card.id]
+        self.indexed = {(entry.traits, entry.kinds): self.start}
         self.trial = trial
 
     def outcome(self, script: str) -> str:
@@ -144,7 +145,8 @@ class Bench(Assembler):
 
     def _play(self, script: str) -> Result:
         self._use(script)
-        traits = self.tables.cards[self.card.id].traits
+        entry = self.tables.cards[self.card.id]
+        traits = entry.traits, entry.kinds
         if traits not in self.indexed:
             self.indexed[traits] = bytearray(self.start)
             index_cards(self.tables, GameState.from_buffer(self.indexed[traits]).players[0])

@@ -24,6 +24,8 @@ GAMES_PER_THREAD: dict[int, int] = {
 
 
 class NumbaBackend(Backend):
+    moves_observations = True
+
     def __init__(self, settings: Settings, num_games: int) -> None:
         super().__init__(settings, num_games)
         self._run = entry_point()

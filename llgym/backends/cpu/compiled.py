@@ -10,6 +10,7 @@ import numba
 from numba.extending import overload
 
 from llgym.backends.cpu import single_link
+from llgym.backends.cpu.vectorised import STAND_INS
 from llgym.backends.jit import lowered_link  # noqa: F401
 from llgym.backends.jit.lowered_primitives import batch_at
 from llgym.backends.jit.sources import own_source
@@ -23,7 +24,8 @@ JIT_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 def _register(function: Any) -> None:
     """Let code compiled for the CPU call one of the engine's functions."""
     options: Any = JIT_OPTIONS | single_link.options(entry_point=False)
-    overload(function, target="cpu", jit_options=options, strict=False)(own_source(function))
+    source = own_source(STAND_INS.get(function, function))
+    overload(function, target="cpu", jit_options=options, strict=False)(source)
 
 
 def engine(address: int, command: int, start: int, stop: int) -> int:

@@ -11,7 +11,20 @@ import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+from llgym.backends.cpu import branch_weights
+
 TESTED_NUMBA = (0, 68)
+
+
+def _advise(module: Any, source: Any) -> None:
+    """One 512-bit instruction can slow an Intel core's clock by a fifth, for all code.
+
+    Saying that no function needs them leaves LLVM to use them only on processors where they pay.
+    """
+    branch_weights.weigh(module, source)
+    for function in module.functions:
+        if not function.is_declaration:
+            set.add(function.attributes, '"min-legal-vector-width"="256"')
 
 
 class _NoEnvironments:
@@ -20,6 +33,12 @@ class _NoEnvironments:
 
 
 class _Deferred(JITCodeLibrary):
+    compiler_state: Any
+
+    def add_ir_module(self, module: Any) -> None:
+        _advise(module, self.compiler_state.func_ir)
+        super().add_ir_module(module)
+
     @property
     def codegen(self) -> _NoEnvironments:
         return _NoEnvironments()
@@ -35,6 +54,12 @@ class _Deferred(JITCodeLibrary):
 
 
 class _Whole(JITCodeLibrary):
+    compiler_state: Any
+
+    def add_ir_module(self, module: Any) -> None:
+        _advise(module, self.compiler_state.func_ir)
+        super().add_ir_module(module)
+
     def finalize(self) -> None:
         module = self._final_module
         exported = {function.name for function in module.functions if not function.is_declaration}
@@ -70,6 +95,7 @@ class _FunctionCompiler(Compiler):
         codegen = self.state.targetctx.codegen()
         self.state.library = self.library_class(codegen, function.__qualname__)
         self.state.library.enable_object_caching()
+        self.state.library.compiler_state = self.state
         return super().compile_extra(function)
 
 

@@ -14,6 +14,7 @@ from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
 from llgym.backends.cpu import compiled
+from llgym.backends.cpu.branch_weights import COUNTS_FILE
 from llgym.backends.jit.sources import source_digest
 from llgym.cache import read_cached, say_once, store_cached
 from llgym.paths import cache_folder
@@ -41,7 +42,8 @@ def _unit(entry: Any, for_c: bool = False) -> Any:
     context, name = cpu_target.target_context, entry.__name__
     context.refresh()
     sources = source_digest(compiled.__name__), source_digest(entry.__module__)
-    makers = sources, sys.implementation.cache_tag, context.codegen().magic_tuple()
+    counts = hashlib.sha256(COUNTS_FILE.read_bytes()).hexdigest()
+    makers = sources, counts, sys.implementation.cache_tag, context.codegen().magic_tuple()
     digest = hashlib.sha256(repr(makers).encode()).hexdigest()[:16]
     path = cache_folder() / f"numba-{numba.__version__}" / f"{name}-{digest}.unit"
     if stored := read_cached(path):

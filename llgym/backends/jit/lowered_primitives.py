@@ -59,6 +59,7 @@ def batch_at(address: int) -> Batch:
 
 @primitive(batch_at, RecordType(Batch), 1)
 @primitive(primitives.bytes_at, ArrayType(ctypes.c_uint8), 1)
+@primitive(primitives.longs_at, ArrayType(ctypes.c_int64), 1)
 def to_pointer(builder: Any, address: Any) -> Any:
     return builder.inttoptr(address, POINTER)
 
@@ -70,7 +71,7 @@ def _address(builder: Any, place: Any) -> Any:
 
 @primitive(primitives.out_of_line, types.none, 0)
 def _out_of_line(builder: Any) -> None:
-    builder.function.attributes.add("noinline")
+    pass
 
 
 @primitive(primitives.inline, types.none, 0)
@@ -136,11 +137,13 @@ def _weighted_sum(builder: Any, values: Any, masks: Any, weights: Any, size: Any
     return functools.reduce(builder.add, lanes)
 
 
-@primitive(primitives.prefetch, types.none, 1)
-def _prefetch(builder: Any, address: Any) -> None:
+@primitive(primitives.fetch, types.none, 3)
+def _fetch(builder: Any, address: Any, start: Any, stop: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [POINTER, INT32, INT32, INT32])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(function, [to_pointer(builder, address), INT32(1), INT32(3), INT32(1)])
+    with cgutils.for_range(builder, stop, start) as line:
+        place = builder.add(address, builder.mul(line.index, INT64(primitives.CACHE_LINE)))
+        builder.call(function, [to_pointer(builder, place), INT32(1), INT32(3), INT32(1)])
 
 
 def _load_lanes(builder: Any, address: Any, size: int, wide: Any, signed: bool = False) -> Any:
@@ -176,12 +179,7 @@ primitive(primitives.add_16_lanes, types.none, 3)(functools.partial(_add_lanes, 
 def _spread_bits(builder: Any, target: Any, *planes: Any) -> None:
     result = zeros = _lanes(BYTE, [0] * 32)
     for place, bits in enumerate(planes):
-        quarters = builder.bitcast(builder.trunc(bits, INT32), ir.VectorType(BYTE, 4))
-        copies = builder.shuffle_vector(
-            quarters, quarters, _lanes(INT32, [n // 8 for n in range(32)])
-        )
-        own_bit = builder.and_(copies, _lanes(BYTE, [1 << n % 8 for n in range(32)]))
-        is_set = builder.icmp_unsigned("!=", own_bit, zeros)
+        is_set = builder.bitcast(builder.trunc(bits, INT32), ir.VectorType(ir.IntType(1), 32))
         result = builder.or_(result, builder.select(is_set, _lanes(BYTE, [1 << place] * 32), zeros))
     _store_lanes(builder, target, result)
 

@@ -12,11 +12,20 @@ from llgym.core.codes import (
     Zone,
 )
 from llgym.core.opcodes import Op
-from llgym.core.primitives import address_of, each, out_of_line, rule, zero_bytes
+from llgym.core.primitives import (
+    address_of,
+    count,
+    each,
+    highest,
+    lowest,
+    out_of_line,
+    rule,
+    zero_bytes,
+)
 from llgym.engine.abilities.queries import evaluate, player_meant
 from llgym.engine.state.card_sets import has, owner_of, slots_of
 from llgym.engine.state.limits import fail, saturated, suspect
-from llgym.engine.state.lookups import area_of, entry
+from llgym.engine.state.lookups import area_of, entry, zones_holding
 from llgym.engine.state.modifiers import add_modifier
 from llgym.engine.state.record import Fault, GameState, Player
 from llgym.engine.state.stats import member_value
@@ -27,10 +36,10 @@ def works_here(p: Player, ability: Ability, slot: int) -> int:
     """Whether the card is in a zone, and an area, where this ability works (9.3.4, 11.8)."""
     if ability.areas:
         return has(p.cards[Zone.STAGE], slot) & has(ability.areas, area_of(p, slot))
-    found = 0
-    for zone in each(ability.zones):
-        found |= p.cards[zone]
-    return has(found, slot)
+    zones = ability.zones
+    if not 0 < count(zones) <= 2:
+        return int(zones_holding(p, 1 << slot) & zones != 0)
+    return has(p.cards[lowest(zones)] | p.cards[highest(zones)], slot)
 
 
 @rule

@@ -13,7 +13,7 @@ from llgym.core.codes import (
     Stat,
     Zone,
 )
-from llgym.core.opcodes import FAMILY_BITS, QUERY_REGISTERS, SUBJECT_REGISTER, Family, Op
+from llgym.core.opcodes import EFFECT, FAMILY_BITS, QUERY_REGISTERS, SUBJECT_REGISTER, Family, Op
 from llgym.core.primitives import (
     Note,
     address_of,
@@ -94,8 +94,10 @@ def finish_ability(g: GameState, db: Tables) -> None:
 def run_ability(g: GameState, db: Tables) -> None:
     out_of_line()
     while g.pc and not g.prompt and not g.status:
-        pc = evaluate(g, db, g.pc, g.result, g.controller, g.holder, g.source)
-        g.result = g.query_result
+        pc = g.pc
+        if not db.code[pc].op & EFFECT:
+            pc = evaluate(g, db, pc, g.result, g.controller, g.holder, g.source)
+            g.result = g.query_result
         g.pc = pc + 1
         instruction = db.code[pc]
         op = instruction.op

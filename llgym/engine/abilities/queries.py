@@ -16,6 +16,7 @@ from llgym.core.codes import (
 from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op, Who
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.core.records import bit_set
+from llgym.engine.state.ahead import fetch_ahead
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import active_player, entry, in_table
@@ -48,6 +49,7 @@ def evaluate(
     The accumulator starts as `value` and ends in `g.query_result`.
     """
     out_of_line()
+    fetch_ahead(g)
     while True:
         instruction = db.code[pc]
         op = instruction.op

@@ -2,6 +2,7 @@
 
 from llgym.core.card_tables import Ability, Tables
 from llgym.core.codes import Change, Kind, Stat, Zone
+from llgym.core.opcodes import Op
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.abilities.continuous import refresh_values, works_here
 from llgym.engine.abilities.queries import evaluate
@@ -44,6 +45,9 @@ def guard_value(g: GameState, db: Tables, player: int, holder: int, ability: Abi
     """What the ability's guard gives; 1 if it has none. Constant effects must be up to date."""
     if not ability.guard:
         return 1
+    first, second = db.code[ability.guard], db.code[ability.guard + 1]
+    if first.op == Op.THIS and second.op == Op.END:  # the commonest, which needs no interpreter
+        return 0 if holder == NO_CARD else owned(player, 1 << holder)
     evaluate(g, db, ability.guard, 0, player, holder, holder)
     return g.query_result
 
@@ -130,7 +134,7 @@ def trigger_keyword(g: GameState, db: Tables, player: int, slots: int, kind: int
     """Trigger these cards' own and gained abilities of one keyword."""
     out_of_line()
     p = g.players[player]
-    for slot in each(slots):
+    for slot in each(slots if kind == Kind.ENTER else slots & p.at_lives):
         card = entry(db, p, slot)
         if card.kinds & kind and not silenced(g, db, player, slot, kind):
             for index in range(card.first_ability, card.first_ability + card.ability_count):
@@ -206,7 +210,10 @@ def notify(
     g.event_player = player
     g.event_cards = owned(player, slots)
     g.event_detail = detail
-    if guards_read_values(g, db):
+    awaited, read_values = events_awaited(g, db)
+    if not awaited & event and not witness:
+        return
+    if read_values & event:
         # The effect that raised this event has not yet reported its change.
         g.stale |= Change.VALUES
         refresh_values(g, db)
@@ -219,14 +226,16 @@ def notify(
 
 
 @rule
-def guards_read_values(g: GameState, db: Tables) -> int:
-    events = 0
+def events_awaited(g: GameState, db: Tables) -> tuple[int, int]:
+    """The events that cards near this one wait for, and those of them whose guards read values."""
+    events = value_events = 0
     for side in range(2):
         p = g.players[side]
         # A card in the waiting room may be one that has just left the stage.
         for slot in each(listening(p) | p.listeners & (g.event_cards | p.cards[Zone.WAITING])):
-            events |= entry(db, p, slot).value_events
-    return events & g.event
+            events |= entry(db, p, slot).events
+            value_events |= entry(db, p, slot).value_events
+    return events, value_events
 
 
 @rule

@@ -9,6 +9,7 @@ from llgym.core.primitives import (
     copy_bytes,
     count,
     each,
+    highest,
     inline,
     lowest,
     rule,
@@ -93,18 +94,30 @@ def asking_card(g: GameState) -> int:
 
 
 @rule
-def marks(g: GameState, viewer: int, player: int) -> tuple[int, int]:
-    """The low and high bit of the mark of each of a player's cards."""
+def marked_cards(g: GameState, viewer: int) -> tuple[int, int]:
+    """The cards picked so far and the card that asks, as card sets. They show to the mover."""
     if g.to_move != viewer or g.prompt == Prompt.MAIN or not g.prompt:
         return 0, 0
-    offered = g.choice.candidates[player] if g.prompt == Prompt.CARDS else 0
-    picked = 0
-    about_cards = g.prompt == Prompt.CARDS or (g.pc and has(RESULT_PROMPTS, g.prompt))
-    if about_cards and owner_of(g.choice.picked) == player:
-        picked = slots_of(g.choice.picked)
+    about_cards = int(g.prompt == Prompt.CARDS) | int(g.pc != 0) & has(RESULT_PROMPTS, g.prompt)
     asking = asking_card(g)
-    source = 1 << ref_slot(asking) & ~offered & ~picked if ref_owner(asking) == player else 0
+    source = (ref_owner(asking) << SLOTS | 1 << ref_slot(asking)) * int(asking != NO_CARD)
+    return g.choice.picked * about_cards, source
+
+
+@rule
+def marks_of(g: GameState, viewer: int, player: int, picked: int, source: int) -> tuple[int, int]:
+    """The low and high bit of the mark of each of a player's cards. It has no branches."""
+    picking = int(g.prompt == Prompt.CARDS) & int(g.to_move == viewer)
+    offered = g.choice.candidates[player] * picking
+    picked = slots_of(picked) * int(owner_of(picked) == player)
+    source = slots_of(source) * int(owner_of(source) == player) & ~offered & ~picked
     return offered | source, picked | source
+
+
+@rule
+def marks(g: GameState, viewer: int, player: int) -> tuple[int, int]:
+    picked, source = marked_cards(g, viewer)
+    return marks_of(g, viewer, player, picked, source)
 
 
 @rule
@@ -162,8 +175,11 @@ def write_member(p: Player, area: int, out: list[int], row: int) -> None:
 @rule
 def write_side(
     g: GameState, db: Tables, player: int, own: int, low: int, high: int, out: list[int]
-) -> None:
-    """`own` is 1 for the viewer's side. `low` and `high` are its cards' marks."""
+) -> int:
+    """`own` is 1 for the viewer's side, and `low` and `high` are its cards' marks.
+
+    Returns its `modified_slots`, which the rows of its cards need too.
+    """
     inline()
     p = g.players[player]
     cards = p.cards
@@ -222,6 +238,7 @@ def write_side(
     out[at + Side.SET_LIMIT_CUT] = max(0, -player_value(p, PlayerStat.SET_LIMIT))
     out[at + Side.CANNOT_LIVE] = int(player_value(p, PlayerStat.CANNOT_LIVE) > 0)
     out[at + Side.ENTRIES] = p.history[Fact.ENTRIES]
+    return modified
 
 
 @rule
@@ -229,12 +246,12 @@ def success_score(g: GameState, db: Tables, player: int, modified: int) -> int:
     p = g.players[player]
     slots = p.cards[Zone.SUCCESS]
     score = 0
+    if not slots:
+        return 0
     if count(slots) > 2 or slots & modified:
         for slot in each(slots):
             score += card_value(g, db, player, slot, Stat.SCORE)
         return score
-    # The usual case, in a fixed number of rounds, which a processor predicts.
-    for _ in range(2):
-        score += entry(db, p, lowest(slots | 1 << SLOTS - 1)).values[Stat.SCORE] * int(slots != 0)
-        slots &= slots - 1
-    return score
+    # The usual case, with no loop for a processor to predict.
+    first, last = entry(db, p, lowest(slots)), entry(db, p, highest(slots))
+    return first.values[Stat.SCORE] + last.values[Stat.SCORE] * (count(slots) - 1)

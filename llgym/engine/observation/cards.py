@@ -2,9 +2,10 @@
 
 from llgym.core.card_rows import Row
 from llgym.core.card_tables import Tables
-from llgym.core.codes import PLACES, SLOTS, Stat, Zone
+from llgym.core.codes import PLACES, SLOTS, Zone
 from llgym.core.primitives import (
     address_of,
+    bytes_at,
     copy_bytes,
     each,
     fetch,
@@ -13,13 +14,15 @@ from llgym.core.primitives import (
     rule,
     spread_bits,
 )
-from llgym.engine.observation.board import marks, write_decision, write_side
+from llgym.engine.observation.board import marked_cards, marks, marks_of, write_decision, write_side
 from llgym.engine.observation.complete import write_the_rest
 from llgym.engine.observation.layout import LAYOUTS, Mode, Slots
+from llgym.engine.state.ahead import fetch_ahead
 from llgym.engine.state.card_sets import has
-from llgym.engine.state.lookups import entry, used_slots, uses_of
+from llgym.engine.state.lookups import used_slots, uses_of
 from llgym.engine.state.modifiers import modified_slots
-from llgym.engine.state.record import NO_CARD, RECENT_CARDS, GameState, Player
+from llgym.engine.state.record import GAME_BYTES, NO_CARD, RECENT_CARDS, GameState, Player
+from llgym.engine.state.slot_bytes import copy_slots
 from llgym.engine.state.stats import price_of
 from llgym.engine.state.visibility import (
     VISIBLE_GROUPS,
@@ -59,17 +62,18 @@ def write_plane(target: int, ones: int, twos: int, fours: int, eights: int) -> N
 
 
 @rule
-def write_slots(g: GameState, db: Tables, viewer: int, low: int, high: int, out: list[int]) -> None:
+def write_slots(
+    g: GameState, db: Tables, viewer: int, low: int, high: int, modified: int, out: list[int]
+) -> None:
     p = g.players[viewer]
-    for slot in each(p.cards[Zone.HAND]):
-        card, is_live = entry(db, p, slot), has(p.lives, slot)
-        field = Slots.HAND_MEMBER + is_live * (Slots.HAND_LIVE - Slots.HAND_MEMBER)
-        out[CARDS_START + field + slot] = 1 + card.values[Stat.COST] + card.hearts * is_live
-    for slot in each(p.cards[Zone.HAND] & ~p.lives & modified_slots(g, viewer)):
+    planes, hand = address_of(out) + CARDS_START, p.cards[Zone.HAND]
+    copy_slots(bytes_at(planes + Slots.HAND_MEMBER), p.listed, hand & ~p.lives)
+    copy_slots(bytes_at(planes + Slots.HAND_LIVE), p.listed, hand & p.lives)
+    for slot in each(hand & ~p.lives & modified):
         out[CARDS_START + Slots.HAND_MEMBER + slot] = 1 + price_of(g, db, viewer, slot)
     ones, twos, fours, eights = zone_planes(p)
-    write_plane(address_of(out) + CARDS_START + Slots.ZONE, ones, twos, fours, eights)
-    write_plane(address_of(out) + CARDS_START + Slots.MARK, low, high, 0, 0)
+    write_plane(planes + Slots.ZONE, ones, twos, fours, eights)
+    write_plane(planes + Slots.MARK, low, high, 0, 0)
 
 
 @rule
@@ -110,6 +114,7 @@ def write_own_cards(g: GameState, db: Tables, viewer: int, out: list[int], width
     for slot in each(p.cards[Zone.WAITING]):
         out[CARDS_START + slot * width + Row.IN_WAITING_ROOM * wide] = 1
         out[CARDS_START + slot * width + Row.ZONE] = 1 + Zone.WAITING
+    fetch_ahead(g)
     ones, twos, fours, eights = zone_planes(p)
     for slot in each((ones | twos | fours | eights) ^ p.cards[Zone.WAITING]):
         code = has(ones, slot) + 2 * has(twos, slot) + 4 * has(fours, slot) + 8 * has(eights, slot)
@@ -120,6 +125,7 @@ def write_own_cards(g: GameState, db: Tables, viewer: int, out: list[int], width
             out[at + Row.PRICE] = out[at + Row.COST_OR_SCORE] * has(
                 p.cards[Zone.HAND] & ~p.lives, slot
             )
+    fetch_ahead(g)
     for slot in each(p.cards[Zone.UNDER]):
         out[CARDS_START + slot * width + Row.ZONE] = UNDER_AREA + 3
     for area in range(3):
@@ -148,17 +154,18 @@ def write_own_cards(g: GameState, db: Tables, viewer: int, out: list[int], width
 
 @rule
 def write_cards(
-    g: GameState, db: Tables, viewer: int, out: list[int], own_width: int, width: int, due: int
+    g: GameState, db: Tables, viewer: int, out: list[int], own_width: int, width: int
 ) -> None:
     """Both players' rows. Callers pass constant widths, so that each copy is a few stores."""
     inline()
     own = g.players[viewer]
-    fetch(due, 8, 28)
-    for slot in range(SLOTS):
-        copy_row(db, out, CARDS_START + slot * own_width, own_width, own.ids[slot])
-    fetch(due, 28, 48)
+    fetch_ahead(g)
+    for part in range(4):
+        for slot in range(part * SLOTS // 4, (part + 1) * SLOTS // 4):
+            copy_row(db, out, CARDS_START + slot * own_width, own_width, own.ids[slot])
+        fetch_ahead(g)
     write_own_cards(g, db, viewer, out, own_width)
-    fetch(due, 48, 68)
+    fetch_ahead(g)
     p = g.players[1 - viewer]
     at = CARDS_START + SLOTS * own_width
     for area in range(3):
@@ -169,7 +176,7 @@ def write_cards(
     for group in range(4):
         zone = group_zone(group)
         at = write_rival_rows(db, p, visible_group(p, group), zone, 1 + zone, out, at, width)
-    fetch(due, 68, 88)
+    fetch_ahead(g)
     hidden = p.cards[Zone.DECK] | p.cards[Zone.HAND] | p.cards[Zone.SET]
     if p.cards[Zone.UNDER] | p.cards[Zone.HELD] | p.rival_knows & hidden:
         for group in range(4, VISIBLE_GROUPS):
@@ -220,22 +227,23 @@ def write_history(db: Tables, p: Player, out: list[int]) -> None:
 
 
 @rule
-def encode(g: GameState, db: Tables, viewer: int, mode: int, out: list[int], due: int) -> None:
-    """`due` is memory that the caller writes next. Long observations fetch it as they go."""
+def encode(g: GameState, db: Tables, viewer: int, mode: int, out: list[int]) -> None:
     out_of_line()
     write_decision(g, db, viewer, out)
-    low, high = marks(g, viewer, 1 - viewer)
+    picked, source = marked_cards(g, viewer)
+    low, high = marks_of(g, viewer, 1 - viewer, picked, source)
     write_side(g, db, 1 - viewer, 0, low, high, out)
-    low, high = marks(g, viewer, viewer)
-    write_side(g, db, viewer, 1, low, high, out)
+    fetch(address_of(g) + GAME_BYTES, 20, 28)
+    low, high = marks_of(g, viewer, viewer, picked, source)
+    modified = write_side(g, db, viewer, 1, low, high, out)
     if mode == Mode.COMPRESSED:
-        write_slots(g, db, viewer, low, high, out)
+        write_slots(g, db, viewer, low, high, modified, out)
     elif mode == Mode.STANDARD or mode == Mode.COMPLETE:
-        write_cards(g, db, viewer, out, STANDARD_WIDTH, NARROW_WIDTH, due)
+        write_cards(g, db, viewer, out, STANDARD_WIDTH, NARROW_WIDTH)
         if mode == Mode.COMPLETE:
             write_the_rest(g, db, viewer, out)
     elif mode == Mode.ATTENTION:
-        write_cards(g, db, viewer, out, TOKEN_WIDTH, TOKEN_WIDTH, due)
+        write_cards(g, db, viewer, out, TOKEN_WIDTH, TOKEN_WIDTH)
     else:
-        write_cards(g, db, viewer, out, FULL_WIDTH, FULL_WIDTH, due)
+        write_cards(g, db, viewer, out, FULL_WIDTH, FULL_WIDTH)
         write_history(db, g.players[1 - viewer], out)

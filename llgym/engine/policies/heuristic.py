@@ -5,8 +5,8 @@ from llgym.core.codes import COLOUR_COUNT, Answer, Does, Flag, PlayerStat, Purpo
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.abilities.queries import all_energy
 from llgym.engine.rules.decisions import is_legal, nth_legal
-from llgym.engine.rules.heart_check import needs_of
-from llgym.engine.rules.prices import best_saving
+from llgym.engine.rules.heart_check import need, needs_of
+from llgym.engine.rules.prices import best_saving, priced_apart
 from llgym.engine.state.card_sets import has, slots_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.packed import action_id
@@ -65,12 +65,17 @@ def main_phase_action(g: GameState, db: Tables, player: int) -> int:
     """The play that adds most for its energy; failing that, an ability that gains something."""
     p = g.players[player]
     best, best_value = Answer.PASS, 0
-    for area in range(3):
-        old = p.members[area].slot
-        lost = 0 if old == NO_CARD else stage_worth(entry(db, p, old))
+    playable = g.legal[PLAY_BLOCK] | g.legal[PLAY_BLOCK + 1] | g.legal[PLAY_BLOCK + 2]
+    unusual = priced_apart(g, db, player) if playable else 0
+    for area in range(3 if playable else 0):
+        member = p.members[area]
+        lost = stage_worth(db.cards[member.card])
         for slot in each(g.legal[PLAY_BLOCK + area]):
-            due = max(0, price_of(g, db, player, slot) - best_saving(g, db, player, slot, area))
-            value = 64 * (stage_worth(entry(db, p, slot)) - lost) // (due + 3)
+            card = entry(db, p, slot)
+            due = card.values[Stat.COST] - member_value(member, Stat.COST)
+            if has(unusual, slot):
+                due = price_of(g, db, player, slot) - best_saving(g, db, player, slot, area)
+            value = 64 * max(0, stage_worth(card) - lost) // (max(0, due) + 3)
             if value > best_value:
                 best, best_value = action_id(PLAY_BLOCK + area, slot), value
     if best_value:
@@ -102,11 +107,11 @@ def likely_lives(g: GameState, db: Tables, player: int, chosen: int, offered: in
     wild = stage_value(p, Stat.WILD) * parts + lane(yelled, Stat.WILD) * blades
     likely = 0
     for slot in each(offered):
-        lives = chosen | 1 << slot
+        needs = needs_of(g, db, player, chosen | 1 << slot)
         spare_wild = wild
-        spare = wild - needs_of(g, db, player, lives, Stat.WILD) * parts
+        spare = wild - need(needs, Stat.WILD) * parts
         for colour in range(COLOUR_COUNT):
-            left = (stage_value(p, colour) - needs_of(g, db, player, lives, colour)) * parts
+            left = (stage_value(p, colour) - need(needs, colour)) * parts
             left += lane(yelled, colour) * blades
             spare += left
             spare_wild += min(left, 0)
@@ -196,7 +201,7 @@ def colour_action(g: GameState, db: Tables, player: int) -> int:
     best, best_value = 0, -1000
     for action in each(g.legal[0] & ~1):
         colour = action - Answer.COLOUR
-        value = needs_of(g, db, player, lives, colour) - stage_value(p, colour)
+        value = need(needs_of(g, db, player, lives), colour) - stage_value(p, colour)
         if value > best_value:
             best, best_value = action, value
     return best

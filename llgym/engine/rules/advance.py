@@ -16,6 +16,7 @@ from llgym.engine.rules.energy import continue_energy_job, take_energy
 from llgym.engine.rules.main_phase import activate, begin_play, continue_play, usable_abilities
 from llgym.engine.rules.repetition import forget_tries
 from llgym.engine.rules.turn import apply_rule_processes, hand_over, take_step
+from llgym.engine.state.ahead import fetch_ahead
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.limits import fail
 from llgym.engine.state.packed import action_block, action_index
@@ -44,6 +45,7 @@ def advance(g: GameState, db: Tables, action: int) -> None:
     steps = 0
     while not g.status:
         steps += 1
+        fetch_ahead(g)
         if action != NO_ACTION:
             answer(g, db, action)
             action = NO_ACTION

@@ -1,6 +1,6 @@
 """Asking a player: the legal actions of a decision, and choices of several cards."""
 
-from llgym.core.codes import Answer, Pick, Purpose, Zone
+from llgym.core.codes import SLOTS, Answer, Pick, Purpose, Zone
 from llgym.core.primitives import count, each, out_of_line, rule
 from llgym.engine.abilities.triggers import subject_of
 from llgym.engine.state.card_sets import has, nth_bit, owned, owner_of, slots_of
@@ -58,12 +58,10 @@ def nth_legal(g: GameState, index: int) -> int:
 
 @rule
 def one_of_each(p: Player, slots: int) -> int:
-    """The lowest slot of each card number. Copies have neighbouring slots."""
-    kept = previous = 0
-    for slot in each(slots):
-        kept |= int(p.ids[slot] != previous) << slot
-        previous = p.ids[slot]
-    return kept
+    """The lowest slot of each card number."""
+    last_copies = (p.first_copies | 1 << SLOTS) >> 1
+    # Taking 1 from each run of copies clears its lowest bit, and borrows from no other run.
+    return slots & ~((slots | last_copies) - p.first_copies)
 
 
 @rule

@@ -1,24 +1,51 @@
 """Paying the lives' needs, and the hearts that are left over (8.3.15 to 8.3.17)."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import COLOUR_COUNT, Answer, Change, Fact, Purpose, Result, Stat, Zone
-from llgym.core.primitives import Note, each, note, out_of_line, rule
+from llgym.core.codes import (
+    COLOUR_COUNT,
+    HEART_KINDS,
+    Answer,
+    Change,
+    Fact,
+    Purpose,
+    Result,
+    Stat,
+    Zone,
+)
+from llgym.core.primitives import Note, address_of, each, longs_at, note, out_of_line, rule
 from llgym.engine.abilities.continuous import refresh_values
 from llgym.engine.rules.decisions import ask
 from llgym.engine.rules.zones import move_cards
 from llgym.engine.state.knowledge import Logged, log_event
 from llgym.engine.state.limits import saturated
 from llgym.engine.state.lookups import entry
+from llgym.engine.state.modifiers import modified_slots
 from llgym.engine.state.record import GameState, Player, Prompt, Step
-from llgym.engine.state.stats import card_value, lane, stage_value, yell_hearts
+from llgym.engine.state.stats import lane, stage_value, stored_stat, yell_hearts
+
+EVEN_BYTES = 0x00FF00FF00FF00FF
 
 
 @rule
-def needs_of(g: GameState, db: Tables, player: int, slots: int, kind: int) -> int:
-    total = 0
-    for slot in each(slots):
-        total += card_value(g, db, player, slot, kind)
-    return total
+def needs_of(g: GameState, db: Tables, player: int, slots: int) -> tuple[int, int]:
+    """What these lives need together, for `need`: 16 bits for each even kind, and for each odd."""
+    modified = slots & modified_slots(g, player)
+    evens = odds = 0
+    for slot in each(slots ^ modified):
+        printed = longs_at(address_of(entry(db, g.players[player], slot).values))[0]
+        evens += printed & EVEN_BYTES
+        odds += printed >> 8 & EVEN_BYTES
+    for slot in each(modified):
+        for kind in range(HEART_KINDS):
+            needed = stored_stat(g, db, player, slot, kind) << 16 * (kind >> 1)
+            evens += needed * (1 - (kind & 1))
+            odds += needed * (kind & 1)
+    return evens, odds
+
+
+@rule
+def need(needs: tuple[int, int], kind: int) -> int:
+    return (needs[1] if kind & 1 else needs[0]) >> 16 * (kind >> 1) & 0xFFFF
 
 
 @rule
@@ -28,14 +55,13 @@ def check_hearts(g: GameState, db: Tables, player: int) -> None:
     refresh_values(g, db)
     p = g.players[player]
     lives = p.cards[Zone.LIVE]
-    yelled = yell_hearts(db, p)
+    yelled, needs = yell_hearts(db, p), needs_of(g, db, player, lives)
     wild = stage_value(p, Stat.WILD) + lane(yelled, Stat.WILD)
-    surplus = wild - needs_of(g, db, player, lives, Stat.WILD)
+    surplus = wild - need(needs, Stat.WILD)
     for slot in each(p.cards[Zone.YELL]):
         surplus += entry(db, p, slot).yell_colourless
     for colour in range(COLOUR_COUNT):
-        spare = stage_value(p, colour) + lane(yelled, colour)
-        spare -= needs_of(g, db, player, lives, colour)
+        spare = stage_value(p, colour) + lane(yelled, colour) - need(needs, colour)
         p.surplus[colour] = saturated(spare)
         surplus += spare
         wild += min(spare, 0)
@@ -74,13 +100,13 @@ def most_left(g: GameState, db: Tables, player: int, colour: int) -> int:
     """
     out_of_line()
     p = g.players[player]
-    yelled = yell_hearts(db, p)
+    yelled, needs = yell_hearts(db, p), needs_of(g, db, player, p.cards[Zone.LIVE])
     wild = stage_value(p, Stat.WILD) + lane(yelled, Stat.WILD)
     room = p.surplus[Stat.WILD]
     unneeded = 0
     for other in range(COLOUR_COUNT):
         held = stage_value(p, other) + lane(yelled, other)
-        spare = held - needs_of(g, db, player, p.cards[Zone.LIVE], other)
+        spare = held - need(needs, other)
         kept = 0 if other == colour else p.surplus[other]
         room -= kept
         wild -= max(0, kept - spare)

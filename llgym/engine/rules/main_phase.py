@@ -1,7 +1,18 @@
 """The main phase: what can be played or activated, and the steps of playing a member (9.6.2)."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import Answer, EnergyJob, Flag, Kind, Pick, Purpose, Stat, Trait, Zone
+from llgym.core.codes import (
+    MAX_PRINTED_VALUE,
+    Answer,
+    EnergyJob,
+    Flag,
+    Kind,
+    Pick,
+    Purpose,
+    Stat,
+    Trait,
+    Zone,
+)
 from llgym.core.primitives import each, lowest, out_of_line, rule
 from llgym.engine.abilities.continuous import refresh_values, works_here
 from llgym.engine.abilities.interpreter import begin_ability
@@ -17,13 +28,14 @@ from llgym.engine.rules.prices import (
     best_saving,
     option_price,
     play_option,
+    priced_apart,
 )
 from llgym.engine.rules.repetition import MAX_ACTIVATIONS, note_try, was_tried
 from llgym.engine.rules.stage import enter_stage
 from llgym.engine.rules.zones import move_cards, show
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.lookups import area_of, entry
-from llgym.engine.state.modifiers import modified_slots, modifier_sum
+from llgym.engine.state.modifiers import modifier_sum
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
     PLAY_BLOCK,
@@ -32,6 +44,7 @@ from llgym.engine.state.record import (
     PlayStep,
     Prompt,
 )
+from llgym.engine.state.slot_bytes import slots_below
 from llgym.engine.state.stats import member_value, price_of
 
 
@@ -71,7 +84,8 @@ def activate(g: GameState, db: Tables, player: int, source: int, index: int) -> 
 def reach(p: Player, area: int, energy: int) -> int:
     """The highest cost that can go to an area, by baton touch if need be; -1 if it is closed."""
     member = p.members[area]
-    return energy + member_value(member, Stat.COST) | -int(member.flags & Flag.ENTERED != 0)
+    highest_cost = min(energy + member_value(member, Stat.COST), MAX_PRINTED_VALUE)
+    return highest_cost | -int(member.flags & Flag.ENTERED != 0)
 
 
 @rule
@@ -81,28 +95,12 @@ def offer_main_phase(g: GameState, db: Tables) -> None:
     player = g.actor
     p = g.players[player]
     ask(g, player, Prompt.MAIN, Purpose.OTHER, 1 << Answer.PASS)
-    energy = active_energy(p)
-    # Ordinary cards need only their cost held against each area's reach.
-    left, center, right = reach(p, 0, energy), reach(p, 1, energy), reach(p, 2, energy)
-    unusual = modified_slots(g, player)
-    members = previous = to_left = to_center = to_right = 0
-    for slot in each(p.cards[Zone.HAND] & ~p.lives):
-        members |= int(p.ids[slot] != previous) << slot  # copies are offered once
-        previous = p.ids[slot]
-        card = db.cards[previous]
-        cost = card.values[Stat.COST]
-        to_left |= int(cost <= left) << slot
-        to_center |= int(cost <= center) << slot
-        to_right |= int(cost <= right) << slot
-        unusual |= int(card.traits & (Trait.PLAY_OPTION | Trait.DOUBLE_BATON) != 0) << slot
+    members = one_of_each(p, p.cards[Zone.HAND] & ~p.lives)
+    unusual = members & priced_apart(g, db, player)
     for area in range(3):
-        unusual |= members * int(db.cards[p.members[area].card].baton_filter != 0)
-    if unusual & p.cards[Zone.STAGE]:  # a modifier may change what a baton touch saves
-        unusual = members
-    g.legal[PLAY_BLOCK] = to_left & members & ~unusual
-    g.legal[PLAY_BLOCK + 1] = to_center & members & ~unusual
-    g.legal[PLAY_BLOCK + 2] = to_right & members & ~unusual
-    for slot in each(members & unusual):
+        too_dear = 1 + (reach(p, area, active_energy(p)) + 1)  # as `listed` has it
+        g.legal[PLAY_BLOCK + area] = slots_below(p.listed, members ^ unusual, too_dear)
+    for slot in each(unusual):
         for area in each(affordable_areas(g, db, player, slot)):
             g.legal[PLAY_BLOCK + area] |= 1 << slot
     sources = p.cards[Zone.STAGE]

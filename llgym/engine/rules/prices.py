@@ -1,18 +1,29 @@
 """What playing a member costs, after options and baton touches (9.6.2.3)."""
 
 from llgym.core.card_tables import MAX_FILTERS, Tables
-from llgym.core.codes import OPTION_AREAS_SHIFT, Flag, Kind, Stat, Trait
+from llgym.core.codes import ALL_SLOTS, OPTION_AREAS_SHIFT, Flag, Kind, Stat, Trait, Zone
 from llgym.core.primitives import each, out_of_line, rule
 from llgym.engine.abilities.continuous import apply_constants, constant_sources
 from llgym.engine.abilities.queries import active_energy
 from llgym.engine.abilities.triggers import guard_value
 from llgym.engine.state.card_sets import has, owned
 from llgym.engine.state.lookups import entry, in_table
-from llgym.engine.state.modifiers import add_modifier, modifier_sum, modifies
+from llgym.engine.state.modifiers import add_modifier, modified_slots, modifier_sum, modifies
 from llgym.engine.state.record import NO_CARD, GameState, Player
 from llgym.engine.state.stats import member_value, price_of
 
 NO_BATON = NO_OPTION = -1
+
+
+@rule
+def priced_apart(g: GameState, db: Tables, player: int) -> int:
+    """The cards for which more may count than their printed cost and that of a member replaced."""
+    p = g.players[player]
+    modified = modified_slots(g, player)
+    for_all = modified & p.cards[Zone.STAGE]  # a modifier may change what a baton touch saves
+    for area in range(3):
+        for_all |= db.cards[p.members[area].card].baton_filter
+    return ALL_SLOTS if for_all else modified | p.oddly_priced
 
 
 @rule

@@ -1,10 +1,12 @@
 """Dealing a game (6.2)."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import ENERGY_CARDS, SLOTS, Change, Trait, Zone
-from llgym.core.primitives import address_of, out_of_line, rule, zero_bytes
+from llgym.core.codes import ENERGY_CARDS, SLOTS, Change, Kind, Stat, Trait, Zone
+from llgym.core.primitives import address_of, each, out_of_line, rule, zero_bytes
 from llgym.engine.rules.turn import OPENING_HAND
 from llgym.engine.rules.zones import empty_area, shuffle_under, take_from_deck
+from llgym.engine.state.card_sets import has
+from llgym.engine.state.knowledge import copies_of
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.record import (
     GAME_BYTES,
@@ -42,19 +44,31 @@ def index_cards(db: Tables, p: Player) -> int:
     """Work out the sets that follow from `p.ids`, and return the slots that hold a card."""
     out_of_line()
     filled = lives = constants = activated = listeners = remote = 0
+    first_copies = oddly_priced = at_lives = 0
     for slot in range(SLOTS):
-        traits = entry(db, p, slot).traits
-        filled |= int(p.ids[slot] != 0) << slot
-        lives |= int(traits & Trait.LIVE != 0) << slot
-        constants |= int(traits & Trait.CONSTANT != 0) << slot
-        activated |= int(traits & Trait.ACTIVATED != 0) << slot
-        listeners |= int(traits & Trait.LISTENS != 0) << slot
-        remote |= int(traits & Trait.REMOTE != 0) << slot
+        first_copies |= int(not slot or p.ids[slot] != p.ids[max(slot - 1, 0)]) << slot
+    p.first_copies = first_copies
+    for first in each(first_copies):
+        card, copies = entry(db, p, first), copies_of(p, first)
+        traits = card.traits
+        filled |= copies * int(p.ids[first] != 0)
+        lives |= copies * int(traits & Trait.LIVE != 0)
+        constants |= copies * int(traits & Trait.CONSTANT != 0)
+        activated |= copies * int(traits & Trait.ACTIVATED != 0)
+        listeners |= copies * int(traits & Trait.LISTENS != 0)
+        remote |= copies * int(traits & Trait.REMOTE != 0)
+        oddly_priced |= copies * int(traits & (Trait.PLAY_OPTION | Trait.DOUBLE_BATON) != 0)
+        at_lives |= copies * int(card.kinds & (Kind.LIVE_START | Kind.LIVE_SUCCESS) != 0)
+    for slot in range(SLOTS):
+        card = entry(db, p, slot)
+        p.listed[slot] = 1 + card.values[Stat.COST] + card.hearts * has(lives, slot)
     p.lives = lives
     p.constants = constants
     p.activated = activated
     p.listeners = listeners
     p.remote = remote
+    p.oddly_priced = oddly_priced
+    p.at_lives = at_lives
     return filled
 
 

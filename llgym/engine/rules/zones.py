@@ -1,7 +1,7 @@
 """Moving cards between zones, the refresh, and who knows where a hidden card is."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import BY_REFRESH, PLACES, Change, Event, Fact, Place, Zone
+from llgym.core.codes import BY_REFRESH, Change, Event, Fact, Place, Zone
 from llgym.core.primitives import (
     Note,
     address_of,
@@ -15,6 +15,7 @@ from llgym.core.primitives import (
 )
 from llgym.engine.abilities.continuous import note_pile_change
 from llgym.engine.abilities.triggers import announce, disown
+from llgym.engine.state.ahead import fetch_ahead
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.chance import random_below
 from llgym.engine.state.knowledge import (
@@ -25,7 +26,7 @@ from llgym.engine.state.knowledge import (
     log_event,
     recognise,
 )
-from llgym.engine.state.lookups import area_of
+from llgym.engine.state.lookups import area_of, zones_holding
 from llgym.engine.state.modifiers import drop_modifiers
 from llgym.engine.state.record import MEMBER_BYTES, NO_CARD, GameState, Member, Player
 
@@ -197,9 +198,8 @@ def lift(g: GameState, player: int, slots: int, staying: int) -> int:
     """
     out_of_line()
     p = g.players[player]
-    origins = 0
-    for zone in range(PLACES):
-        origins |= int(p.cards[zone] & slots != 0) << zone
+    fetch_ahead(g)
+    origins = zones_holding(p, slots)
     if has(origins, Zone.DECK):
         size = 0
         for index in range(p.deck_size):
@@ -223,7 +223,8 @@ def lift(g: GameState, player: int, slots: int, staying: int) -> int:
         drop_modifiers(g, player, slots)
     for counter in range(4):
         p.used[counter] &= ~slots
-    for zone in range(PLACES):
+    p.cards[lowest(origins | 1 << Zone.HELD)] &= ~slots
+    for zone in each(origins & origins - 1):
         p.cards[zone] &= ~slots
     note_pile_change(g, p, slots, Change.PILES | Change.LIVES * has(origins, Zone.LIVE))
     g.stale |= Change.BOARD * int(origins & BOARD_ZONES != 0)

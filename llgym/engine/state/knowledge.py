@@ -11,7 +11,7 @@ card, and how many of each they hold never depends on anything hidden.
 """
 
 from llgym.core.codes import SLOTS, Zone
-from llgym.core.primitives import count, each, lowest, out_of_line, rule
+from llgym.core.primitives import count, highest, lowest, out_of_line, rule
 from llgym.core.records import codes
 from llgym.engine.state.record import GROUPS, LOGGED_EVENTS, GameState, Player
 
@@ -43,22 +43,22 @@ def log_event(g: GameState, kind: int, player: int, named: int, number: int, way
 @rule
 def copies_of(p: Player, slot: int) -> int:
     """The slots of a card and of its copies, which are its neighbours."""
-    low = high = slot
-    while low and p.ids[low - 1] == p.ids[slot]:
-        low -= 1
-    while high < SLOTS - 1 and p.ids[high + 1] == p.ids[slot]:
-        high += 1
-    return (2 << high) - (1 << low)
+    up_to_it = (2 << slot) - 1
+    later = (p.first_copies | 1 << SLOTS) & ~up_to_it
+    return (later & -later) - (1 << highest(p.first_copies & up_to_it))
 
 
 @rule
 def rehomed(p: Player, slots: int, among: int) -> int:
     """As many copies of each card as `slots` has, in the slots `among` as far as they reach."""
     out_of_line()
-    for slot in each(slots & ~among):
-        spare = copies_of(p, slot) & among & ~slots
-        if spare:
-            slots ^= 1 << slot | spare & -spare
+    strays, spares = slots & ~among, among & ~slots
+    while spares and strays:
+        copies = copies_of(p, lowest(spares))
+        stray = strays & copies & -(strays & copies)
+        slots ^= stray | spares & -spares * int(stray != 0)
+        strays ^= stray
+        spares &= spares - 1
     return slots
 
 

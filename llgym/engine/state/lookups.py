@@ -1,6 +1,7 @@
 """Finding a card's printed values, a member's area and the active player."""
 
 from llgym.core.card_tables import FILTER_BYTES, CardEntry, Tables
+from llgym.core.codes import PLACES
 from llgym.core.primitives import rule
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.record import SHARED_STEPS, GameState, Player
@@ -19,9 +20,16 @@ def in_table(db: Tables, table: int, index: int) -> int:
 @rule
 def area_of(p: Player, slot: int) -> int:
     """The area of a member that is on the stage."""
-    if p.members[0].slot == slot:
-        return 0
-    return 1 if p.members[1].slot == slot else 2
+    return int(p.members[0].slot != slot) << int(p.members[1].slot != slot)
+
+
+@rule
+def zones_holding(p: Player, slots: int) -> int:
+    """The places that these cards are in, as bits."""
+    zones = 0
+    for zone in range(PLACES):
+        zones |= int(p.cards[zone] & slots != 0) << zone
+    return zones
 
 
 @rule

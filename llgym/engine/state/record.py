@@ -131,11 +131,14 @@ class Player(Record):
     seen: I64  # these three are explained in knowledge.py
     group_places: Annotated[list[int], c_int64 * GROUPS]
     group_cards: Annotated[list[int], c_int64 * GROUPS]
-    lives: I64  # these five follow from `ids`
+    lives: I64  # these eight, and `listed`, follow from `ids`
     constants: I64
     activated: I64
     listeners: I64
     remote: I64
+    first_copies: I64  # a card's copies have neighbouring slots
+    oddly_priced: I64  # members with a play option or a double baton touch
+    at_lives: I64  # cards with a live start or a live success ability
     used: Annotated[list[int], c_int64 * 4]  # two counters, each a Gray code of two bits
     members: Annotated[list[Member], Member * 3]
     rules: Annotated[list[int], c_int8 * PLAYER_STATS]
@@ -148,11 +151,12 @@ class Player(Record):
     loose_energy: I8  # its member has left; it goes at the next check timing (10.5.4)
     yell_score: I8
     deck_size: I8
+    listed: Annotated[list[int], c_int8 * SLOTS]  # 1 more than a printed cost, or than all needs
     ids: Annotated[list[int], c_int16 * SLOTS]  # ascending; 0 in the slots that a position lacks
     deck: Annotated[list[int], c_int8 * SLOTS]  # bottom card first
 
 
-assert sizeof(Player) == 656
+assert sizeof(Player) == 744
 HISTORY_BYTES, USED_BYTES = (sizeof(getattr(Player(), name)) for name in ("history", "used"))
 
 
@@ -266,6 +270,8 @@ class GameState(Record):
     event_cards: I64
     result: I64  # the resolving ability's accumulator, where answers arrive too
     query_result: I64
+    fetch_next: I64  # see ahead.py; both are 0 outside a CPU's step
+    fetch_limit: I64
     choice: Choice
     episode: Episode
     log: Annotated[list[int], c_int32 * LOGGED_EVENTS]  # public events, newest first
@@ -280,4 +286,4 @@ class GameState(Record):
 
 
 GAME_BYTES = sizeof(GameState)
-assert GAME_BYTES == 35 * CACHE_LINE
+assert GAME_BYTES == 38 * CACHE_LINE

@@ -16,6 +16,7 @@ from llgym.engine.batch import Autoreset, Command, Total
 from llgym.engine.state.record import GAME_BYTES, Episode, GameState
 from llgym.envs import spaces
 from llgym.envs.infos import Info, Step, reset_result, step_result
+from llgym.envs.lending import Lender
 from llgym.envs.options import DEFAULTS, RENDER_MODES, parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
@@ -101,11 +102,13 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         """Make the arrays that alias the backend's buffers. A copy of the env needs its own."""
         backend = self._games.backend
         self._everyone = ~backend.zeros((self.num_envs,), np.bool_)
-        self._ended = backend.zeros((self.num_envs,), np.bool_)
-        self._own_result = step_result(self._games, _itself, self._everyone, self._ended)
+        self._lender = Lender(backend)
+        self._own_result = step_result(
+            self._games, _itself, self._everyone, backend.observations, backend.ended
+        )
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | dict.fromkeys(["_everyone", "_ended", "_own_result"])
+        return vars(self) | dict.fromkeys(["_everyone", "_lender", "_own_result"])
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
@@ -119,6 +122,8 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         if "reset_mask" in options:
             selected = self._checked_reset_mask(options.pop("reset_mask"))
         self._games.reset(seed, selected, options, batch=True)
+        if selected is not None and self._copy and self._lender.lends:
+            self._games.backend.run(Command.OBSERVE)  # for the games that go on
         if np.isscalar(seed):
             super().reset(seed=checked_seed(seed))
         return self._observe()
@@ -129,16 +134,19 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         backend = games.backend
         games.check_ready()
         backend.put_actions(actions)
-        games.step()
+        if self._copy:
+            observations = self._lender.observations_after(games.step)
+        else:
+            games.step()
+            observations = backend.observations
         if self.render_mode == "human":
             self.render()
         if self._copy or games.fixed_info:
-            ended = backend.terminated | backend.truncated
+            take = _copy if self._copy else _itself
             return step_result(
-                games, _copy if self._copy else _itself, self._everyone.copy(), ended
+                games, take, self._everyone.copy(), observations, backend.ended.copy()
             )
         observations, rewards, terminated, truncated, info = self._own_result
-        np.logical_or(terminated, truncated, out=self._ended)
         # Wrappers add to the dict that they are given.
         return observations, rewards, terminated, truncated, info.copy()
 

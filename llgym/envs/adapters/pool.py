@@ -109,9 +109,11 @@ class Pool:
             self._games.reply(start, stop)
         self._held[ids] = True
         rows = slice(*runs[0]) if len(runs) == 1 and not self._copy and _ascends(ids) else ids
-        ended = backend.terminated[rows] | backend.truncated[rows]
+        observations, ended = backend.observations[rows], backend.ended[ids]
         everyone = np.ones(len(ids), np.bool_)
-        result = step_result(self._games, lambda buffer: buffer[rows], everyone, ended)
+        result = step_result(
+            self._games, lambda buffer: buffer[rows], everyone, observations, ended
+        )
         self._games.replacements.note(result[-1]["illegal_action"])
         result[-1].update(env_id=ids, _env_id=everyone)
         return result

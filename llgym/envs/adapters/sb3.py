@@ -11,6 +11,7 @@ import numpy as np
 from llgym.engine.batch import Lot, Opponent, Outcome
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.envs.infos import FINISHED_MASK, UNDER_WAY, Info, as_numpy, ending_info, observed
+from llgym.envs.lending import Lender
 from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner
 from llgym.envs.spaces import action_space, observation_space
@@ -50,6 +51,7 @@ class LoveLiveVecEnv(VecEnv):
                 "to lose at once. For self-play, pass a policy as the opponent.",
             )
         self._games, self._guard = Runner(parsed, num_envs), Guard()
+        self._lender = Lender(self._games.backend)
         self.render_mode = parsed.render_mode
         self._started = time.time()
         observations = observation_space(parsed.settings, parsed.mask_in_obs)
@@ -63,7 +65,7 @@ class LoveLiveVecEnv(VecEnv):
         self._reset_seeds()
         self._reset_options()
         self.reset_infos = self._infos()
-        return self._observations()
+        return self._observed(self._games.backend.observations.copy())
 
     @one_thread
     def step(self, actions: np.ndarray) -> Any:
@@ -77,12 +79,12 @@ class LoveLiveVecEnv(VecEnv):
 
     @one_thread
     def step_wait(self) -> tuple[Any, np.ndarray, np.ndarray, list[Info]]:
-        self._games.step()
-        infos, backend = self._infos(), self._games.backend
-        dones = backend.to_host(backend.terminated | backend.truncated)
+        observations = self._lender.observations_after(self._games.step)
+        infos = self._infos()
+        dones = self._read("ended")
         if dones.any():
             self._report_endings(infos, np.flatnonzero(dones))
-        return self._observations(), self._read("rewards"), dones, infos
+        return self._observed(observations), self._read("rewards"), dones, infos
 
     def action_masks(self) -> np.ndarray:
         """1 for each legal action, as int8, with a row for each game."""
@@ -130,9 +132,9 @@ class LoveLiveVecEnv(VecEnv):
     def _call(self, method_name: str, index: int, *arguments: Any) -> Any:
         return self.env_method(method_name, *arguments, indices=index)[0]
 
-    def _observations(self) -> Any:
+    def _observed(self, observations: Any) -> Any:
         masks = self._read("masks") if self._games.mask_in_obs else None
-        return observed(self._games, self._read("observations"), masks)
+        return observed(self._games, self._games.backend.to_host(observations), masks)
 
     def _read(self, buffer: str) -> np.ndarray:
         backend = self._games.backend

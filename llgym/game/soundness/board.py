@@ -45,7 +45,14 @@ from llgym.engine.state.record import (
 from llgym.game.soundness.ranges import ANY_CARDS, require
 
 _ENTRY = np.dtype(CardEntry)
-_TRAITS = np.array([Trait.LIVE, Trait.CONSTANT, Trait.ACTIVATED, Trait.LISTENS, Trait.REMOTE])
+_TRAITS = {
+    "lives": Trait.LIVE,
+    "constants": Trait.CONSTANT,
+    "activated": Trait.ACTIVATED,
+    "listeners": Trait.LISTENS,
+    "remote": Trait.REMOTE,
+    "oddly_priced": Trait.PLAY_OPTION | Trait.DOUBLE_BATON,
+}
 _SLOT_BITS = 1 << np.arange(SLOTS)
 _STATS = set(code_names(Stat))
 _PLACES = {*range(Zone.HELD + 1), Place.TOP, Place.BOTTOM, Place.SHUFFLED_BOTTOM}
@@ -57,6 +64,7 @@ def check_board(g: GameState, db: Tables) -> None:
     require(g.winner == NOBODY or g.status == Status.OVER, "it has a winner, and is not over")
     require(not g.fault or g.status, "it has a fault, and has not stopped")
     require(g.registers[0] == 0, "register 0 is not empty")
+    require(g.fetch_next == g.fetch_limit == 0, "it was copied in the middle of a step")
     require(g.lasting_count <= g.modifier_count, "its effects are miscounted")
     for index in range(g.modifier_count):
         require(_is_modifier(g, db, index), f"effect {index} is none that a card gives")
@@ -98,13 +106,22 @@ def _is_card(db: Tables, card: int) -> bool:
     return db.rows[card].features[Row.ZONE] != 0
 
 
+def _is_indexed(p: Player, db: Tables) -> bool:
+    """Whether all that `index_cards` works out is right. This is many times quicker than it."""
+    ids = np.array(p.ids)
+    cards = np.frombuffer(db.cards, _ENTRY).take(ids)  # type: ignore[call-overload]
+    sets = {name: cards["traits"] & traits for name, traits in _TRAITS.items()}
+    sets["at_lives"] = cards["kinds"] & (Kind.LIVE_START | Kind.LIVE_SUCCESS)
+    sets["first_copies"] = ids - [-1, *p.ids[:-1]]
+    slots = np.array(list(sets.values()), bool) @ _SLOT_BITS
+    listed = 1 + cards["values"][:, Stat.COST] + cards["hearts"] * (sets["lives"] != 0)
+    return slots.tolist() == [getattr(p, name) for name in sets] and listed.tolist() == p.listed[:]
+
+
 def _check_player(p: Player, db: Tables) -> None:
     dealt, ids = dealt_to(p), p.ids[:]
     require(ids[: count(dealt)] == sorted(filter(None, ids)), "its cards are out of order")
-    traits = np.frombuffer(db.cards, _ENTRY)["traits"][ids]  # type: ignore[call-overload]
-    kinds = (traits & _TRAITS[:, None] != 0) @ _SLOT_BITS
-    indexed = [p.lives, p.constants, p.activated, p.listeners, p.remote]
-    require(kinds.tolist() == indexed, "its cards are not of the kinds that it says")
+    require(_is_indexed(p, db), "its cards are not of the kinds that it says")
     require(cards_are_in_place(p), "a card or an energy is not in exactly one place")
     require(count(p.cards[Zone.DECK]) == p.deck_size, "a card is in the deck twice")
     require(not (p.cards[Zone.LIVE] | p.cards[Zone.SUCCESS]) & ~p.lives, "a member is a live")

@@ -8,7 +8,6 @@ threads run, and no result does: a group is only a guess at the code that a game
 from numba import cuda
 
 from llgym.backends.cuda.device.primitives import (
-    longs_at,
     shared_memory,
     take_number,
     thread_number,
@@ -18,7 +17,7 @@ from llgym.backends.cuda.launch import GROUPS, NEXT_EPISODE, SORT_THREADS, Due
 from llgym.backends.jit.lowered_primitives import batch_at
 from llgym.core.card_tables import Tables
 from llgym.core.codes import SLOTS, Answer, Kind, Zone
-from llgym.core.primitives import bytes_at, lowest, rule
+from llgym.core.primitives import bytes_at, longs_at, lowest, rule
 from llgym.core.records import codes
 from llgym.engine.batch import Batch, Opponent
 from llgym.engine.state.card_sets import has

@@ -5,10 +5,10 @@ Its loops are `while` loops, because a `range` with a step costs twice the instr
 
 from numba import cuda
 
-from llgym.backends.cuda.device.primitives import longs_at, scale_word, shared_memory, words_at
+from llgym.backends.cuda.device.primitives import scale_word, shared_memory, words_at
 from llgym.backends.cuda.launch import OBSERVE_WARPS, ROW_PADDING, WARP, Due
 from llgym.backends.jit.lowered_primitives import batch_at
-from llgym.core.primitives import address_of, bytes_at, rule
+from llgym.core.primitives import address_of, bytes_at, longs_at, rule
 from llgym.engine.batch import Batch
 from llgym.engine.observation.cards import encode
 from llgym.engine.state.record import ACTION_COUNT
@@ -33,7 +33,7 @@ def observe(batch: int, wanted: int, start: int, stop: int, due: int, rows: int)
     cuda.syncthreads()
     if thread < rows and marks[thread] == wanted:
         index, out = first + thread, bytes_at(tile + thread * stride)
-        encode(b.games[index], b.tables[0], b.players[index], b.mode, out, 0)
+        encode(b.games[index], b.tables[0], b.players[index], b.mode, out)
     cuda.syncthreads()
     target = address_of(b.final_observations if wanted == Due.FINAL else b.observations)
     row = thread // WARP

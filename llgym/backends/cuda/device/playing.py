@@ -1,9 +1,9 @@
 """The kernels that take a thread for each game."""
 
-from llgym.backends.cuda.device.primitives import longs_at, thread_number, words_at
+from llgym.backends.cuda.device.primitives import thread_number, words_at
 from llgym.backends.cuda.launch import NEXT_EPISODE, Due
 from llgym.backends.jit.lowered_primitives import batch_at
-from llgym.core.primitives import bytes_at
+from llgym.core.primitives import bytes_at, longs_at
 from llgym.engine.batch import Awaiting, Command
 from llgym.engine.driver import operate, sample_action
 from llgym.engine.episodes import next_episode, step_game

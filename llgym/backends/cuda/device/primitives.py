@@ -26,10 +26,6 @@ def words_at(address: int) -> Any:
     return ctypes.cast(address, ctypes.POINTER(ctypes.c_int32))
 
 
-def longs_at(address: int) -> Any:
-    return ctypes.cast(address, ctypes.POINTER(ctypes.c_int64))
-
-
 def take_number(counter: int) -> int:
     """Add 1 to the int32 at this address, atomically, and return what it held."""
     raise NotImplementedError("only a GPU runs this")
@@ -51,7 +47,6 @@ def shared_memory() -> int:
 
 
 primitive(words_at, ArrayType(ctypes.c_int32), 1)(to_pointer)
-primitive(longs_at, ArrayType(ctypes.c_int64), 1)(to_pointer)
 
 
 @primitive(take_number, types.int64, 1)
@@ -69,8 +64,13 @@ def _scale_word(builder: Any, target: Any, word: Any, scales: Any) -> None:
     builder.store(products, builder.inttoptr(target, floats.as_pointer()), align=16)
 
 
-@on_gpu(primitives.prefetch)
-def _prefetch(builder: Any, address: Any) -> None:
+@on_gpu(primitives.out_of_line)
+def _out_of_line(builder: Any) -> None:
+    builder.function.attributes.add("noinline")
+
+
+@on_gpu(primitives.fetch)
+def _fetch(builder: Any, *arguments: Any) -> None:
     pass
 
 
