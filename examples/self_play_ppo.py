@@ -17,47 +17,70 @@ CLIP_RANGE, ENTROPY_BONUS, LEARNING_RATE = 0.2, 0.01, 2e-3
 OPTIONS = {"obs_mode": "compressed", "rewards": llgym.Rewards(live=0.5), "num_threads": 1}
 
 
-def mlp(outputs: int) -> nn.Module:
-    """The layers of SB3's default MlpPolicy."""
-    layers = nn.Linear(512, 64), nn.Tanh(), nn.Linear(64, 64), nn.Tanh(), nn.Linear(64, outputs)
-    return nn.Sequential(*layers)
+def hidden_layers() -> nn.Module:
+    return nn.Sequential(nn.Linear(512, 64), nn.Tanh(), nn.Linear(64, 64), nn.Tanh())
+
+
+def make_envs(count: int, opponent: str) -> gym.vector.VectorEnv:
+    return gym.make_vec("LoveLiveVec-v0", count, opponent=opponent, obs_dtype="uint8", **OPTIONS)
 
 
 class Learner:
     def __init__(self, seed: int) -> None:
         torch.manual_seed(seed)
-        self.actor, self.critic = mlp(448), mlp(1)
-        self.weights = [*self.actor.parameters(), *self.critic.parameters()]
-        self.optimizer = torch.optim.Adam(self.weights, LEARNING_RATE, eps=1e-5)
-        self.envs = gym.make_vec("LoveLiveVec-v0", NUM_ENVS, opponent="self", **OPTIONS)
+        self.body, self.actor, self.critic = hidden_layers(), nn.Linear(64, 448), nn.Linear(64, 1)
+        self.weights = list(nn.ModuleList([self.body, self.actor, self.critic]).parameters())
+        self.optimizer = torch.optim.Adam(self.weights, LEARNING_RATE, eps=1e-5, fused=True)
+        self.envs = make_envs(NUM_ENVS, "self")
+        floats = gym.make_vec("LoveLiveVec-v0", 1, **OPTIONS).single_observation_space
+        self.scales = torch.from_numpy(floats.high / 255)  # from bytes to the float32 observation
         self.observations, self.info = self.envs.reset(seed=2**30 + seed * NUM_ENVS)
         self.ended = np.zeros(NUM_ENVS, bool)
 
-    def policy(self, observations: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
-        return self.actor(observations).masked_fill(masks == 0, -1e9).log_softmax(dim=1)
+    def hidden(self, observations: np.ndarray) -> torch.Tensor:
+        """What the actor and the critic both read."""
+        return self.body(torch.from_numpy(observations).float().mul_(self.scales))
+
+    def policy(self, hidden: torch.Tensor, masks: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
+        """A row of log-probabilities and one of action ids for each game: the legal ones, padded.
+
+        About 5 of the 448 actions are legal at a time, so only those get a logit.
+        """
+        games, ids = np.divmod(np.flatnonzero(masks.view(bool)), masks.shape[1])
+        counts = np.bincount(games)
+        filled = torch.from_numpy(np.arange(counts.max()) < counts[:, None])
+        games, ids = torch.from_numpy(games), torch.from_numpy(ids)
+        products = hidden.index_select(0, games) * self.actor.weight.index_select(0, ids)
+        logits = products.sum(dim=1) + self.actor.bias.index_select(0, ids)
+        log_probs = torch.full(filled.shape, -1e9).masked_scatter(filled, logits).log_softmax(dim=1)
+        return log_probs, ids.new_zeros(filled.shape).masked_scatter(filled, ids)
 
     @torch.no_grad()
-    def act(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        log_probs = self.policy(torch.from_numpy(observations), torch.from_numpy(masks))
+    def act(self, hidden: torch.Tensor, masks: np.ndarray) -> list[np.ndarray]:
+        """Each game's action, its column in the policy's rows, and its log-probability."""
+        log_probs, ids = self.policy(hidden, masks)
         cumulative = log_probs.softmax(dim=1).cumsum(dim=1)
         draws = (1 - torch.rand(len(masks), 1)) * cumulative[:, -1:]
-        actions = torch.searchsorted(cumulative, draws)
-        return actions[:, 0].numpy(), log_probs.gather(1, actions)[:, 0].numpy()
+        columns = torch.searchsorted(cumulative, draws)
+        chosen = ids.gather(1, columns), columns, log_probs.gather(1, columns)
+        return [column[:, 0].numpy() for column in chosen]
 
     @torch.no_grad()
-    def collect(self) -> list[torch.Tensor]:
-        seen, steps = [(self.observations, self.info["player"])], []
-        for _ in range(ROLLOUT_STEPS):
-            masks = self.info["action_mask"]
-            actions, log_probs = self.act(self.observations, masks)
+    def collect(self) -> list[np.ndarray]:
+        judged, steps = [], []
+        while True:
+            hidden, masks = self.hidden(self.observations), self.info["action_mask"]
+            judged.append((self.critic(hidden)[:, 0].numpy(), self.info["player"]))
+            if len(steps) == ROLLOUT_STEPS:
+                break
+            actions, *chosen = self.act(hidden, masks)
+            taken = self.observations, masks, *chosen
             self.observations, rewards, terminated, truncated, self.info = self.envs.step(actions)
             # The step after an ending only deals the next game, so it is not a decision.
-            steps.append((masks, actions, log_probs, rewards, terminated, truncated, ~self.ended))
-            seen.append((self.observations, self.info["player"]))
+            steps.append((*taken, rewards, terminated, truncated, ~self.ended))
             self.ended = terminated | truncated
-        observations, players = map(np.stack, zip(*seen, strict=True))
+        values, players = map(np.stack, zip(*judged, strict=True))
         *taken, rewards, terminated, truncated, real = map(np.stack, zip(*steps, strict=True))
-        values = self.critic(torch.from_numpy(observations))[..., 0].numpy()
         gains = advantages(
             rewards,
             values,
@@ -67,8 +90,7 @@ class Learner:
             final_values=values[1:],
             final_players=players[1:],
         )
-        columns = observations[:-1], *taken, gains, gains + values[:-1]
-        return [torch.from_numpy(column[real]) for column in columns]
+        return [column[real] for column in (*taken, gains, gains + values[:-1])]
 
     def iterate(self) -> int:
         """Collect and learn once, and return the number of decisions."""
@@ -76,16 +98,16 @@ class Learner:
         count = len(batch[0])
         for _ in range(EPOCHS):
             for rows in torch.randperm(count).tensor_split(-(-count // MINIBATCH)):
-                observations, masks, actions, old, gains, targets = (
-                    column.index_select(0, rows) for column in batch
-                )
-                log_probs = self.policy(observations, masks)
-                ratios = (log_probs.gather(1, actions[:, None])[:, 0] - old).exp()
+                observations, masks, *numbers = (column[rows.numpy()] for column in batch)
+                columns, old, gains, targets = map(torch.from_numpy, numbers)
+                hidden = self.hidden(observations)
+                log_probs, _ = self.policy(hidden, masks)
+                ratios = (log_probs.gather(1, columns[:, None])[:, 0] - old).exp()
                 gains = (gains - gains.mean()) / (gains.std() + 1e-8)
                 clipped = ratios.clamp(1 - CLIP_RANGE, 1 + CLIP_RANGE)
                 gain = torch.minimum(ratios * gains, clipped * gains).mean()
                 entropy = -(log_probs.softmax(dim=1) * log_probs).sum(dim=1).mean()
-                value_loss = (self.critic(observations)[:, 0] - targets).square().mean()
+                value_loss = (self.critic(hidden)[:, 0] - targets).square().mean()
                 self.optimizer.zero_grad()
                 (0.5 * value_loss - gain - ENTROPY_BONUS * entropy).backward()
                 nn.utils.clip_grad_norm_(self.weights, 0.5)
@@ -94,11 +116,11 @@ class Learner:
 
     def win_rate(self, games: int) -> float:
         """Against random play, over the first game of each env."""
-        envs = gym.make_vec("LoveLiveVec-v0", games, opponent="random", **OPTIONS)
+        envs = make_envs(games, "random")
         observations, info = envs.reset(seed=0)
         playing, wins = np.ones(games, bool), 0
         while playing.any():
-            actions, _ = self.act(observations, info["action_mask"])
+            actions, *_ = self.act(self.hidden(observations), info["action_mask"])
             observations, _, terminated, truncated, info = envs.step(actions)
             wins += (playing & terminated & (info["winner"] == 0)).sum()
             playing &= ~(terminated | truncated)

@@ -10,14 +10,8 @@ class Arrays:
 
     xp: Any = np
 
-    def floats(self, array: Any) -> Any:
-        return array.astype(np.float32)
-
-    def indices(self, array: Any) -> Any:
-        return array.astype(np.int64)
-
-    def take(self, rows: Any, indices: Any) -> Any:
-        return rows[indices]
+    def take(self, array: Any, indices: Any, axis: int = 0) -> Any:
+        return array.take(indices, axis)
 
     def sum_into(self, count: int, indices: Any, rows: Any) -> Any:
         """`count` rows, each the sum of the rows whose index names it."""
@@ -35,9 +29,6 @@ class Arrays:
     def join(self, *columns: Any) -> Any:
         """Side by side, in the dtype of the last."""
         return np.hstack(columns)
-
-    def split(self, array: Any, parts: int) -> Any:
-        return np.hsplit(array, parts)
 
     def put(self, array: Any, places: Any, values: Any) -> Any:
         """Overwrite these places of the flattened array, and return it."""

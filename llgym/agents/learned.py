@@ -2,15 +2,15 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from llgym.agents.arrays import Arrays
 from llgym.agents.base import Agent, draw
-from llgym.agents.card_inputs import constants
 from llgym.agents.checkpoints import Checkpoint, CheckpointError, check_weights
 from llgym.agents.integer.weights import is_integer
-from llgym.agents.networks import Architecture, Forward
+from llgym.agents.networks import Architecture, Forward, printed_values
 from llgym.agents.records import legal_masks, record_of
 from llgym.engine.batch import Command
 from llgym.engine.observation.layout import LAYOUTS
@@ -71,8 +71,8 @@ class NetworkAgent(Agent):
         # Matrix products round differently in batches of different sizes. In 64 bits that is too
         # little to change a game.
         wide = {name: weight.astype(np.float64) for name, weight in weights.items()}
-        scales = LAYOUTS[architecture.obs_mode].scales()
-        self._forward = Forward(architecture.kind, Arrays(), wide, constants(), scales)
+        self._forward = Forward(architecture.kind, Arrays(), wide, printed_values())
+        self._scales = LAYOUTS[architecture.obs_mode].scales()
 
     def probabilities(self, game: Game) -> dict[int, float]:
         records = record_of(game)
@@ -83,10 +83,18 @@ class NetworkAgent(Agent):
         policy = self._policy(records)
         return policy.argmax(axis=1) if self.greedy else draw(policy, keys)
 
+    def _inputs(self, observations: np.ndarray, legal: np.ndarray) -> Any:
+        if self.architecture.kind == "mlp":
+            return observations * self._scales
+        from llgym.agents.card_inputs import card_inputs  # It loads Numba.
+
+        return card_inputs(observations, legal)
+
     def _policy(self, records: np.ndarray) -> np.ndarray:
         batch = self._loaded(records, obs_mode=self.architecture.obs_mode)
         batch.run(Command.OBSERVE, 0, len(records))
-        logits, _ = self._forward.outputs(self._forward.inputs(batch.observations[: len(records)]))
-        logits = np.where(legal_masks(records), logits, -np.inf)
+        legal = legal_masks(records).astype(bool)
+        logits, _ = self._forward.outputs(self._inputs(batch.observations[: len(records)], legal))
+        logits = np.where(legal, logits, -np.inf)
         weights = np.exp(logits - logits.max(axis=1, keepdims=True))
         return weights / weights.sum(axis=1, keepdims=True)

@@ -2,35 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from llgym.agents.arrays import Arrays
-from llgym.agents.card_inputs import (
-    BOARD_WIDTH,
-    GROUPS,
-    PLAY_INPUTS,
-    PRINTED_WIDTH,
-    ROW_INPUTS,
-    CardInputs,
-    Constants,
-    card_inputs,
-)
 from llgym.checks import whole_number
+from llgym.core.card_rows import Row
 from llgym.core.card_tables import CARD_IDS
+from llgym.core.codes import HEART_KINDS
+from llgym.engine.observation.cards import CARDS_START
 from llgym.engine.observation.layout import LAYOUTS
-from llgym.engine.state.record import (
-    ACTION_COUNT,
-    ACTIVATE_BLOCK,
-    BLOCK_SIZE,
-    PICK_BLOCK,
-    RIVAL_BLOCK,
-)
+from llgym.engine.state.record import ACTION_COUNT
+from llgym.game.one_record import tables
 
 __all__ = ["Architecture"]
 
 KINDS = ("cards", "mlp")
 ANSWERS = 64  # the actions that are not cards
 CARD_WIDTH = 64
+# Rows are pooled by group: members in the hand, lives in the hand, the stage, and the rest.
+GROUPS = 4
+PRINTED_WIDTH, BOARD_WIDTH, ROW_INPUTS, PLAY_INPUTS = 64, CARDS_START + 20, 48, 16
+YELL_DRAW = 16  # added to a row's yell code
 # It rises when the same weights would come to mean something else.
 VERSION = 1
 
@@ -86,70 +80,110 @@ class Architecture:
         return shapes | ({"embedding": (CARD_IDS, CARD_WIDTH)} if self.kind == "cards" else {})
 
 
+class CardInputs(NamedTuple):
+    """All that can be worked out before a weight is read. A card is an index into `card_ids`."""
+
+    card_ids: Any  # each once
+    askers: Any  # the cards that ask, each once
+    board_fields: Any  # those that are not 0 in every observation
+    board: Any  # by observation
+    asking: Any  # an index into `askers`
+    # Of the rows' inputs, 4 in 5 are 0. The others have these places in the flattened table.
+    row_starts: Any
+    row_places: Any
+    row_values: Any
+    row_cards: Any  # by row
+    row_pools: Any  # GROUPS * observation + group
+    plays: Any  # by play
+    play_replaces: Any
+    scored_rows: Any  # the row of each pick, then of each play
+    # Rows of the queries, which are 3 an observation: one for each scored row, pick and play.
+    shifts: Any
+    pick_queries: Any
+    play_queries: Any
+    activated: Any  # the picks whose score also serves to activate the card
+    answers: Any  # those to score, and last ANSWERS, for the value
+    places: Any  # in the flattened logits: of the answers, picks, plays and activations
+
+
+def printed_values() -> np.ndarray:
+    """What the card network reads from each card id."""
+    rows = np.ctypeslib.as_array(tables().rows)["features"].astype(np.float32)
+    live = rows[:, [Row.IS_LIVE]]
+    numbers = np.hstack(
+        [
+            rows[:, [Row.COST_OR_SCORE, Row.HEART_TOTAL]] / 6,
+            rows[:, Row.HEARTS : Row.HEARTS + HEART_KINDS] / 3,
+        ]
+    )
+    printed = np.hstack(
+        [
+            live,
+            numbers * live,
+            numbers * (1 - live),
+            rows[:, [Row.BLADES, Row.ABILITY_COUNT]] / 2,
+            rows[:, [Row.YELL]] % YELL_DRAW == np.arange(1, 12),
+            rows[:, Row.KEYWORDS : Row.GROUP],
+            rows[:, Row.YELL_HEARTS : Row.SPARE],
+            rows[:, [Row.COST_OR_SCORE]] * (1 - live) > np.array([0, 2, 4, 9]),
+        ]
+    )
+    return printed.astype(np.float32)
+
+
 class Forward:
-    """A network with its weights."""
+    """A network with its weights. An MLP reads float32 observations, and the other `CardInputs`."""
 
-    def __init__(
-        self, kind: str, ops: Arrays, weights: Mapping[str, Any], fixed: Constants, scales: Any
-    ) -> None:
-        self._kind, self._ops, self._weights = kind, ops, weights
-        self._fixed, self._scales = fixed, scales
-
-    def inputs(self, observations: Any) -> Any:
-        """What the layers read, from observations' uint8 values in any dtype. No weight is used."""
-        if self._kind == "cards":
-            return card_inputs(self._ops, self._fixed, observations)
-        return observations * self._scales
+    def __init__(self, kind: str, ops: Arrays, weights: Mapping[str, Any], printed: Any) -> None:
+        self._kind, self._ops, self._weights, self._printed = kind, ops, weights, printed
 
     def outputs(self, inputs: Any) -> tuple[Any, Any]:
         """The logits of all actions, and the value to the player observed."""
         if self._kind == "cards":
             return self._cards(inputs)
-        outputs = self._layer("head", self._trunk(inputs))
+        outputs = self._layer("head", self._state(self._layer("first", inputs)))
         return outputs[:, :-1], outputs[:, -1]
 
     def _layer(self, name: str, inputs: Any) -> Any:
         weights = self._weights
         return self._ops.linear(inputs, weights[f"{name}_weight"], weights[f"{name}_bias"])
 
-    def _trunk(self, inputs: Any) -> Any:
-        hidden = self._ops.relu(self._layer("first", inputs))
+    def _spread(self, values: Any, places: Any, rows: int, width: int) -> Any:
+        """A table of zeros, but for these places."""
+        zeros = self._ops.xp.zeros(rows * width, dtype=values.dtype, device=values.device)
+        return self._ops.put(zeros, places, values).reshape(rows, width)
+
+    def _state(self, first: Any) -> Any:
+        hidden = self._ops.relu(first)
         return hidden + self._ops.relu(self._layer("second", hidden))
 
-    def _encoded(self, *id_lists: Any) -> list[Any]:
-        """A vector for each card id. Each card is encoded once, however often it occurs."""
-        ops, device = self._ops, id_lists[0].device
-        occurs = ops.xp.zeros(CARD_IDS, dtype=ops.xp.int64, device=device)
-        for ids in id_lists:
-            occurs[ids] = 1
-        distinct, places = ops.xp.where(occurs > 0)[0], occurs.cumsum(0) - 1
-        cards = self._layer("printed", ops.take(self._fixed.printed, distinct))
-        cards += ops.take(self._weights["embedding"], distinct)
-        return [ops.take(cards, ops.take(places, ids)) for ids in id_lists]
-
     def _cards(self, seen: CardInputs) -> tuple[Any, Any]:
-        ops, xp, count = self._ops, self._ops.xp, len(seen.board)
-        cards, asking, replaced = self._encoded(seen.row_ids, seen.asking, seen.play_replaces)
-        rows = ops.relu(cards + self._layer("row", seen.rows))
-        pooled = ops.sum_into(count * GROUPS, seen.row_games * GROUPS + seen.row_groups, rows)
-        state = self._trunk(ops.join(seen.board, asking, pooled.reshape(count, -1) / 2))
-        head, query = self._layer("head", state), self._layer("query", state)
-        shift, pick_query, play_query = ops.split(query, 3)
+        """`train/fused.py` computes the same, and its gradient."""
+        ops, xp, weights, count = self._ops, self._ops.xp, self._weights, len(seen.board)
+        cards = self._layer("printed", ops.take(self._printed, seen.card_ids))
+        cards = cards + ops.take(weights["embedding"], seen.card_ids)
+        rows = self._spread(seen.row_values, seen.row_places, len(seen.row_cards), ROW_INPUTS)
+        rows = ops.relu(ops.take(cards, seen.row_cards) + self._layer("row", rows))
+        pooled = ops.sum_into(count * GROUPS, seen.row_pools, rows).reshape(count, -1) / 2
+        asking = ops.take(cards, ops.take(seen.askers, seen.asking))
+        first = weights["first_weight"]
+        first = ops.join(ops.take(first, seen.board_fields, 1), first[:, BOARD_WIDTH:])
+        joined = ops.join(seen.board, asking, pooled)
+        state = self._state(ops.linear(joined, first, weights["first_bias"]))
 
-        keys = ops.relu(self._layer("key", rows) + ops.take(shift, seen.row_games))
-        picks = (keys * ops.take(pick_query, seen.row_games)).sum(1)
-        plays = ops.join(seen.plays, ops.take(keys, seen.play_rows), replaced)
-        plays = ops.relu(self._layer("play", plays)) * ops.take(play_query, seen.play_games)
+        head = [ops.take(weights[name], seen.answers) for name in ("head_weight", "head_bias")]
+        head = ops.linear(state, *head)
+        card_scores = self._card_scores(seen, cards, rows, state)
+        scores = [head[:, :-1].reshape(-1), card_scores, ops.take(card_scores, seen.activated)]
+        return self._spread(xp.concatenate(scores), seen.places, count, ACTION_COUNT), head[:, -1]
 
-        # No decision offers both to pick and to activate a card, so the two share a score.
-        own = xp.where(seen.row_actions < BLOCK_SIZE * RIVAL_BLOCK)[0]
-        pick_places = seen.row_games * ACTION_COUNT + seen.row_actions
-        places = [
-            pick_places,
-            ops.take(pick_places, own) + BLOCK_SIZE * (ACTIVATE_BLOCK - PICK_BLOCK),
-            seen.play_games * ACTION_COUNT + seen.play_actions,
-        ]
-        scores = xp.concatenate([picks, ops.take(picks, own), plays.sum(1)])
-        logits = xp.zeros((count, ACTION_COUNT), dtype=scores.dtype, device=scores.device)
-        logits[:, :ANSWERS] = head[:, :ANSWERS]
-        return ops.put(logits, xp.concatenate(places), scores), head[:, ANSWERS]
+    def _card_scores(self, seen: CardInputs, cards: Any, rows: Any, state: Any) -> Any:
+        """Those of the picks, then of the plays."""
+        ops, queries = self._ops, self._layer("query", state).reshape(-1, CARD_WIDTH)
+        keys = self._layer("key", ops.take(rows, seen.scored_rows))
+        keys = ops.relu(keys + ops.take(queries, seen.shifts))
+        picks, plays = keys[: len(seen.pick_queries)], keys[len(seen.pick_queries) :]
+        plays = ops.join(seen.plays, plays, ops.take(cards, seen.play_replaces))
+        plays = ops.relu(self._layer("play", plays)) * ops.take(queries, seen.play_queries)
+        picks = picks * ops.take(queries, seen.pick_queries)
+        return ops.xp.concatenate([picks.sum(1), plays.sum(1)])

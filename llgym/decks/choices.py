@@ -51,12 +51,17 @@ def name_of_deck(ids: Ids) -> str | None:
     return _names.get(ids)
 
 
+def list_ids(option: str, deck: DeckChoice) -> Ids:
+    """The ids of a deck that may not be a fresh one."""
+    ids = deck_ids(option, deck)
+    if deck in FRESH_DECKS:
+        raise ValueError(f"{option} must be one list here, not {deck!r}")
+    return ids
+
+
 def guessed_list(deck: DeckChoice | None) -> Ids:
     """The ids of a list that stands in for the opponent's, or none for their true one."""
-    ids = () if deck is None else deck_ids("opponent_deck", deck)
-    if deck is not None and deck in FRESH_DECKS:
-        raise ValueError(f"opponent_deck must be one list here, not {deck!r}")
-    return ids
+    return () if deck is None else list_ids("opponent_deck", deck)
 
 
 @functools.lru_cache(maxsize=256)

@@ -122,32 +122,43 @@ class ClippedConfig(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GRPOConfig(ClippedConfig):
-    """GRPO's own settings."""
+class SampledConfig(ClippedConfig):
+    """What those that shuffle the decisions of whole games share."""
 
-    group_size: Several = setting(8, "games from each starting position; it must divide the games")
-    horizon: Count | None = setting(None, "cut games after this many steps, and score them so")
     keep_fraction: Fraction = setting(1.0, "the random share of decisions that is learnt from")
     minibatch_size: Count = setting(1024, "decisions in a gradient step")
 
 
 @dataclass(frozen=True, kw_only=True)
-class PPOConfig(ClippedConfig):
+class CriticConfig(ClippedConfig):
+    """What those that learn a value share."""
+
+    gae_lambda: Share = setting(0.9, "the decay of the advantage's trace")
+    value_weight: Weight = setting(0.5, "the weight of the value loss")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GRPOConfig(SampledConfig):
+    """GRPO's own settings."""
+
+    group_size: Several = setting(8, "games from each starting position; it must divide the games")
+    horizon: Count | None = setting(None, "cut games after this many steps, and score them so")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PPOConfig(CriticConfig):
     """The settings of "ppo", "native-ppo" and "imitate". A minibatch has a step of each game."""
 
     rollout_steps: Count = setting(32, "steps in each game between updates")
     gamma: Share = setting(1.0, "the discount")
-    gae_lambda: Share = setting(0.9, "the decay of the advantage's trace")
-    value_weight: Weight = setting(0.5, "the weight of the value loss")
     bfloat16: bool = setting(False, "multiply in 16 bits, on hardware made for it; not for ppo")
 
 
 @dataclass(frozen=True, kw_only=True)
-class LeagueConfig(ClippedConfig):
-    """The settings of "league"."""
+class LeagueConfig(SampledConfig, CriticConfig):
+    """The settings of "league", which has defaults of its own."""
 
-    entropy_bonus: Weight = setting(0.004, "the weight of the policy's entropy")
-    gae_lambda: Share = setting(0.8, "the decay of the advantage's trace")
-    value_weight: Weight = setting(0.5, "the weight of the value loss")
-    keep_fraction: Fraction = setting(0.4, "the random share of decisions that is learnt from")
-    minibatch_size: Count = setting(2048, "decisions in a gradient step")
+    entropy_bonus: Weight = 0.004
+    gae_lambda: Share = 0.8
+    keep_fraction: Fraction = 0.4
+    minibatch_size: Count = 2048

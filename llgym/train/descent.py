@@ -2,6 +2,7 @@
 
 import torch
 
+from llgym.train.adam import CpuAdam
 from llgym.train.distribution import mean_entropy
 from llgym.train.run import require_finite
 
@@ -33,15 +34,21 @@ def descend(
     optimizer: torch.optim.Optimizer, figures: Figures, max_grad_norm: float
 ) -> dict[str, float]:
     """Take a step down `figures["loss"]`, and return the figures as numbers."""
-    parameters = [weight for group in optimizer.param_groups for weight in group["params"]]
     optimizer.zero_grad()
     figures["loss"].backward()
-    figures["grad_norm"] = torch.nn.utils.clip_grad_norm_(parameters, max_grad_norm)
+    figures["grad_norm"] = _clip(optimizer, max_grad_norm)
     values = dict(zip(figures, torch.stack([*figures.values()]).tolist(), strict=True))
     require_finite("the loss", values["loss"])
     require_finite("the gradient's norm", values["grad_norm"])
     optimizer.step()
     return values
+
+
+def _clip(optimizer: torch.optim.Optimizer, max_norm: float) -> torch.Tensor:
+    if isinstance(optimizer, CpuAdam):
+        return optimizer.clip(max_norm)
+    parameters = [weight for group in optimizer.param_groups for weight in group["params"]]
+    return torch.nn.utils.clip_grad_norm_(parameters, max_norm)
 
 
 def mean_figures(history: list[dict[str, float]]) -> dict[str, float]:

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import torch
+
+from llgym.train.network import Network
 
 __all__: list[str] = []
 
@@ -12,9 +15,23 @@ Forward = Callable[[torch.Tensor], torch.Tensor]
 _ILLEGAL_LOGIT = -1e9
 
 
-def logits_of(forward: Forward, observations: torch.Tensor) -> torch.Tensor:
+def logits_of(
+    forward: Forward, observations: torch.Tensor, masks: torch.Tensor | None
+) -> torch.Tensor:
     """Observations are stored in the env's dtype and widened here; int64 ones are indices."""
+    if type(forward) is Network:  # It takes bytes, and skips illegal actions.
+        return forward(observations, masks)
     return forward(observations if observations.dtype == torch.int64 else observations.float())
+
+
+def legal_lists(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each game's legal ids, padded, and which are real. A softmax over all ids is far slower."""
+    games, actions = np.divmod(np.flatnonzero(masks), masks.shape[1])
+    counts = np.bincount(games, minlength=len(masks))
+    filled = np.arange(counts.max(initial=1)) < counts[:, None]
+    legal = np.zeros(filled.shape, np.int64)
+    legal[filled] = actions
+    return legal, filled
 
 
 def masked_log_probs(logits: torch.Tensor, masks: torch.Tensor | None) -> torch.Tensor:

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from gymnasium.vector import VectorEnv
 
+from llgym.train.adam import adam
 from llgym.train.config import GRPOConfig, RunConfig
 from llgym.train.descent import clipped_loss, descend, mean_figures
 from llgym.train.distribution import Forward, logits_of, masked_log_probs, pick
@@ -36,7 +37,7 @@ def train(
     config = config or GRPOConfig()
     collect = collector or Collector(envs, policy, config, compile=run_config.compile)  # type: ignore[arg-type]
     forward: Forward = torch.compile(policy, dynamic=True) if run_config.compile else policy
-    optimizer = torch.optim.Adam(policy.parameters(), eps=1e-5)
+    optimizer = adam(policy.parameters())
     with Run(
         run_config,
         policy,
@@ -82,8 +83,9 @@ def update(
 def _loss_figures(
     policy: Forward, rollouts: Rollouts, rows: torch.Tensor, config: GRPOConfig
 ) -> dict[str, torch.Tensor]:
-    logits = logits_of(policy, rollouts.observations.index_select(0, rows))
-    log_probs = masked_log_probs(logits, rollouts.masks.index_select(0, rows))
+    masks = rollouts.masks.index_select(0, rows)
+    logits = logits_of(policy, rollouts.observations.index_select(0, rows), masks)
+    log_probs = masked_log_probs(logits, masks)
     log_ratios = pick(log_probs, rollouts.actions[rows]) - rollouts.log_probs[rows]
     advantages = rollouts.advantages[rows]
     return clipped_loss(log_probs, log_ratios, advantages, config.clip_range, config.entropy_bonus)

@@ -5,11 +5,12 @@ from typing import Any
 import torch
 
 from llgym.agents.arrays import Arrays
-from llgym.agents.card_inputs import Constants, constants
-from llgym.agents.networks import Architecture, Forward
+from llgym.agents.card_inputs import card_inputs
+from llgym.agents.networks import Architecture, CardInputs, Forward, printed_values
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.train.config import RunConfig
+from llgym.train.fused import fused_outputs
 from llgym.train.run import Run
 
 __all__ = ["Network"]
@@ -23,14 +24,8 @@ _ROW_STEP = 256
 class _TorchArrays(Arrays):
     xp = torch
 
-    def floats(self, array: Any) -> Any:
-        return array.float()
-
-    def indices(self, array: Any) -> Any:
-        return array.long()
-
-    def take(self, rows: Any, indices: Any) -> Any:
-        return rows.index_select(0, indices)
+    def take(self, array: Any, indices: Any, axis: int = 0) -> Any:
+        return array.index_select(axis, indices)
 
     def sum_into(self, count: int, indices: Any, rows: Any) -> Any:
         return rows.new_zeros(count, rows.shape[1]).index_add_(0, indices, rows)
@@ -48,11 +43,8 @@ class _TorchArrays(Arrays):
     def join(self, *columns: Any) -> Any:
         return torch.cat([column.to(columns[-1].dtype) for column in columns], dim=1)
 
-    def split(self, array: Any, parts: int) -> Any:
-        return [part.contiguous() for part in array.chunk(parts, dim=1)]
-
     def put(self, array: Any, places: Any, values: Any) -> Any:
-        return array.view(-1).index_copy(0, places, values).view_as(array)
+        return array.scatter_(0, places.long(), values)
 
 
 class Network(torch.nn.Module):
@@ -72,32 +64,66 @@ class Network(torch.nn.Module):
                 weight.normal_(std=(0.05 if name in _OUTPUT_LAYERS else 1) / shape[1] ** 0.5)
             self.register_parameter(name, torch.nn.Parameter(weight))
         scales = LAYOUTS[self.architecture.obs_mode].scales()
-        for name, array in (constants()._asdict() | {"observation_scales": scales}).items():
+        for name, array in {"printed": printed_values(), "observation_scales": scales}.items():
             self.register_buffer(name, torch.from_numpy(array), persistent=False)
 
-    def forward(self, observations: torch.Tensor) -> torch.Tensor:
-        return self.outputs(self.inputs(observations))[0].float()
+    def forward(
+        self, observations: torch.Tensor, masks: torch.Tensor | None = None
+    ) -> torch.Tensor:
+        return self.outputs(self.inputs(observations, masks))[0].float()
 
-    def inputs(self, observations: torch.Tensor) -> Any:
-        """What `outputs` reads. It holds no weight, so it can be kept for later passes."""
-        scales = self.get_buffer("observation_scales")
+    @torch.compiler.disable  # It is compiled already.
+    def inputs(self, observations: torch.Tensor, masks: torch.Tensor | None = None) -> Any:
+        """What `outputs` reads. It holds no weight, so it can be kept for later passes.
+
+        With action `masks` there is less to work out, and only the legal logits have a meaning.
+        """
+        kind, scales = self.architecture.kind, self.get_buffer("observation_scales")
         if observations.shape[1:] != scales.shape:
             raise ValueError(
                 f"the network takes batches of {self.architecture.obs_mode!r} observations, "
                 f"of shape (n, {len(scales)}), not {tuple(observations.shape)}"
             )
+        if masks is not None and masks.shape != (len(observations), ACTION_COUNT):
+            raise ValueError(
+                f"masks must have the shape {(len(observations), ACTION_COUNT)}, "
+                f"not {tuple(masks.shape)}"
+            )
+        if kind == "mlp":
+            observations = observations.to(scales.device)
+            return observations * scales if self.obs_dtype == "uint8" else observations.float()
         if self.obs_dtype == "float32":
             observations = observations / scales  # Exact, since each scale is a power of 2.
-        return self._bound().inputs(observations)
+        legal = None if masks is None else masks.bool().numpy(force=True)
+        return card_inputs(observations.byte().numpy(force=True), legal)
 
-    def outputs(self, inputs: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        """The logits, and the values to the player observed."""
-        return self._bound().outputs(inputs)
+    def outputs(
+        self, inputs: Any, actions: torch.Tensor | None = None
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The logits, and the values to the player observed.
 
-    def _bound(self) -> Forward:
-        fixed = Constants(*map(self.get_buffer, Constants._fields))
-        weights, scales = dict(self.named_parameters()), self.get_buffer("observation_scales")
-        return Forward(self.architecture.kind, _TorchArrays(), weights, fixed, scales)
+        With `actions`, which has a row of ids for each observation, the logits are those alone.
+        """
+        kind, printed, weights = (
+            self.architecture.kind,
+            self.get_buffer("printed"),
+            self._parameters,
+        )
+        if kind == "cards":
+            plain = torch.compiler.is_compiling() or torch.is_autocast_enabled("cpu")
+            if printed.is_cpu and printed.dtype == torch.float32 and not plain:
+                return fused_outputs(weights, printed, inputs, actions)
+            inputs = _on_device(inputs, printed)
+        logits, values = Forward(kind, _TorchArrays(), weights, printed).outputs(inputs)
+        return logits if actions is None else logits.gather(1, actions), values
+
+
+@torch.compiler.disable
+def _on_device(seen: CardInputs, like: torch.Tensor) -> CardInputs:
+    tensors = (torch.from_numpy(array).to(like.device) for array in seen)
+    return CardInputs(
+        *(each.to(like.dtype) if each.is_floating_point() else each for each in tensors)
+    )
 
 
 def network_run(

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 from llgym.agents.integer.agent import IntegerAgent
 from llgym.agents.integer.weights import load_weights
+from llgym.decks.choices import DeckChoice, list_ids
 from llgym.decks.deck import Deck
 from llgym.decks.field import field as players_lists
 from llgym.train import require_torch
 from llgym.train.config import LeagueConfig, RunConfig
-from llgym.train.league.decks import named_ids
 
-DeckChoice = Deck | str | os.PathLike[str]
 LEARNING_RATE = 5e-4
 
 
@@ -30,7 +29,7 @@ def practise(
     rivals = players_lists() if field is None else field
     if isinstance(rivals, Deck | str | os.PathLike) or not len(rivals):
         raise ValueError(f"field must be a list of one or more decks, not {field!r}")
-    own, *others = map(named_ids, (deck, *rivals))
+    own, others = list_ids("deck", deck), [list_ids("each deck of field", each) for each in rivals]
     require_torch()
     from llgym.train.league.fixtures import PracticeFixtures
     from llgym.train.league.learning import learn

@@ -134,17 +134,17 @@ class Collector:
         """An action for every env; then the observations, masks and log-probs of `games`."""
         env = self._env
         observations = view.observations.index_select(0, games)
-        logits = logits_of(self._forward, observations)
+        masks = None if view.masks is None else view.masks.index_select(0, games)
+        logits = logits_of(self._forward, observations, masks)
         if logits.shape != (len(games), env.num_actions):
             raise ValueError(
                 f"the policy must give logits of shape {(len(games), env.num_actions)}, "
                 f"one for each game and action, not {tuple(logits.shape)}"
             )
-        if view.masks is None:
+        if view.masks is None or masks is None:
             masks = torch.ones_like(logits, dtype=torch.bool)
             actions = torch.zeros(env.num_envs, dtype=torch.int64, device=env.device)
         else:
-            masks = view.masks.index_select(0, games)
             # Finished games play on after their reset, and a strict env wants legal moves there.
             actions = view.masks.view(torch.uint8).argmax(dim=1)
         log_probs = masked_log_probs(logits, masks)

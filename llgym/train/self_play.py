@@ -13,7 +13,7 @@ from llgym.agents.checkpoints import Checkpoint
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.train.config import GameConfig, RunConfig
-from llgym.train.distribution import masked_log_probs, sample
+from llgym.train.distribution import legal_lists, masked_log_probs, pick, sample
 from llgym.train.network import Network
 from llgym.train.run import Progress
 from llgym.train.tensor_env import as_tensor, library_of
@@ -26,11 +26,12 @@ def sampled_actions(
     network: Network, observations: Any, masks: Any, generator: torch.Generator
 ) -> Any:
     """An action for each game, drawn from the network's policy, in the env's kind of array."""
-    given = as_tensor(observations)
+    given, allowed = as_tensor(observations), as_tensor(masks).bool().cpu()
+    legal, filled = (torch.from_numpy(x).to(generator.device) for x in legal_lists(allowed.numpy()))
     with torch.no_grad():
-        logits = network(given.to(generator.device))
-    log_probs = masked_log_probs(logits, as_tensor(masks).to(generator.device).bool())
-    return library_of(observations).from_dlpack(sample(log_probs, generator).to(given.device))
+        logits, _ = network.outputs(network.inputs(given, allowed), legal)
+    actions = pick(legal, sample(masked_log_probs(logits, filled), generator))
+    return library_of(observations).from_dlpack(actions.to(given.device))
 
 
 class CheckpointPool:

@@ -8,6 +8,7 @@ from llgym.core.card_rows import Row
 from llgym.engine.observation.layout import LAYOUTS
 
 torch = pytest.importorskip("torch")
+from llgym.train.distribution import legal_lists  # noqa: E402
 from llgym.train.network import Network  # noqa: E402
 from llgym.train.torch_state import weight_arrays  # noqa: E402
 
@@ -48,6 +49,41 @@ def test_numpy_on_one_game_equals_torch_on_a_batch(games, architecture, obs_dtyp
         np.testing.assert_allclose([*chances.values()], row[[*chances]].softmax(0), atol=1e-4)
 
 
+def outputs_and_gradients(network, outputs):
+    logits, values = (output.double() for output in outputs)
+    mixture = torch.randn(logits.shape, generator=torch.Generator().manual_seed(0))
+    loss = (logits * mixture).sum() + values.square().sum()
+    return [logits, values, *(g.double() for g in torch.autograd.grad(loss, network.parameters()))]
+
+
+@pytest.mark.parametrize("chosen", [slice(None), slice(0, 1), slice(1, 2)])
+@pytest.mark.parametrize("masked", [False, True])
+def test_the_written_out_gradient_is_autograds_of_the_plain_form(games, chosen, masked):
+    """In 64 bits the network takes its plain form, here on the logits of all actions."""
+    network, plain = scrambled(Architecture(width=40)), scrambled(Architecture(width=40)).double()
+    observations = observed(games[chosen])
+    masks = torch.from_numpy(np.stack([game.action_mask() for game in games[chosen]]))
+    actions = None
+    if masked:
+        legal, filled = map(torch.from_numpy, legal_lists(masks.numpy()))
+        actions = legal.where(filled, legal[:, :1])  # A repeated action's gradients must add up.
+    fused = network.outputs(network.inputs(observations, masks if masked else None), actions)
+    assert "Fused" in fused[0].grad_fn.name()
+    wanted = plain.outputs(plain.inputs(observations), actions)
+    assert "Fused" not in wanted[0].grad_fn.name()
+    pairs = outputs_and_gradients(network, fused), outputs_and_gradients(plain, wanted)
+    for got, right in zip(*pairs, strict=True):
+        torch.testing.assert_close(got, right, rtol=0, atol=1e-4 * right.abs().max().item())
+
+
+def test_any_bytes_give_finite_logits_or_name_no_card():
+    random, network = torch.Generator().manual_seed(0), scrambled(obs_dtype="uint8")
+    size = (8, LAYOUTS["standard"].size)
+    assert network(torch.randint(16, size, generator=random)).isfinite().all()
+    with pytest.raises(IndexError):
+        network(torch.randint(256, size, generator=random))
+
+
 def test_the_rows_that_are_kept_score_nearly_every_legal_action(games):
     legal = np.stack([game.action_mask() for game in games]).astype(bool)
     assert legal[:, 64:].reshape(len(games), -1, 64).any(axis=(0, 2))[:5].all()
@@ -73,5 +109,7 @@ def test_a_cards_score_follows_it_to_another_slot(games):
 def test_what_does_not_fit_is_refused(games):
     with pytest.raises(ValueError, match="takes batches of 'standard' observations"):
         Network()(observed(games[:2], "compressed"))
+    with pytest.raises(ValueError, match=r"masks must have the shape \(2, 448\)"):
+        Network()(observed(games[:2]), torch.ones(2, 64))
     with pytest.raises(ValueError, match='reads obs_mode "standard"'):
         Architecture("cards", obs_mode="imax")

@@ -8,12 +8,13 @@ import torch
 
 from llgym.backends import backend_class
 from llgym.envs.vector import LoveLiveVectorEnv
+from llgym.train.adam import adam
 from llgym.train.advantages import advantages
 from llgym.train.algorithms import Job
 from llgym.train.algorithms.setup import set_up
 from llgym.train.config import PPOConfig
 from llgym.train.descent import Figures, clipped_loss, descend, mean_figures
-from llgym.train.distribution import masked_log_probs, pick, sample
+from llgym.train.distribution import legal_lists, masked_log_probs, pick, sample
 from llgym.train.network import Network, network_run
 from llgym.train.run import Progress
 
@@ -53,8 +54,7 @@ class Learner:
         config = self._config
         steps, values, players, rewards, ended = [], [], [], [], []
         for index in range(config.rollout_steps + 1):
-            inputs = self._network.inputs(self._tensor(self._observations))
-            legal, filled = map(self._tensor, _legal_lists(self._masks))
+            inputs, legal, filled = self._view
             log_probs, value = self._judge(inputs, legal, filled)
             values.append(value.numpy(force=True))
             players.append(self._players)
@@ -100,12 +100,14 @@ class Learner:
         self, inputs: Any, legal: torch.Tensor, filled: torch.Tensor
     ) -> tuple[torch.Tensor, torch.Tensor]:
         with torch.autocast(self._device.type, torch.bfloat16, self._config.bfloat16):
-            logits, values = self._outputs(inputs)
-        return masked_log_probs(logits.gather(1, legal), filled), values.float()
+            logits, values = self._outputs(inputs, legal)
+        return masked_log_probs(logits, filled), values.float()
 
     def _look(self, observations: Sequence[np.ndarray], infos: Sequence[dict[str, Any]]) -> None:
-        self._observations = np.concatenate(observations)
-        self._masks = np.concatenate([info["action_mask"] for info in infos])
+        seen = observations[0] if len(observations) == 1 else np.concatenate(observations)
+        masks = np.concatenate([info["action_mask"] for info in infos]).view(bool)
+        inputs = self._network.inputs(torch.from_numpy(seen), torch.from_numpy(masks))
+        self._view = inputs, *map(self._tensor, legal_lists(masks))
         self._players = np.concatenate([info["player"] for info in infos])
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
@@ -123,7 +125,7 @@ def train(job: Job[PPOConfig], kind: type[Learner] = Learner) -> tuple[Network, 
         LoveLiveVectorEnv(len(share), opponent=opponent, **options)
         for share, opponent in zip(shares, opponents, strict=True)
     ]
-    optimizer = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
+    optimizer = adam(network.parameters())
     learner = kind(envs, network, config, run_config.compile)
     with network_run(run_config, network, optimizer, **run_options) as run:
         learner.reset(run.seeds)
@@ -140,16 +142,6 @@ def train(job: Job[PPOConfig], kind: type[Learner] = Learner) -> tuple[Network, 
             ]
             run.advance(gains.numel(), mean_figures(history) | _episode_metrics(envs))
     return network, run.progress
-
-
-def _legal_lists(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each game's legal ids, padded, and which are real. A softmax over all ids is far slower."""
-    games, actions = np.divmod(np.flatnonzero(masks.view(bool)), masks.shape[1])
-    counts = np.bincount(games, minlength=len(masks))
-    filled = np.arange(counts.max()) < counts[:, None]
-    legal = np.zeros(filled.shape, np.int64)
-    legal[filled] = actions
-    return legal, filled
 
 
 def _episode_metrics(envs: Sequence[LoveLiveVectorEnv]) -> dict[str, float]:

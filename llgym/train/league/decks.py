@@ -1,7 +1,5 @@
 """The decks that a league plays: fresh ones, players' lists, and a population that breeds."""
 
-import os
-
 import numpy as np
 
 from llgym.decks.breeding import breed
@@ -13,14 +11,6 @@ POPULATION = 1024
 LISTED, BRED = 0.12, 0.5  # shares of the decks drawn; the rest are fresh
 GAMES_A_GENERATION = 12 * POPULATION
 UNBRED = -1
-
-
-def named_ids(given: Deck | str | os.PathLike[str]) -> list[int]:
-    if given == "random":
-        raise ValueError('random piles teach no combination; use "constructed", or name decks')
-    deck = given if isinstance(given, Deck) else Deck.load(given)
-    deck.check_playable()
-    return deck.card_ids()
 
 
 class Population:

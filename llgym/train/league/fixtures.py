@@ -11,9 +11,12 @@ from llgym.agents.compiled import compiled_policy
 from llgym.agents.integer.agent import network_policy
 from llgym.agents.integer.weights import Weights, checked_weights, checkpoint_of
 from llgym.backends.base import RANDOM, CompiledPolicy
+from llgym.core.card_tables import Ids
 from llgym.core.codes import SLOTS
+from llgym.core.deck_tables import CONSTRUCTED
+from llgym.decks.choices import deck_ids
 from llgym.train.config import GameConfig, RunConfig
-from llgym.train.league.decks import UNBRED, Population, named_ids
+from llgym.train.league.decks import UNBRED, Population
 from llgym.train.league.games import Played, Share
 from llgym.train.league.model import Model
 from llgym.train.run import Progress
@@ -43,7 +46,9 @@ class LeagueFixtures:
             name if name in ("self", "pool") else seated(name, games.backend)
             for name in games.opponents
         ]
-        self._named = [None if deck == "constructed" else named_ids(deck) for deck in games.decks]
+        if "random" in games.decks:
+            raise ValueError('random piles teach no combination; use "constructed", or name decks')
+        self._named = [deck_ids("decks", deck) for deck in games.decks]
         self._odds = np.ones(len(games.decks))
         self._odds[: len(games.deck_weights)] = games.deck_weights
         self._population = Population(np.random.default_rng(run.seed), games.backend)
@@ -81,7 +86,7 @@ class LeagueFixtures:
         entries[mirrors, 1] = -1
         for entry, ids in enumerate(self._named):
             chosen = entries == entry
-            if ids is None:
+            if ids == CONSTRUCTED:
                 decks[chosen], places[chosen] = self._population.draw(chosen.sum(), random)
             else:
                 decks[chosen] = ids
@@ -114,7 +119,7 @@ class LeagueFixtures:
 class PracticeFixtures:
     """Mirrors in self-play, and games against the field as the first weights play it."""
 
-    def __init__(self, deck: list[int], field: list[list[int]], weights: Weights) -> None:
+    def __init__(self, deck: Ids, field: list[Ids], weights: Weights) -> None:
         self._mirrors = np.tile(np.array(deck, np.int16), (GAMES_A_SHARE, 2, 1))
         self._field, self._pilot = np.array(field), network_policy(weights)
 
