@@ -20,7 +20,8 @@ _MOMENTS = ("exp_avg", "exp_avg_sq")
 
 def adam(parameters: Iterable[torch.Tensor]) -> torch.optim.Optimizer:
     weights = list(parameters)
-    if all(w.is_cpu and w.dtype == torch.float32 and w.is_contiguous() for w in weights):
+    plain = all(type(weight) is torch.nn.Parameter for weight in weights)
+    if plain and all(w.is_cpu and w.dtype == torch.float32 and w.is_contiguous() for w in weights):
         return CpuAdam(weights)
     return torch.optim.Adam(weights, eps=_EPSILON)
 
@@ -49,20 +50,18 @@ class CpuAdam(torch.optim.Optimizer):
         while self._gradients:
             weight, gradient = self._gradients.popitem()
             settings = self._scale, float(group["lr"]), *group["betas"], group["eps"]
-            _step(gradient, *self._tables[weight], *settings)
+            _step(gradient, _table(weight), *self._tables[weight], *settings)
             torch.autograd.graph.increment_version(weight)
 
     def _tables_of(self, weight: torch.Tensor) -> tuple[np.ndarray, ...]:
-        """Views of the weight, its moments and its step count, and which rows are in use."""
+        """Views of a weight's moments and step count, and which rows are in use."""
         if weight not in self._tables:
             state = self.state[weight]
             if not state:
                 state["step"] = torch.zeros(())
                 state |= {name: torch.zeros_like(weight) for name in _MOMENTS}
-            values, mean, square, steps = map(
-                _table, (weight, *map(state.get, _MOMENTS), state["step"])
-            )
-            self._tables[weight] = values, mean, square, steps, mean.any(1) | square.any(1)
+            mean, square, steps = (_table(state[name]) for name in (*_MOMENTS, "step"))
+            self._tables[weight] = mean, square, steps, mean.any(1) | square.any(1)
         return self._tables[weight]
 
 

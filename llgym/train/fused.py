@@ -83,6 +83,7 @@ class _Pass:
             games = np.arange(self.count)[:, None]
             self.wanted = np.ravel_multi_index((games, actions), (self.count, ACTION_COUNT))
 
+    @np.errstate(all="ignore")  # As in torch, a run finds what is not finite in its loss.
     def forward(self) -> tuple[torch.Tensor, torch.Tensor]:
         w, seen = self.w, self.seen
         self._encode()
@@ -99,6 +100,7 @@ class _Pass:
             logits = logits.reshape(self.wanted.shape)
         return torch.from_numpy(logits), torch.from_numpy(head[:, -1].copy())
 
+    @np.errstate(all="ignore")
     def backward(self, d_logits: Array, d_values: Array) -> dict[str, Array]:
         w, seen, d = self.w, self.seen, SimpleNamespace()
         if self.wanted is None:

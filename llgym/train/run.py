@@ -100,6 +100,8 @@ class Run:
             self._reporter = Reporter(self._folder, self.progress.steps, self._spent())
             stack.callback(self._reporter.close)
             self._cleanup = stack.pop_all()
+        # Once it has freed so large a block, glibc keeps a step's memory for the next step.
+        np.empty(31 * 2**20, np.uint8)
         self._clock = monotonic()
         return self
 
