@@ -71,11 +71,13 @@ def card_inputs(observations: Array, masks: Array | None = None) -> CardInputs:
     """From uint8 observations. With boolean `masks`, what only illegal actions need is left out."""
     if masks is None:
         masks = np.ones((len(observations), ACTION_COUNT), bool)
-    seen, legal = (np.require(array, requirements="CW") for array in (observations, masks))
+    seen, legal = (np.require(array, None, ["C", "W"]) for array in (observations, masks))
     cards, games, actions, yells = _kept_rows(seen)
     margins, wanted = _lives(seen, cards, games, yells)
     margins[:, :, ODDS] = np.tanh(margins[:, :, ODDS])
-    row_ids, pools, *rows = _rows(seen, cards, games, actions, margins, wanted, _PLACES)
+    row_ids, pools, starts, filled, values = _rows(
+        seen, cards, games, actions, margins, wanted, _PLACES
+    )
     picked, activated, pick_places, activate_places = _picks(legal, games, actions)
     played, play_places, replaced, plays = _plays(seen, legal, cards, pools, actions, wanted)
     fields, board, asking, answers, answer_places = _board(seen, legal, yells, wanted, _SCALES)
@@ -89,7 +91,9 @@ def card_inputs(observations: Array, masks: Array | None = None) -> CardInputs:
         fields,
         board,
         asking,
-        *rows,
+        row_starts=starts,
+        row_places=filled,
+        row_values=values,
         row_cards=among[: len(cards)],
         row_pools=pools,
         plays=plays,

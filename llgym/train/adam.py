@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import torch
@@ -27,7 +26,7 @@ def adam(parameters: Iterable[torch.Tensor]) -> torch.optim.Optimizer:
 
 
 class CpuAdam(torch.optim.Optimizer):
-    """It has the steps and the state of torch's Adam. Call `clip` before each `step`."""
+    """It has the steps and the state of torch's Adam."""
 
     def __init__(self, weights: list[torch.Tensor]) -> None:
         super().__init__(weights, {"lr": 1e-3, "betas": (0.9, 0.999), "eps": _EPSILON})
@@ -45,7 +44,9 @@ class CpuAdam(torch.optim.Optimizer):
         self._scale = min(max_norm / (norm + 1e-6), 1.0)
         return torch.tensor(norm)
 
-    def step(self, closure: Any = None) -> None:  # type: ignore[override]
+    def step(self) -> None:  # type: ignore[override]
+        if not self._gradients:
+            self.clip(math.inf)
         group = self.param_groups[0]
         while self._gradients:
             weight, gradient = self._gradients.popitem()
@@ -61,7 +62,8 @@ class CpuAdam(torch.optim.Optimizer):
                 state["step"] = torch.zeros(())
                 state |= {name: torch.zeros_like(weight) for name in _MOMENTS}
             mean, square, steps = (_table(state[name]) for name in (*_MOMENTS, "step"))
-            self._tables[weight] = mean, square, steps, mean.any(1) | square.any(1)
+            in_use = np.asarray(mean.any(1) | square.any(1))
+            self._tables[weight] = mean, square, steps, in_use
         return self._tables[weight]
 
 
@@ -78,7 +80,7 @@ def _square_sum(gradient: np.ndarray, in_use: np.ndarray) -> float:
         for j in range(gradient.shape[1]):
             row += gradient[i, j] * gradient[i, j]
         in_use[i] |= row != 0
-        total += row
+        total += float(row)
     return total
 
 

@@ -33,3 +33,14 @@ def test_it_takes_torchs_steps_and_goes_on_from_torchs_state(max_norm):
         pair = (each.param_groups[0]["params"] for each in (ours, theirs))
         torch.testing.assert_close(*pair, rtol=0, atol=1e-6)
     torch.testing.assert_close(optimizer_arrays(ours), optimizer_arrays(theirs))
+
+
+def test_a_step_needs_no_clip():
+    ours, theirs = (torch.ones(3, requires_grad=True) for _ in range(2))
+    for weight, optimizer in (
+        (ours, CpuAdam([ours])),
+        (theirs, torch.optim.Adam([theirs], eps=1e-5)),
+    ):
+        (weight * torch.tensor([100.0, -1e-5, 0])).sum().backward()
+        optimizer.step()
+    torch.testing.assert_close(ours, theirs)
