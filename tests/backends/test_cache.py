@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from llgym.agents import jit
 from llgym.backends.cpu import compiled, units
 from llgym.cache import say_once
 from llgym.cli import main
@@ -50,6 +51,19 @@ def test_a_damaged_file_is_reported_and_rebuilt(suffix, start, info, tmp_path):
         assert "is damaged" in info()
         assert "compiling" in start()
     assert start() == "" and "damaged," not in info()
+
+
+def test_a_networks_loop_is_kept_and_checked_too(info, tmp_path, monkeypatch):
+    def compiles():
+        loop = jit.compiled(stand_in)
+        assert loop(6, 7) == 43
+        return bool(loop.stats.cache_misses)
+
+    monkeypatch.setenv("LLGYM_CACHE_DIR", str(tmp_path))
+    assert compiles() and not compiles()
+    (file,) = tmp_path.rglob("*.unit")
+    file.write_bytes(file.read_bytes()[:100])
+    assert "is damaged" in info() and compiles() and not compiles()
 
 
 def test_a_full_disk_is_done_without(start, tmp_path, monkeypatch):

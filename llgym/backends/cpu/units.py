@@ -2,22 +2,16 @@
 
 import functools
 import hashlib
-import pickle
-import sys
 from collections.abc import Callable
 from typing import Any
 
-import numba
-from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.serialize import dumps
 
 from llgym.backends.cpu import compiled
 from llgym.backends.cpu.branch_weights import COUNTS_FILE
 from llgym.backends.jit.sources import source_digest
-from llgym.cache import read_cached, say_once, store_cached
-from llgym.paths import cache_folder
+from llgym.backends.jit.stored import load_unit, store_unit, unit_path
+from llgym.cache import say_once
 
 
 @functools.cache
@@ -38,18 +32,9 @@ def network_address() -> int:
 
 @functools.cache
 def _unit(entry: Any, for_c: bool = False) -> Any:
-    """A file is named by the sources and the processor, so any installs can share a folder."""
-    context, name = cpu_target.target_context, entry.__name__
-    context.refresh()
     sources = source_digest(compiled.__name__), source_digest(entry.__module__)
-    counts = hashlib.sha256(COUNTS_FILE.read_bytes()).hexdigest()
-    makers = sources, counts, sys.implementation.cache_tag, context.codegen().magic_tuple()
-    digest = hashlib.sha256(repr(makers).encode()).hexdigest()[:16]
-    path = cache_folder() / f"numba-{numba.__version__}" / f"{name}-{digest}.unit"
-    if stored := read_cached(path):
-        return CompileResult._rebuild(context, *pickle.loads(stored))
-    say_once(f"compiling the {name}. This takes up to a minute, and happens once.")
-    unit = compiled.compile_unit(entry, for_c)
-    if not unit.library.has_dynamic_globals:  # addresses that hold in this process alone
-        store_cached(path, dumps(unit._reduce()))
+    path = unit_path(entry.__name__, *sources, hashlib.sha256(COUNTS_FILE.read_bytes()).hexdigest())
+    if (unit := load_unit(path)) is None:
+        say_once(f"compiling the {entry.__name__}. This takes up to a minute, and happens once.")
+        store_unit(path, unit := compiled.compile_unit(entry, for_c))
     return unit
