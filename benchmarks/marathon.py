@@ -50,14 +50,16 @@ LEGS = [
     Leg(1, "random", ("champion", "random"), audit=True),
     Leg(15, "random", ("heuristic", "heuristic"), audit=True),
     Leg(14, "constructed", ("heuristic", "heuristic"), audit=True),
-    Leg(250, "random", ("heuristic", "heuristic")),
-    Leg(700, "constructed", ("heuristic", "heuristic")),
+    Leg(500, "random", ("heuristic", "heuristic")),
+    Leg(400, "players'", ("heuristic", "heuristic")),
+    Leg(50, "constructed", ("heuristic", "heuristic")),
 ]
 
 
 def batch_for(leg: Leg, games: int, backend: str | None, threads: int | None) -> Backend:
+    decks = list(llgym.field()) if leg.decks == "players'" else leg.decks
     options = parse_options(
-        {"deck": leg.decks, "opponent_deck": leg.decks, "opponent": "self", "audit": leg.audit}
+        {"deck": decks, "opponent_deck": decks, "opponent": "self", "audit": leg.audit}
         | {"obs_mode": "compressed", "obs_dtype": "uint8", "max_steps": LONGEST_GAME}
         | {"backend": backend, "num_threads": threads}
     )
