@@ -66,11 +66,15 @@ class Frame(Struct, omit_defaults=True):
         return numbers
 
     def add_words(self, words: Words) -> None:
-        self.account = self.account or [line_of(event, words) for event in self.events]
+        """Words that it has stay. All is worded anyway, so that values with none raise now."""
+        account = [line_of(event, words) for event in self.events]
+        self.account = self.account or account
         if (decision := self.decision) and decision.question:
-            decision.prompt = decision.prompt or question_text(decision.question, words)
+            prompt = question_text(decision.question, words)
+            decision.prompt = decision.prompt or prompt
             for option in decision.options:
-                option.text = option.text or answer_text(option, words)
+                text = answer_text(option, words)
+                option.text = option.text or text
 
     def without_words(self, words: Words) -> "Frame":
         """A copy that `add_words` makes whole again."""

@@ -112,6 +112,19 @@ def test_a_record_can_be_edited_while_its_cards_stay_in_place():
         envs.restore(saved)
 
 
+def test_a_record_offers_no_option_that_its_ability_lacks():
+    with_two_options = {"hand": ["PL!HS-cl1-004"], "deck": [COST_2] * 5, "energy": 12}
+    game = llgym.Game.from_position(
+        {"players": [with_two_options, {"stage": [COST_2, None, None]}]}
+    )
+    game.step(game.legal_actions()[-1])
+    assert [action.kind for action in game.legal_actions()] == ["option"] * 2
+    llgym.Game.from_bytes(bytes(game.state))
+    game.state.legal[0] <<= 1
+    with pytest.raises(ValueError, match="does not belong to its ability"):
+        llgym.Game.from_bytes(bytes(game.state))
+
+
 def test_rows_with_no_seal_and_rows_that_are_not_contiguous_are_taken():
     envs = played()
     saved = envs.snapshot()

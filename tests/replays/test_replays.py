@@ -270,6 +270,10 @@ def with_long_names(document):
         (lambda d: first_event(d).update(cards=["nobody"]), "does not describe it"),
         (lambda d: d["frames"][0]["decision"]["options"][1].update(over="x"), "does not describe"),
         (lambda d: d["frames"][0]["decision"]["question"].update(kind="why"), 'question "why"'),
+        (
+            lambda d: d["frames"][0]["decision"]["options"][1].update(kind="x", text="y"),
+            'answer "x"',
+        ),
         (with_long_names, "words come to more than 64 MB"),
     ],
 )

@@ -1,5 +1,6 @@
 """Checks that the open decision is one that the step, the play or the ability could have asked."""
 
+from llgym.cards.linker import option_texts
 from llgym.core.card_tables import Instruction, Tables
 from llgym.core.codes import MAY_PASS, Answer, EnergyJob, Pick, Purpose, Trait, Zone
 from llgym.core.opcodes import SUBJECT_REGISTER, Op
@@ -191,6 +192,9 @@ def _ability_asks(g: GameState, db: Tables) -> bool:
     op, arg = db.code[g.pc - 1].op, db.code[g.pc - 1].arg
     if op == Op.ASK:
         base = arg & ~MAY_PASS
+        options = len(option_texts(g.pc)) if base == Answer.OPTION else 0
+        if options and g.legal[0] >> base + options:
+            return False
         return g.prompt == prompt_for(base) and _answers(g, base, arg != base)
     if op == Op.ENERGY:
         return g.prompt == Prompt.ENERGY and 0 <= g.result <= _LARGEST_AMOUNT
