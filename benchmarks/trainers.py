@@ -19,6 +19,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import llgym
 
@@ -73,8 +74,7 @@ def train_command(args: argparse.Namespace, seed: int, end_turn: EndTurn) -> flo
         advance(run, steps, metrics)
         end_turn(steps)
 
-    Run.advance = advance_and_wait
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, patch.object(Run, "advance", advance_and_wait):
         train(args.trainer, RunConfig(folder=folder, steps=args.steps, seed=seed))
         players = [llgym.agent(Path(folder, "last.npz")), OPPONENTS[args.trainer]]
         result = llgym.arena("muse", players, games=args.games, seed=1, num_threads=1)
