@@ -2,12 +2,16 @@
 
 import difflib
 import functools
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
 
+import msgspec
+
+from llgym.cache import read_cached, store_cached
 from llgym.cards.card import Card, CardError, read_cards
-from llgym.paths import DATA
+from llgym.paths import DATA, PACKAGE, cache_folder
 
 # A serial such as the E01 of an energy card is not a rarity.
 _RARITY = re.compile(r"(?<=\d)-(?![a-z]\d\d)[a-z][a-z0-9+!]*$")
@@ -57,7 +61,15 @@ class Catalogue:
 def official() -> Catalogue:
     """The cards that ship with the package."""
     files = sorted((DATA / "cards").glob("*.toml"))
-    return Catalogue([entry for path in files for entry in read_cards(path)])
+    sources = [*files, PACKAGE / "cards" / "card.py"]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    # JSON is read far faster than TOML.
+    cached = cache_folder() / f"catalogue-{digest[:16]}.json"
+    if stored := read_cached(cached):
+        return Catalogue(msgspec.json.decode(stored, type=list[Card]))
+    cards = [entry for path in files for entry in read_cards(path)]
+    store_cached(cached, msgspec.json.encode(cards))
+    return Catalogue(cards)
 
 
 _extended: Catalogue | None = None

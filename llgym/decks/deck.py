@@ -62,6 +62,8 @@ class Deck:
         Of a file of several decks, "file#2" or "file#name" chooses one. `enforce_points` applies
         the 9-point limit.
         """
+        if not enforce_points and cls is Deck and (file := shipped_file(name_or_path)):
+            return _shipped(file)
         with _naming(name_or_path):
             listed = _listed(name_or_path)
             if len(listed) > 1:
@@ -107,9 +109,16 @@ class Deck:
 
 def load_all(name_or_path: str | os.PathLike[str]) -> list[Deck]:
     """Like `Deck.load`, but a file of several decks gives them all."""
+    if file := shipped_file(name_or_path):
+        return [_shipped(file)]
     with _naming(name_or_path):
         listed = _listed(name_or_path)
     return _legal(listed, name_or_path)
+
+
+@functools.cache
+def _shipped(file: Path) -> Deck:
+    return load_all(file)[0]
 
 
 def load_data(data: bytes, file_name: str) -> list[Deck]:

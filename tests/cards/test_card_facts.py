@@ -66,6 +66,13 @@ def test_card_ids_never_change():
         assert hashlib.sha256(numbers.encode()).hexdigest() == digest
 
 
+def test_the_cached_cards_equal_those_of_the_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("LLGYM_CACHE_DIR", str(tmp_path))
+    from_files = official.__wrapped__()
+    monkeypatch.setattr("llgym.cards.catalogue.read_cards", None)
+    assert repr(official.__wrapped__().by_id) == repr(from_files.by_id)
+
+
 def test_an_unknown_number_names_the_nearest():
     with pytest.raises(CardError, match=r"PL!-sd1-O01.*Honoka Kosaka \(PL!-sd1-001\)"):
         llgym.card("PL!-sd1-O01")

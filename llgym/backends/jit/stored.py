@@ -26,9 +26,7 @@ def unit_path(name: str, *makers: str) -> Path:
 
 def load_unit(path: Path) -> Any:
     """None if the file is missing or damaged."""
-    context = cpu_target.target_context
-    context.refresh()
-    stored = read_cached(path)
+    context, stored = cpu_target.target_context, read_cached(path)
     return CompileResult._rebuild(context, *pickle.loads(stored)) if stored else None
 
 
@@ -47,6 +45,7 @@ class CheckedCache(NullCache):
         return unit_path(self._name, self._module, source_digest(self._module), repr(signature))
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()  # It is slow, and only code that allocates needs it.
         return load_unit(self._path(sig))
 
     def save_overload(self, sig: Any, cres: Any) -> None:
