@@ -22,6 +22,7 @@ from typing import Any
 DECKS = ["muse", "aqours", "nijigasaki", "liella", "hasunosora", "nijigasaki_cheer", "liella_cheer"]
 DECKS += [f"{name}_cup" for name in ("muse", "aqours", "nijigaku", "liella", "hasunosora")]
 GAMES, STEPS, WARM_UP_STEPS = 1024, 20, 400
+ARENA_GAMES = 1000  # its default
 LEAN = {"obs_mode": "compressed", "copy": False}
 START = (
     "import gymnasium as gym; envs = gym.make_vec('llgym:LoveLiveVec-v0', 64); "
@@ -53,8 +54,8 @@ def arena_games() -> Callable[[], int]:
     def turn() -> int:
         seed = next(seeds)
         pair = [DECKS[(seed + apart) % len(DECKS)] for apart in (0, 5)]
-        llgym.arena(pair, "heuristic", games=1000, seed=seed, num_threads=1)
-        return 1000
+        llgym.arena(pair, "heuristic", games=ARENA_GAMES, seed=seed, num_threads=1)
+        return ARENA_GAMES
 
     turn()
     return turn

@@ -10,7 +10,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from llgym.backends.caches import streamed_bytes
 from llgym.backends.faults import EngineError, EngineWarning, callers_error, cause_of
 from llgym.backends.seal_keys import seal_keys
 from llgym.cards.linker import card_tables
@@ -348,11 +347,6 @@ class Backend(ABC):
         batch.mode = LAYOUTS[settings.obs_mode].mode
         batch.observation_size = LAYOUTS[settings.obs_mode].size
         batch.floats = settings.obs_dtype == "float32"
-        buffers = self.observations, self.final_observations
-        aligned = all(self.address(rows) % CACHE_LINE == 0 for rows in buffers if len(rows))
-        batch.streaming = (
-            aligned and 4 * self.num_games * batch.observation_size >= streamed_bytes()
-        )
         batch.opponent = settings.opponent
         batch.adviser = NO_ADVISER if settings.seats else 0
         batch.first_player = settings.first_player

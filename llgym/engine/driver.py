@@ -130,6 +130,8 @@ def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> Non
     fetch(address_of(b.games[index + 1]), 12, 20)
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
     fetch(address_of(b.games[index + 1]), 28, 35)
+    fetch(address_of(b.masks) + (index + 1) * ACTION_COUNT, 0, 7)
+    fetch(address_of(b.totals) + 8 * TOTALS * (index + 2), 0, 1)
     if b.floats:
         scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size, b.streaming)
 
@@ -154,15 +156,14 @@ def play_games(b: Batch, command: int, start: int, stop: int) -> None:
         g, row = b.games[index], row_of(b, b.observations, index)
         g.fetch_next = max(fetched, row)
         g.fetch_limit = 0 if b.streaming else row + MOST_BYTES_AHEAD
-        fetch(address_of(b.games[index + 1]), 0, 12)
         if command == Command.OBSERVE or step_game(b, index, command):
             if command != Command.OBSERVE and b.awaiting[index] == Awaiting.DEAL:
                 write_observation(b, index, row_of(b, b.final_observations, index), scratch)
                 next_episode(b, index)
-            write_observation(b, index, row, scratch)
+            fetch(address_of(b.games[index + 1]), 0, 12)
             write_mask(b, index)
-            fetch(address_of(b.masks) + (index + 1) * ACTION_COUNT, 0, 7)
-            fetch(address_of(b.totals) + 8 * TOTALS * (index + 2), 0, 1)
+            # Last, since a fetch would wait for its stores, and the next game's rules need not.
+            write_observation(b, index, row, scratch)
         fetched = g.fetch_next
         g.fetch_next = g.fetch_limit = 0
     if b.streaming:

@@ -115,6 +115,13 @@ def adopt_game(b: Batch, index: int) -> None:
 @rule
 def start_game(b: Batch, index: int, seed: int, number: int) -> None:
     """Begin episode `number` of the stream `seed`, up to either player's first decision."""
+    inline()
+    set_up_game(b, index, seed, number)
+    advance(b.games[index], b.tables[0], NO_ACTION)
+
+
+@rule
+def set_up_game(b: Batch, index: int, seed: int, number: int) -> None:
     out_of_line()
     g, db = b.games[index], b.tables[0]
     key = mix(mix(seed ^ POLICY_STREAM) ^ number)
@@ -150,7 +157,6 @@ def start_game(b: Batch, index: int, seed: int, number: int) -> None:
     episode.opener = g.first
     episode.scenario = int(from_scenario)
     g.turn_limit = g.turn + b.max_turns - 1 if b.max_turns else 0
-    advance(g, db, NO_ACTION)
 
 
 @rule

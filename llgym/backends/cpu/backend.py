@@ -8,8 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from llgym.backends.base import Backend, Settings
+from llgym.backends.cpu.streaming import choose_stores
 from llgym.backends.cpu.units import entry_point, network_address
 from llgym.backends.cpu.workers import worker
+from llgym.core.primitives import CACHE_LINE
 from llgym.engine.batch import Command
 
 # Waking a thread takes about as long as stepping a hundred games, or playing out a few.
@@ -31,6 +33,9 @@ class NumbaBackend(Backend):
         self._run = entry_point()
         self._address = ctypes.addressof(self.batch)
         self._threaded = settings.num_threads > 1 and num_games > 1
+        buffers = self.observations, self.final_observations
+        aligned = all(self.address(rows) % CACHE_LINE == 0 for rows in buffers if len(rows))
+        self._trial = choose_stores(self.batch, self.observations.nbytes) if aligned else None
 
     @classmethod
     def network_code(cls) -> int:
@@ -39,12 +44,22 @@ class NumbaBackend(Backend):
     def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
         if stop is None:
             stop = self.num_games
+        if self._trial and command == Command.STEP and stop - start == self.num_games:
+            return self._step_in_trial(self._trial)
         if self._threaded and command in GAMES_PER_THREAD:
             threads = min(self.settings.num_threads, (stop - start) // GAMES_PER_THREAD[command])
             if threads > 1:
                 return self._run_on_threads(command, start, stop, threads)
         if self._run(self._address, command, start, stop):
             self.raise_faults()
+
+    def _step_in_trial(self, trial: Iterator[bool]) -> None:
+        self._trial, goes_on = None, next(trial, False)
+        try:
+            self.run(Command.STEP)
+        finally:
+            next(trial, False)
+            self._trial = trial if goes_on else None
 
     def run_over(self, command: int, records: np.ndarray) -> None:
         """The engine works on the rows where they lie, since two copies outlast most commands."""

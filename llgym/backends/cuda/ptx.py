@@ -26,6 +26,7 @@ from numba.cuda.extending import overload
 from llgym.backends.cuda.kernels import KERNELS, OPTIONAL_POLICIES
 from llgym.backends.jit.sources import own_source
 from llgym.core.primitives import RULE_FUNCTIONS
+from llgym.engine.state.ahead import fetch_ahead
 
 _patching = threading.Lock()
 _optional_types: dict[Any, Any] = {}  # of each optional rule's arguments, as its callers gave them
@@ -78,6 +79,8 @@ def _optional_names() -> list[str]:
 def _register(function: Any) -> None:
     optional = function.__name__ in _optional_names()
     implement = functools.partial(_call_by_name, function) if optional else own_source(function)
+    if function is fetch_ahead:  # It serves a CPU's caches, and would cost registers here.
+        implement = own_source(lambda g: None)
     overload(function, target="cuda", strict=False)(lambda *types: implement(*types))
 
 

@@ -2,7 +2,7 @@
 
 from llgym.core.card_tables import CardEntry, Tables
 from llgym.core.codes import COLOUR_COUNT, Answer, Does, Flag, PlayerStat, Purpose, Stat, Zone
-from llgym.core.primitives import count, each, lowest, out_of_line, rule
+from llgym.core.primitives import count, each, inline, lowest, out_of_line, rule
 from llgym.engine.abilities.queries import all_energy
 from llgym.engine.rules.decisions import is_legal, nth_legal
 from llgym.engine.rules.heart_check import need, needs_of
@@ -11,8 +11,8 @@ from llgym.engine.state.card_sets import has, slots_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.packed import action_id
 from llgym.engine.state.record import (
+    ACTION_COUNT,
     ACTIVATE_BLOCK,
-    NO_CARD,
     PICK_BLOCK,
     PLAY_BLOCK,
     RIVAL_BLOCK,
@@ -31,6 +31,25 @@ from llgym.engine.state.stats import (
 
 WORTH_KEEPING = 30  # `hand_worth` below this marks a card to cycle away
 LIVE_WORTH = 60
+ID_BITS = (ACTION_COUNT - 1).bit_length()
+ID_MASK = (1 << ID_BITS) - 1
+
+
+@rule
+def ranked(value: int, action: int) -> int:
+    """Greatest for the best value and then the first action, so that `max` needs no branch."""
+    return value << ID_BITS | ID_MASK - action
+
+
+@rule
+def action_of(rank: int) -> int:
+    return ID_MASK - (rank & ID_MASK)
+
+
+@rule
+def either(flag: int, if_one: int, if_zero: int) -> int:
+    """A choice that a processor could not predict, made without a branch."""
+    return if_zero ^ (if_zero ^ if_one) & -flag
 
 
 @rule
@@ -42,29 +61,26 @@ def stage_worth(card: CardEntry) -> int:
 @rule
 def hand_worth(db: Tables, p: Player, slot: int) -> int:
     """Lives first, easy ones above all; then members that improve the stage next turn."""
-    card = entry(db, p, slot)
+    inline()
+    card, energy = entry(db, p, slot), all_energy(p)
     cheapest = dearest = member_value(p.members[0], Stat.COST)
     for area in range(1, 3):
         cheapest = min(cheapest, member_value(p.members[area], Stat.COST))
         dearest = max(dearest, member_value(p.members[area], Stat.COST))
-    if has(p.lives, slot):
-        return (
-            LIVE_WORTH
-            - abs(card.hearts - all_energy(p))
-            - 8 * count(p.cards[Zone.HAND] & p.lives & ~(1 << slot))
-        )
+    other_lives = count(p.cards[Zone.HAND] & p.lives & ~(1 << slot))
+    as_live = LIVE_WORTH - abs(card.hearts - energy) - 8 * other_lives
     cost = card.values[Stat.COST]
-    beyond = cost - dearest - all_energy(p) - 1
-    if beyond > 0:
-        return WORTH_KEEPING - beyond
-    return WORTH_KEEPING + cost if cost > cheapest + 1 else cost
+    beyond = cost - dearest - energy - 1
+    in_reach = cost + WORTH_KEEPING * int(cost > cheapest + 1)
+    as_member = either(int(beyond > 0), WORTH_KEEPING - beyond, in_reach)
+    return either(has(p.lives, slot), as_live, as_member)
 
 
 @rule
 def main_phase_action(g: GameState, db: Tables, player: int) -> int:
     """The play that adds most for its energy; failing that, an ability that gains something."""
     p = g.players[player]
-    best, best_value = Answer.PASS, 0
+    best = ranked(0, Answer.PASS)
     playable = g.legal[PLAY_BLOCK] | g.legal[PLAY_BLOCK + 1] | g.legal[PLAY_BLOCK + 2]
     unusual = priced_apart(g, db, player) if playable else 0
     for area in range(3 if playable else 0):
@@ -76,10 +92,9 @@ def main_phase_action(g: GameState, db: Tables, player: int) -> int:
             if has(unusual, slot):
                 due = price_of(g, db, player, slot) - best_saving(g, db, player, slot, area)
             value = 64 * max(0, stage_worth(card) - lost) // (max(0, due) + 3)
-            if value > best_value:
-                best, best_value = action_id(PLAY_BLOCK + area, slot), value
-    if best_value:
-        return best
+            best = max(best, ranked(value, action_id(PLAY_BLOCK + area, slot)))
+    if action_of(best) != Answer.PASS:
+        return action_of(best)
     wants_live = not p.cards[Zone.HAND] & p.lives and p.cards[Zone.WAITING] & p.lives != 0
     for slot in each(g.legal[ACTIVATE_BLOCK] & p.cards[Zone.STAGE]):
         card = entry(db, p, slot)
@@ -117,8 +132,7 @@ def likely_lives(g: GameState, db: Tables, player: int, chosen: int, offered: in
             spare_wild += min(left, 0)
         # A lone live is worth a long shot; a second one risks the first.
         margin = parts if chosen else -parts // 2
-        if spare >= margin and spare_wild >= min(margin, 0):
-            likely |= 1 << slot
+        likely |= (int(spare >= margin) & int(spare_wild >= min(margin, 0))) << slot
     return likely
 
 
@@ -134,19 +148,17 @@ def set_action(g: GameState, db: Tables, player: int) -> int:
     finished = (
         picked & ~p.lives or (chosen and unopposed) or player_value(p, PlayerStat.CANNOT_LIVE)
     )
-    best, best_value = NO_CARD, -1
+    best = ranked(-1, Answer.PASS)
     if offered & p.lives and not finished:
         for slot in each(likely_lives(g, db, player, chosen, offered & p.lives)):
-            if entry(db, p, slot).values[Stat.SCORE] > best_value:
-                best, best_value = slot, entry(db, p, slot).values[Stat.SCORE]
-    if best == NO_CARD:
+            score = entry(db, p, slot).values[Stat.SCORE]
+            best = max(best, ranked(score, action_id(PICK_BLOCK, slot)))
+    if action_of(best) == Answer.PASS:
         digging = not p.cards[Zone.HAND] & p.lives & ~picked and count(p.cards[Zone.HAND]) > 4
-        best_value = LIVE_WORTH if digging else WORTH_KEEPING
+        best = ranked(-LIVE_WORTH if digging else -WORTH_KEEPING, Answer.PASS)
         for slot in each(offered & ~p.lives):
-            worth = hand_worth(db, p, slot)
-            if worth < best_value:
-                best, best_value = slot, worth
-    return Answer.PASS if best == NO_CARD else action_id(PICK_BLOCK, best)
+            best = max(best, ranked(-hand_worth(db, p, slot), action_id(PICK_BLOCK, slot)))
+    return action_of(best)
 
 
 @rule
@@ -156,7 +168,7 @@ def pick_value(g: GameState, db: Tables, player: int, slot: int) -> int:
     card = entry(db, p, slot)
     purpose = g.purpose
     if purpose == Purpose.MULLIGAN:
-        return card.hearts - 5 if has(p.lives, slot) else card.values[Stat.COST] - 4
+        return either(has(p.lives, slot), card.hearts - 5, card.values[Stat.COST] - 4)
     if purpose == Purpose.KEEP:
         return 1 + card.values[Stat.SCORE]
     if purpose == Purpose.PLAY:
@@ -179,18 +191,14 @@ def pick_value(g: GameState, db: Tables, player: int, slot: int) -> int:
 
 @rule
 def pick_action(g: GameState, db: Tables, player: int) -> int:
-    best, best_value = Answer.PASS, 0 if is_legal(g, Answer.PASS) else -1000
+    best = ranked(0 if is_legal(g, Answer.PASS) else -1000, Answer.PASS)
     for slot in each(g.legal[PICK_BLOCK]):
-        value = pick_value(g, db, player, slot)
-        if value > best_value:
-            best, best_value = action_id(PICK_BLOCK, slot), value
+        best = max(best, ranked(pick_value(g, db, player, slot), action_id(PICK_BLOCK, slot)))
     for row in each(g.legal[RIVAL_BLOCK]):
         blades = member_value(g.players[1 - player].members[row], Stat.BLADES) if row < 3 else 0
         helps = g.purpose == Purpose.READY or g.purpose == Purpose.BOOST
-        value = -blades if helps else 1 + blades
-        if value > best_value:
-            best, best_value = action_id(RIVAL_BLOCK, row), value
-    return best
+        best = max(best, ranked(-blades if helps else 1 + blades, action_id(RIVAL_BLOCK, row)))
+    return action_of(best)
 
 
 @rule

@@ -13,7 +13,7 @@ from llgym.core.codes import (
     Trait,
     Zone,
 )
-from llgym.core.primitives import Note, count, each, lowest, note, out_of_line, rule
+from llgym.core.primitives import Note, count, each, inline, lowest, note, rule
 from llgym.engine.abilities.continuous import note_pile_change, refresh_values
 from llgym.engine.abilities.queries import filtered
 from llgym.engine.abilities.triggers import announce, trigger_keyword
@@ -51,7 +51,7 @@ def reveal_lives(g: GameState, db: Tables, player: int) -> None:
 @rule
 def yell(g: GameState, db: Tables, player: int, size: int) -> int:
     """8.3.12, 8.3.13. Revealing no card is no yell (Q113)."""
-    out_of_line()
+    inline()
     p = g.players[player]
     end = Place.FROM_BOTTOM if player_value(p, PlayerStat.YELL_FROM_BOTTOM) else 0
     slots = take_from_deck(g, db, player, size, Zone.YELL | end)

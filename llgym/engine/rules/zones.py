@@ -7,6 +7,7 @@ from llgym.core.primitives import (
     address_of,
     count,
     each,
+    inline,
     lowest,
     note,
     out_of_line,
@@ -70,18 +71,24 @@ def shuffle_under(g: GameState, p: Player, slots: int) -> None:
 @rule
 def refresh(g: GameState, db: Tables, player: int) -> None:
     """10.2.3: the waiting room goes under what is left of the deck."""
+    inline()
+    slots = g.players[player].cards[Zone.WAITING]
+    if slots:
+        turn_over(g, player, slots)
+        announce(g, db, Event.TO_DECK, player, slots, 1 << Zone.WAITING | BY_REFRESH)
+
+
+@rule
+def turn_over(g: GameState, player: int, slots: int) -> None:
     out_of_line()
     p = g.players[player]
-    slots = p.cards[Zone.WAITING]
-    if slots:
-        p.cards[Zone.WAITING] = 0
-        shuffle_under(g, p, slots)
-        add_group(p, slots)
-        log_event(g, Logged.REFRESHED, player, 0, count(slots), 0)
-        p.history[Fact.REFRESHED] = 1
-        g.stale |= Change.PILES
-        note(Note.REFRESHED, player, slots, 0)
-        announce(g, db, Event.TO_DECK, player, slots, 1 << Zone.WAITING | BY_REFRESH)
+    p.cards[Zone.WAITING] = 0
+    shuffle_under(g, p, slots)
+    add_group(p, slots)
+    log_event(g, Logged.REFRESHED, player, 0, count(slots), 0)
+    p.history[Fact.REFRESHED] = 1
+    g.stale |= Change.PILES
+    note(Note.REFRESHED, player, slots, 0)
 
 
 @rule
