@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import llgym
-from benchmarks import soak
+from benchmarks import marathon, soak
 from llgym.cards.linker import card_tables
 from llgym.engine import episodes
 from tests.cards.language.own_cards import playing_with, scripted
@@ -55,3 +55,20 @@ def test_abilities_that_never_take_effect_are_listed(monkeypatch):
             soak.play(200, 0, 64, deck="random", opponent_deck="random", opponent="random")
         unused = soak.unused_abilities(uses, soak.trait_abilities(), seed=0)
     assert [line.partition(": ")[2] for line in unused] == idle
+
+
+def test_a_resumed_marathon_counts_what_an_unbroken_one_does(tmp_path, capsys):
+    def table(games, *more):
+        legs = ["--legs", "0", "5", "7"]
+        assert marathon.main([f"--games={games}", "--num-envs=16", *legs, *more]) == 0
+        return capsys.readouterr().out
+
+    progress = f"--progress={tmp_path / 'counts.json'}"
+    assert table(700, progress) != table(2000, progress) == table(2000)
+    assert "| players' | heuristic v heuristic | off | 800 |" in table(2000, progress)
+
+
+def test_a_marathon_stops_at_a_fault_and_names_its_seed(monkeypatch, capsys):
+    monkeypatch.setattr(episodes, "is_sound", lambda g, db: False)
+    assert marathon.main(["--games=200", "--num-envs=1", "--legs", "4", "--backend=python"]) == 1
+    assert f"has the seed {4 * marathon.SEEDS_FOR_A_LEG}" in capsys.readouterr().out
