@@ -17,6 +17,7 @@ from llgym.core.primitives import (
     count,
     each,
     highest,
+    inline,
     lowest,
     out_of_line,
     rule,
@@ -124,7 +125,7 @@ def apply_modifier(g: GameState, db: Tables, index: int) -> None:
 
 @rule
 def apply_constant(g: GameState, db: Tables, controller: int, slot: int, ability: int) -> None:
-    out_of_line()
+    inline()
     pc = db.abilities[ability].code
     cards = 0
     while db.code[pc].op != Op.END:
