@@ -263,8 +263,7 @@ def _card_texts(game: Game, actions: list[Action], query: str, words: Words) -> 
     if (index := listed_number(query, len(actions))) is not None:
         number = actions[index].card
         return card_text(card(number), words) if number else words.say("play", "not_a_card")
-    sides = board_of(game.state, game.to_move).sides
-    in_view = map(card, dict.fromkeys(number for side in sides for number in side.numbers()))
+    in_view = map(card, sorted(board_of(game.state, game.to_move).numbers()))
     try:
         found = (query and matching(in_view, query)) or search(query)
     except CardError as error:

@@ -25,7 +25,7 @@ def in_place_of(rule: Any, returns: Any) -> Callable[[Any], None]:
             result = emit(builder, *cgutils.unpack_tuple(builder, packed[0]))
             return context.get_dummy_value() if returns is types.none else result
 
-        emitted = intrinsic(lambda context, arguments: (returns(arguments), lower))
+        emitted: Any = intrinsic(lambda context, arguments: (returns(arguments), lower))
         STAND_INS[rule] = lambda *arguments: emitted(arguments)
 
     return register

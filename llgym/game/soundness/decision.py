@@ -110,11 +110,11 @@ def _picks_from(g: GameState, zone: int) -> bool:
 
 def _step_asks(g: GameState) -> bool:
     if g.prompt in (Prompt.TRIGGER, Prompt.WHICH_TRIGGER):
-        places = each(waiting_for(g, g.to_move))
+        checked, places = bool(has(CHECKED_STEPS, g.step)), each(waiting_for(g, g.to_move))
         sources = sum({1 << ref_slot(g.triggers[place].source) for place in places})
         if g.prompt == Prompt.TRIGGER:
-            return has(CHECKED_STEPS, g.step) and _offers(g, sources, ACTIVATE_BLOCK)
-        return has(CHECKED_STEPS, g.step) and has(sources, g.source) and g.controller == g.to_move
+            return checked and _offers(g, sources, ACTIVATE_BLOCK)
+        return checked and bool(has(sources, g.source)) and g.controller == g.to_move
     if g.to_move != g.actor:
         return False
     if g.step == Step.MAIN:
