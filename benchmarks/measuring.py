@@ -28,7 +28,7 @@ class Rate(NamedTuple):
 def common_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     add = parser.add_argument
-    add("--decks", type=Path, help="a folder of deck files to mix (default: the built-in decks)")
+    add("--decks", type=Path, help="a folder of deck files to mix (default: `llgym.field()`)")
     add("--games", type=int, default=1024, help="the batch size (default: %(default)s)")
     add("--seconds", type=float, default=0.4, help="of one repeat (default: %(default)s)")
     add("--repeats", type=int, default=7, help="of each measurement (default: %(default)s)")
@@ -36,8 +36,9 @@ def common_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def listed_decks(args: argparse.Namespace) -> list[llgym.Deck]:
-    names = sorted(args.decks.iterdir()) if args.decks else llgym.Deck.built_in()
-    return [llgym.Deck.load(name) for name in names]
+    if args.decks:
+        return [llgym.Deck.load(path) for path in sorted(args.decks.iterdir())]
+    return list(llgym.field())
 
 
 def self_play(args: argparse.Namespace, games: int = 0, decks: Any = None, **changes: Any) -> Any:

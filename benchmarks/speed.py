@@ -26,45 +26,33 @@ from measuring import (
     weiss_sim,
 )
 
-from llgym.analysis.throughput import RandomPlay, Tally, time_steps
+from llgym.analysis.throughput import Tally, time_steps
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
 
 # What is measured, the result, and the figures that the result comes from.
 Rows = Iterator[tuple[str, str, str]]
 
 
-def native_peer(args: Namespace) -> Rows:
-    ours = {"listed decks": self_play(args), "random decks": self_play(args, decks="random")}
-    rates = interleaved(ours | {"peer": weiss_sim(args)}, args)
-    for unit in ("decisions", "games"):
-        for decks in ours:
-            rate, peer = getattr(rates[decks], unit), getattr(rates["peer"], unit)
-            yield (
-                f"{unit}/s over weiss-sim's, {decks}",
-                f"{rate / peer:.1f}" if peer else "no game ended",
-                f"{rate:,.0f} and {peer:,.0f}",
-            )
-
-
-def heuristic(args: Namespace) -> Rows:
-    for label, decks in (("listed decks", None), ("random decks", "random")):
-        plays = {who: self_play(args, decks=decks, opponent=who) for who in ("heuristic", "self")}
-        against, alone = (rate.decisions for rate in interleaved(plays, args).values())
+def headline(args: Namespace) -> Rows:
+    plays = {
+        "the README's example": self_play(
+            args, decks="muse", opponent="heuristic", obs_mode="standard", copy=True
+        ),
+        "the defaults, in self-play": self_play(args, obs_mode="standard", copy=True),
+        "lean": self_play(args),
+        "lean, uint8": self_play(args, obs_dtype="uint8"),
+        "lean, random decks": self_play(args, decks="random"),
+        "lean, against `heuristic`": self_play(args, opponent="heuristic"),
+        "lean, against `champion`": self_play(args, opponent="champion"),
+        "weiss-sim": weiss_sim(args),
+    }
+    rates = interleaved(plays, args)
+    for label, rate in rates.items():
         yield (
-            f"decisions/s against `heuristic` over self-play, {label}",
-            f"{against / alone:.2f}",
-            f"{against:,.0f} and {alone:,.0f}",
+            f"decisions/s over weiss-sim's: {label}",
+            f"{rate.decisions / rates['weiss-sim'].decisions:.1f}",
+            f"{rate.decisions:,.0f} decisions/s and {rate.games:,.0f} games/s",
         )
-
-
-def defaults(args: Namespace) -> Rows:
-    plays = {0: RandomPlay(args.games, 1, num_threads=1, copy=True), 1: self_play(args)}
-    default, lean = (rate.decisions for rate in interleaved(plays, args).values())
-    yield (
-        "decisions/s with the default options over the lean ones",
-        f"{default / lean:.2f}",
-        f"{default:,.0f} and {lean:,.0f}",
-    )
 
 
 def observations(args: Namespace) -> Rows:
@@ -247,9 +235,7 @@ def batch_sizes(args: Namespace) -> Rows:
 MEASURES = {
     measure.__name__: measure
     for measure in (
-        native_peer,
-        heuristic,
-        defaults,
+        headline,
         observations,
         threads,
         large_batch,
