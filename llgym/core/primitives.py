@@ -112,7 +112,7 @@ def add_16_lanes(target: int, one: int, other: int) -> None:
 
 
 def spread_bits(target: int, ones: int, twos: int, fours: int, eights: int) -> None:
-    """Write 32 bytes, each made of one bit of each of four sets."""
+    """Write 32 bytes at a multiple of 4, each made of one bit of each of four sets."""
     octets = bytearray(32)
     for place, bits in enumerate((ones, twos, fours, eights)):
         for position in each(bits & 0xFFFFFFFF):

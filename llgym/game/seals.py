@@ -20,7 +20,8 @@ from llgym.core.card_tables import Tables
 from llgym.engine.batch import Command, Opponent
 from llgym.engine.sealing import SEALED, STAMP_REGISTER, SUM_BITS
 from llgym.engine.state.record import GAME_BYTES, GameState
-from llgym.game.soundness import UnsoundError, make_sound, unknown_card
+from llgym.game.soundness import make_sound, unknown_card
+from llgym.game.soundness.ranges import UnsoundError
 from llgym.pickling import checksum, verify
 
 KEEP_A_POSITION = "store `game.position()` to keep a game across releases"

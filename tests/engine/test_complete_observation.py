@@ -42,7 +42,7 @@ HIDDEN = {
         "follows from the list",
     ),
     **dict.fromkeys(
-        (f"players.{name}" for name in ["first_copies", "oddly_priced", "at_lives", "listed"]),
+        (f"players.{name}" for name in ["oddly_priced", "at_lives", "listed"]),
         "follows from the list",
     ),
 }

@@ -21,7 +21,8 @@ from llgym.game.positions.schema import Position
 from llgym.game.positions.vocabulary import VERSION
 from llgym.game.positions.writer import keys_say_everything, write_position
 from llgym.game.seeds import engine_seed
-from llgym.game.soundness import UnsoundError, make_sound
+from llgym.game.soundness import make_sound
+from llgym.game.soundness.ranges import UnsoundError
 from llgym.printable import quoted
 
 IN_PROGRESS = "in_progress"

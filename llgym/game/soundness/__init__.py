@@ -12,9 +12,7 @@ from llgym.engine.abilities.continuous import apply_constants
 from llgym.engine.state.record import GameState
 from llgym.game.soundness.board import check_board, known_cards
 from llgym.game.soundness.decision import check_decision, offer_again
-from llgym.game.soundness.ranges import UnsoundError, check_ranges, require
-
-__all__ = ["UnsoundError", "make_sound", "unknown_card"]
+from llgym.game.soundness.ranges import check_ranges, require
 
 
 def unknown_card(g: GameState, db: Tables) -> int | None:

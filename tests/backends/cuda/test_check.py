@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from llgym.backends.cuda import streams
-from llgym.backends.cuda.backend import CudaBackend
 from llgym.cli import main
 from llgym.conformance import ConformanceError
 from llgym.conformance import gpu as checks
@@ -27,8 +26,8 @@ def test_streams_left_unordered_are_noticed(gpu, monkeypatch):
 
 
 def test_work_that_misses_torchs_graph_is_noticed(torch, monkeypatch):
-    monkeypatch.delattr(CudaBackend, "on_callers_stream")
-    with pytest.raises(ConformanceError, match="_episode_return"):
+    monkeypatch.setattr(streams.StreamOrder, "_torchs_stream", lambda order: None)
+    with pytest.raises(ConformanceError, match="the last step"):
         checks.check_torch_graph(GAMES)
 
 

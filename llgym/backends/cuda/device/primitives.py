@@ -94,6 +94,19 @@ def _copy(builder: Any, target: Any, source: Any, size: Any) -> None:
         builder.store(builder.load(origin), to)
 
 
+@on_gpu(primitives.spread_bits)
+def _spread_bits(builder: Any, target: Any, *planes: Any) -> None:
+    """Four bytes at a time, by multiplying. A GPU would take a vector apart lane by lane."""
+    words = builder.inttoptr(target, INT32.as_pointer())
+    for index in range(8):
+        word = INT32(0)
+        for place, bits in enumerate(planes):
+            shifted = builder.lshr(builder.trunc(bits, INT32), INT32(4 * index))
+            copies = builder.mul(builder.and_(shifted, INT32(15)), INT32(0x204081 << place))
+            word = builder.or_(word, builder.and_(copies, INT32(0x1010101 << place)))
+        builder.store(word, builder.gep(words, [INT32(index)]))
+
+
 def _pieces(builder: Any, wide: int, size: Any, *addresses: Any) -> Iterator[list[Any]]:
     """Emit two loops over these runs of memory, and yield the pointers inside each.
 
