@@ -23,6 +23,7 @@ from llgym.game.actions import meaning_of
 from llgym.game.prices import price_of_play
 from llgym.game.table import board_of
 from llgym.game.telling import Narrator, closing_lines, table_lines
+from llgym.game.turn_limit import with_turn_limit
 from llgym.printable import printable, quoted
 from llgym.text.board import card_text
 from llgym.text.errors import error_text
@@ -147,7 +148,7 @@ def _sit_down(args: argparse.Namespace, seed: int) -> _Sitting:
         if game.done:
             raise ValueError(f"{args.start}: the game is over there; choose an earlier --frame")
         you = game.to_move if args.seat is None else args.seat
-        return _Sitting(game, you, opponent, ["", ""], args.words)
+        return _Sitting(with_turn_limit(game), you, opponent, ["", ""], args.words)
     if (args.frame, args.seat) != (None, None):
         raise ValueError("--frame and --seat need --from")
     decks = [

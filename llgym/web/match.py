@@ -7,11 +7,13 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from llgym.agents.base import Agent, legal_action
+from llgym.engine.state.record import Status
 from llgym.game.actions import legal_ids, meaning_of
 from llgym.game.events import take_aloud
 from llgym.game.game import Game
 from llgym.game.prompts import question_of
 from llgym.game.table import board_of
+from llgym.game.turn_limit import with_turn_limit
 from llgym.replays.format import Ending, Replay
 from llgym.replays.recorder import Recorder
 from llgym.scene.events import Event, Witness
@@ -75,7 +77,7 @@ class Match:
     def __init__(self, stored: StoredGame, opponent: Agent) -> None:
         assert stored.moves is not None
         self.stored, self.moves, self._opponent = stored, stored.moves, opponent
-        self.game = Game.from_position(self.moves.start)
+        self.game = self._start()
         self.events: list[Event] = []
         self._witness = Witness(stored.you)
         self._decisions: list[_Moment] = []  # the person's, for undo
@@ -121,13 +123,16 @@ class Match:
 
     def replay(self) -> Replay:
         """With both hands, and the opponent's probabilities."""
-        stored, game = self.stored, Game.from_position(self.moves.start)
+        stored, game = self.stored, self._start()
         recorder = Recorder(game, names=stored.names, decks=stored.decks)
         for action in self.moves.actions:
             if game.to_move != stored.you:
                 recorder.annotate(self._opponent.probabilities(game.copy()))
             game.step(action)
         return replace(recorder.replay(), ending=stored.ending, winner=stored.winner)
+
+    def _start(self) -> Game:
+        return with_turn_limit(Game.from_position(self.moves.start))
 
     def _let_the_opponent_move(self, beats: list[Beat] | None) -> None:
         while self.stored.in_play and not self.game.done and self.game.to_move != self.stored.you:
@@ -136,7 +141,7 @@ class Match:
         self.stored.turn = self.game.turn
         if self.game.done:
             winner = self.game.winner
-            self.stored.ending = "played"
+            self.stored.ending = "played" if self.game.state.status == Status.OVER else "stopped"
             self.stored.winner = None if winner is None else seat(winner)
 
     def _take(self, action: int, beats: list[Beat] | None) -> None:

@@ -1,6 +1,7 @@
 """`llgym play` and `llgym replay`, through piped input."""
 
 import io
+import json
 import re
 import signal
 import subprocess
@@ -10,7 +11,7 @@ import pytest
 
 import llgym
 from llgym import Replay, cli
-from tests.support.replays import VERSION_1, decisions, edited, played
+from tests.support.replays import ENDLESS, VERSION_1, decisions, edited, played
 
 PLAY = ["play", "--seed", "4", "--opponent", "heuristic", "--opponent-deck", "aqours"]
 
@@ -40,6 +41,15 @@ def test_a_whole_game(typing):
     saved = Replay.load("game")
     assert saved.names == ("You", "heuristic") and saved.decks[1] == llgym.Deck.load("aqours").name
     assert [frame.board for frame in saved.frames] == [frame.board for frame in expected.frames]
+
+
+def test_a_game_that_never_asks_the_person_stops_at_a_limit(typing, tmp_path):
+    (tmp_path / "endless.json").write_text(json.dumps(ENDLESS))
+    start = ["--from", "endless.json", "--seat", "0", "--opponent", "heuristic"]
+    status, _, err = typing([], "play", *start, "--replay", "game")
+    assert (status, err) == (0, "")
+    saved = Replay.load("game")
+    assert saved.ending == "stopped" and saved.divergence() is None
 
 
 def test_mistyped_input_asks_again_and_the_end_of_input_saves(typing, tmp_path):

@@ -10,6 +10,13 @@ from llgym import Recorder
 # Every later release must open these files. Never record them again.
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version_1.llreplay"
 VERSION_2 = VERSION_1.with_name("version_2.llreplay")
+# Player 0 has no cards, and so no choices. Player 1 has choices, but too few lives to win.
+ENDLESS = {
+    "players": [
+        {},
+        {"hand": ["PL!-sd1-005", "PL!-sd1-020"], "deck": ["PL!-sd1-010"] * 3, "energy": 4},
+    ]
+}
 
 
 def played(game, **labels):

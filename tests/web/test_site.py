@@ -17,7 +17,7 @@ from llgym.web import games, questions
 from llgym.web.app import site
 from llgym.web.cards import Cards
 from llgym.web.jobs import MOST_RUNNING
-from tests.support.replays import VERSION_1
+from tests.support.replays import ENDLESS, VERSION_1
 
 ADDRESS = "http://127.0.0.1:8642"
 JAPANESE = {"Accept-Language": "ja"}
@@ -181,6 +181,13 @@ def test_files_of_version_1_open_and_later_ones_are_left_alone(client, tmp_path)
         assert "its version is 2" in client.get(f"/{kind}/{'b' * 12}").json()["error"]
     assert [deck["cards"] for deck in ok(client.get("/decks"))["own"]] == [{HONOKA: 2}]
     assert ok(client.get(f"/games/{'a' * 12}"))["decision"]["question"]["kind"] == "main"
+
+
+def test_a_game_that_never_asks_the_person_stops_at_a_limit(client, tmp_path):
+    moves = {"opponent": "heuristic", "adviser": "heuristic", "start": ENDLESS}
+    game = {"version": 1, "began": 0, "names": ["You", "it"], "decks": ["", ""], "moves": moves}
+    (tmp_path / "games" / f"{'a' * 12}.json").write_text(json.dumps(game))
+    assert ok(client.get(f"/games/{'a' * 12}"))["end"] == {"ending": "stopped", "winner": None}
 
 
 def test_a_deck_is_edited_exported_and_imported(client):
