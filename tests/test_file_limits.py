@@ -103,6 +103,14 @@ def test_checkpoints(cause, tmp_path):
     assert cause in refusal(Checkpoint.load, tmp_path / "file", CheckpointError)
 
 
+def test_what_a_checkpoint_says_is_cited_briefly_and_as_printable_text(tmp_path):
+    sound = Checkpoint.load(CHAMPION_1)
+    replace(sound, observation_shape=(9,) * 5000).save(tmp_path / "long")
+    assert "shape (9, 9, " in refusal(llgym.agent, tmp_path / "long", CheckpointError)
+    replace(sound, config={"network": {"\x1b\ud800": 1}}).save(tmp_path / "odd")
+    assert r"\x1b\ud800" in refusal(llgym.agent, tmp_path / "odd", CheckpointError)
+
+
 def test_huge_weights_are_refused(tmp_path):
     sound = Checkpoint.load(CHAMPION_1)
     huge = {"head_bias": np.full(sound.weights["head_bias"].shape, 1e300)}

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, Self
 
 import numpy as np
 
+from llgym.printable import printable
 from llgym.saving import write_whole
 
 __all__ = ["Checkpoint", "CheckpointError"]
@@ -25,6 +26,9 @@ LARGEST_DIRECTORY = 200 * MOST_ARRAYS
 
 class CheckpointError(ValueError):
     """A checkpoint is missing or damaged, or does not fit what it is loaded into."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())  # most messages cite the file's own text
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +82,8 @@ class Checkpoint:
         if (tuple(observation_shape), num_actions) != (self.observation_shape, self.num_actions):
             raise CheckpointError(
                 f"the checkpoint does not fit this env: it takes observations of shape "
-                f"{self.observation_shape} and has {self.num_actions} actions, but the env has "
-                f"{tuple(observation_shape)} and {num_actions}"
+                f"{self.observation_shape!s:.60} and has {self.num_actions!s:.20} actions, "
+                f"but the env has {tuple(observation_shape)} and {num_actions}"
             )
 
 
