@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from llgym.cards.card import COLOURS, Card
 from llgym.cards.catalogue import Catalogue, catalogue
 from llgym.cards.linker import ability_text, option_texts
-from llgym.core.codes import AREAS, PLACES, Answer, Pick, Purpose, Zone
+from llgym.core.codes import AREAS, MAX_OPTIONS, PLACES, Answer, Pick, Purpose, Zone
 from llgym.core.primitives import each
 from llgym.core.records import code_names
 from llgym.engine.abilities.trigger_order import trigger_options
@@ -149,9 +149,10 @@ def _answer(g: GameState, action: int) -> Meaning:
         return Meaning(action, _way_to_pass(g))
     if action == Answer.YES:
         return Meaning(action, "baton_touch" if g.prompt == Prompt.BATON else "yes")
-    if action < Answer.COLOUR:
+    if action < Answer.COLOUR or g.prompt == Prompt.WHICH_TRIGGER:
         option = action - Answer.OPTION
-        return Meaning(action, "option", value=option, script=_option_script(g, option))
+        value = option if action < Answer.COLOUR else MAX_OPTIONS + action - Answer.NUMBER
+        return Meaning(action, "option", value=value, script=_option_script(g, option))
     if action < Answer.PLAYER:
         return Meaning(action, "colour", value=COLOURS[action - Answer.COLOUR])
     if action < Answer.DECK_END:

@@ -16,7 +16,6 @@ from llgym.engine.abilities.interpreter import begin_ability
 from llgym.engine.abilities.triggers import listening, subject_of, used_up
 from llgym.engine.rules.decisions import ask
 from llgym.engine.state.card_sets import has
-from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import active_player, entry, used_slots
 from llgym.engine.state.modifiers import altered_slots
 from llgym.engine.state.packed import ref_owner, ref_slot
@@ -24,13 +23,15 @@ from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
     NO_CARD,
     TRIGGER_BYTES,
-    Fault,
     GameState,
     Prompt,
     TriggerFlag,
 )
 
 PRINTED_OPTIONS = 4  # options below this are a card's printed abilities, in order
+# Where the ids for options run out, those for numbers go on: one for each place in the queue.
+FURTHER_OPTIONS = Answer.NUMBER - Answer.OPTION
+LATER_OPTIONS = (1 << MAX_OPTIONS) - (1 << PRINTED_OPTIONS) | -1 << FURTHER_OPTIONS
 
 
 @rule
@@ -112,13 +113,10 @@ def trigger_options(g: GameState, db: Tables, wanted: int) -> int:
             continue
         option = trigger.ability - card.first_ability
         if not 0 <= option < card.ability_count or has(options, option):
-            option = lowest(~options & -1 << PRINTED_OPTIONS)
+            option = lowest(~options & LATER_OPTIONS)
         if option == wanted:
             return index
-        if option < MAX_OPTIONS:
-            options |= 1 << option
-        else:
-            fail(g, Fault.TOO_MANY_TRIGGERS)
+        options |= 1 << option
     return options
 
 

@@ -107,6 +107,33 @@ def test_a_full_trigger_queue_raises(backend):
             game.step(_action(game, "X2"))
 
 
+@backends
+@pytest.mark.parametrize("times", [5, 6, MAX_TRIGGERS])
+def test_every_waiting_ability_of_one_card_is_offered(backend, times):
+    """PL!SP-bp5-005 can wait six times after two baton touches, each time for other cards."""
+    scripts = [
+        "activate: " + ", ".join(["mill 1"] * times),
+        "when one or more cards go to the waiting room, once per turn: take them",
+        *["on enter: draw 1"] * times,
+    ]
+    deck = [f"X{n}" for n in range(2, times + 2)]
+    with playing_with([scripted(script, index) for index, script in enumerate(scripts)]):
+        position = _position(["X0", "X1"], deck=[*deck, "F"])
+        game = llgym.Game.from_position(position, backend=backend)
+        game.step(_action(game, "X0"))
+        actions = game.legal_actions()
+        assert [action.kind for action in actions] == ["option"] * times
+        assert [action.value for action in actions] == [0, *range(4, times + 3)]
+        assert llgym.Game.from_position(game.position()).legal_actions() == actions
+        assert llgym.Game.from_bytes(bytes(game)).legal_actions() == actions
+        assert llgym.agent("champion").act(game) in actions
+        for action, milled in zip(actions, deck, strict=True):
+            branch = game.copy()
+            branch.step(action)
+            branch.step(next(a for a in branch.legal_actions() if a.kind == "yes"))
+            assert branch.position()["players"][0]["hand"] == [milled]
+
+
 def test_the_announced_groups_leave_room_for_a_users_own():
     """8 groups are in print, the rules name 5 more, and a card file could always add 7."""
     script = "activate: draw 1 for each Group19 member"
