@@ -155,15 +155,10 @@ def main() -> None:
         each = ", ".join(f"{share:.1%}" for share in wins)
         mean = f"{statistics.mean(wins):.1%}" if wins else ""
         rows.append([folder.name, f"{rate(reports, range(args.seeds)):,.0f}", each, mean])
-    print_table(
-        [
-            "release",
-            "samples a CPU second",
-            f"wins against {OPPONENTS[args.trainer]}, by seed",
-            "mean",
-        ],
-        rows,
-    )
+    opponent = OPPONENTS[args.trainer]
+    header = ["release", "samples a CPU second"]
+    header += [f"wins against {opponent}, by seed", "mean"] if opponent else []
+    print_table(header, [row[: len(header)] for row in rows])
     if args.against:
         spans = [range(args.seeds), *(range(seed, seed + 1) for seed in range(args.seeds))]
         whole, *parts = (rate(results[0], span) / rate(results[1], span) for span in spans)
