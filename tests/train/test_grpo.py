@@ -187,7 +187,8 @@ def test_the_fruit_example_learns_to_win():
 
 
 def test_index_observations_reach_the_policy_as_they_are():
-    envs = gym.make_vec("Taxi-v4", 32, vectorization_mode="sync")
+    taxi = next(name for name in gym.registry if name.startswith("Taxi-"))  # its version varies
+    envs = gym.make_vec(taxi, 32, vectorization_mode="sync")
     batch = collect(envs, torch.nn.Embedding(500, 6), horizon=20)
     assert not batch.masks.all()
     assert batch.masks.gather(1, batch.actions[:, None]).all()
