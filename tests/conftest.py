@@ -1,4 +1,5 @@
 import gc
+import secrets
 import signal
 
 import pytest
@@ -14,6 +15,12 @@ def pytest_collection_modifyitems(items):
 
     items.sort(key=place)
     gc.freeze()  # Or every full collection walks all of torch again.
+
+
+@pytest.fixture(autouse=True)
+def same_deal(monkeypatch):
+    """The site and `llgym play` draw their own seeds, and one deal can skip another's phases."""
+    monkeypatch.setattr(secrets, "randbelow", lambda limit: 1)
 
 
 @pytest.fixture

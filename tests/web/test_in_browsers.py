@@ -83,7 +83,6 @@ def test_a_whole_game_is_played_by_keys_or_touch_then_reviewed_and_played_on(
         return llgym.review(replay, "heuristic", rollouts=8, progress=lambda share: True)
 
     monkeypatch.setattr(games, "review", quick_review)
-    monkeypatch.setattr(games.secrets, "randbelow", lambda limit: 1)
     monkeypatch.setattr(odds, "live_chance", lambda game, picks: 0.5)
     begin(page, address, "instant")
     assert page.text('[data-key="concede"]') == page.words["play.concede"]
