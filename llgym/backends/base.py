@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -229,10 +230,8 @@ class Backend(ABC):
         ctypes.pointer(self.batch)[0] = self._describe()
 
     def zeros(self, shape: tuple[int, ...], dtype: Any) -> Any:
-        size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-        memory = np.zeros(size + CACHE_LINE, np.uint8)
-        start = -memory.ctypes.data % CACHE_LINE
-        return memory[start : start + size].view(dtype).reshape(shape)
+        memory = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + CACHE_LINE, np.uint8)
+        return np.ndarray(shape, dtype, memory, -memory.ctypes.data % CACHE_LINE)
 
     def from_host(self, array: np.ndarray) -> Any:
         return array

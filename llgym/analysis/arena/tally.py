@@ -2,7 +2,7 @@
 
 import math
 import operator
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Any
 
@@ -23,7 +23,7 @@ class Tally:
     decisions: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*map(operator.add, astuple(self), astuple(other)))
+        return Tally(*map(operator.add, vars(self).values(), vars(other).values()))
 
     def flipped(self) -> "Tally":
         """The same games from the other side's view."""
