@@ -160,6 +160,8 @@ def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
     page.click(".ask.report .button")
     assert "<img src=x>" in page.text(".finding") and page.all(".answer .interval")
     assert not page.all("main img")
+    page.driver.refresh()
+    assert page.find('[data-key="tab analysis"]').get_attribute("aria-pressed") == "true"
 
 
 @pytest.fixture(scope="module")

@@ -41,7 +41,7 @@ class DeckEditor {
   }
 
   shown() {
-    this.openTab("list");
+    this.openTab(history.state?.tab ?? "list");
     this.show();
     return this.analysis.shown();
   }
@@ -49,6 +49,7 @@ class DeckEditor {
   /** With room, the list is always in view, and its tab shows the next pane. */
   openTab(chosen) {
     this.root.dataset.tab = chosen;
+    history.replaceState({ tab: chosen }, ""); // for a reload, or a change of language
     const tab = (name) =>
       button(`tab ${name}`, say(`decks.${name}`), () => this.openTab(name), {
         "aria-pressed": String(name === chosen),
