@@ -10,7 +10,8 @@ from llgym.core.codes import AREAS, MAX_OPTIONS, PLACES, Answer, Pick, Purpose, 
 from llgym.core.primitives import each
 from llgym.core.records import code_names
 from llgym.engine.abilities.trigger_order import trigger_options
-from llgym.engine.state.card_sets import has, slots_of
+from llgym.engine.abilities.triggers import subject_of
+from llgym.engine.state.card_sets import has, owner_of, slots_of
 from llgym.engine.state.lookups import area_of
 from llgym.engine.state.packed import action_block, action_id, action_index
 from llgym.engine.state.record import (
@@ -36,6 +37,7 @@ ZONES = code_names(Zone) | {
     Zone.LIVE: "live_zone",
     Zone.WAITING: "waiting_room",
 }
+_FACE_UP = (Zone.STAGE, Zone.LIVE, Zone.SUCCESS, Zone.YELL, Zone.WAITING)
 # An action's kind, where the kind of its meaning is finer.
 _KINDS = {
     **dict.fromkeys(["end_main", "full_price", "decline", "stop_picking", "pick_nothing"], "pass"),
@@ -152,7 +154,8 @@ def _answer(g: GameState, action: int) -> Meaning:
     if action < Answer.COLOUR or g.prompt == Prompt.WHICH_TRIGGER:
         option = action - Answer.OPTION
         value = option if action < Answer.COLOUR else MAX_OPTIONS + action - Answer.NUMBER
-        return Meaning(action, "option", value=value, script=_option_script(g, option))
+        script, about = _option_script(g, option), _triggered_by(g, option)
+        return Meaning(action, "option", value=value, script=script, about=about)
     if action < Answer.PLAYER:
         return Meaning(action, "colour", value=COLOURS[action - Answer.COLOUR])
     if action < Answer.DECK_END:
@@ -185,3 +188,16 @@ def _option_script(g: GameState, option: int) -> str:
         return ability_text(g.triggers[trigger_options(g, tables(), option)].ability)
     texts = option_texts(g.pc)
     return texts[option] if texts else ""
+
+
+def _triggered_by(g: GameState, option: int) -> tuple[str, ...]:
+    """What tells apart the waiting copies of one ability. A card that is now hidden is left out."""
+    if g.prompt != Prompt.WHICH_TRIGGER:
+        return ()
+    trigger = g.triggers[trigger_options(g, tables(), option)]
+    waiting = [(other.source, other.ability) for other in g.triggers[: g.trigger_count]]
+    if waiting.count((trigger.source, trigger.ability)) < 2:
+        return ()
+    subject = subject_of(g, trigger)
+    p = g.players[owner_of(subject)]
+    return tuple(numbers_in(p, slots_of(subject) & sum(p.cards[zone] for zone in _FACE_UP)))

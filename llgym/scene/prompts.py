@@ -3,8 +3,11 @@
 Replays store these fields and the names in them, so none is ever renamed.
 """
 
-from msgspec import Struct
+from typing import Annotated
 
+from msgspec import Meta, Struct
+
+from llgym.core.codes import SLOTS
 from llgym.scene.table import Count, Numbers, Seat
 
 
@@ -43,9 +46,11 @@ class Meaning(Struct, omit_defaults=True, frozen=True):
     purpose: str = "other"  # of a pick
     over: str | None = None  # the member that a play replaces
     script: str = ""  # the ability, or the part of one, that an option stands for
+    # The cards that triggered it, where the same ability waits more than once.
+    about: Annotated[tuple[str, ...], Meta(max_length=SLOTS)] = ()
 
     def numbers(self) -> list[str]:
-        return list(filter(None, [self.card, self.over]))
+        return list(filter(None, [self.card, self.over, *self.about]))
 
 
 class End(Struct):

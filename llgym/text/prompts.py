@@ -40,7 +40,9 @@ def answer_text(answer: Meaning, words: Words = ENGLISH) -> str:
     kind, value = answer.kind, answer.value
     if kind == "option":
         if answer.script:
-            return script_text(answer.script, words)
+            cards = words.listed(map(words.card, answer.about))
+            about = words.say_if(cards, "answer", "about", cards=cards)
+            return script_text(answer.script, words) + about
         value = int(value or 0) + 1
     elif kind in _VALUES:
         value = words.term(_VALUES[kind], str(value))

@@ -128,10 +128,25 @@ def test_every_waiting_ability_of_one_card_is_offered(backend, times):
         assert llgym.Game.from_bytes(bytes(game)).legal_actions() == actions
         assert llgym.agent("champion").act(game) in actions
         for action, milled in zip(actions, deck, strict=True):
+            assert action.text.endswith(f"{milled}))")
             branch = game.copy()
             branch.step(action)
             branch.step(next(a for a in branch.legal_actions() if a.kind == "yes"))
             assert branch.position()["players"][0]["hand"] == [milled]
+
+
+def test_a_waiting_ability_does_not_name_a_card_that_is_back_in_the_deck():
+    scripts = [
+        "activate: mill 1, mill 1, put all cards in your waiting room on top of the deck",
+        "when one or more cards go to the waiting room, once per turn: take them",
+        *["on enter: draw 1"] * 2,
+    ]
+    with playing_with([scripted(script, index) for index, script in enumerate(scripts)]):
+        game = llgym.Game.from_position(_position(["X0", "X1"], deck=["X2", "X3", "F"]))
+        game.step(_action(game, "X0"))
+        while game.legal_actions()[0].kind == "pick":
+            game.step(game.legal_actions()[0])
+        assert [action.text for action in game.legal_actions()] == [scripts[1]] * 2
 
 
 def test_the_announced_groups_leave_room_for_a_users_own():
