@@ -59,10 +59,8 @@ class Frame(Struct, omit_defaults=True):
         """The cards that `add_words` names, as often as it names them."""
         numbers = [number for event in self.events for number in event.cards]
         if self.decision and self.decision.question:
-            options = self.decision.options
             numbers += self.decision.question.numbers()
-            numbers += filter(None, [option.card for option in options])
-            numbers += filter(None, [option.over for option in options])
+            numbers += [number for option in self.decision.options for number in option.numbers()]
         return numbers
 
     def add_words(self, words: Words) -> None:

@@ -269,6 +269,7 @@ def with_long_names(document):
         (lambda d: first_event(d).update(event="encore"), "encore"),
         (lambda d: first_event(d).update(cards=["nobody"]), "does not describe it"),
         (lambda d: d["frames"][0]["decision"]["options"][1].update(over="x"), "does not describe"),
+        (lambda d: d["frames"][0]["decision"]["options"][0].update(about=["X"]), "not describe"),
         (lambda d: d["frames"][0]["decision"]["question"].update(kind="why"), 'question "why"'),
         (
             lambda d: d["frames"][0]["decision"]["options"][1].update(kind="x", text="y"),
