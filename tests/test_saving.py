@@ -2,6 +2,8 @@
 
 import errno
 import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -51,3 +53,47 @@ def test_links_modes_and_pipes_are_kept(tmp_path):
     with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_whole(pipe, b"through")
         assert reader.read() == b"through"
+
+
+WRITER = """
+import os, sys
+from llgym.saving import write_whole
+os.fsync = lambda descriptor: print("writing", flush=True) or input()
+write_whole(sys.argv[1], "half")
+"""
+
+
+@posix
+def test_the_next_save_in_a_folder_clears_what_a_killed_writer_left_and_no_more(tmp_path):
+    (tmp_path / "mine.partial").write_text("a download")
+    command = [sys.executable, "-c", WRITER, tmp_path / "first"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        assert writer.stdout.readline() == b"writing\n"
+        write_whole(tmp_path / "second", "whole")
+        assert len(list(tmp_path.glob("first.*.partial"))) == 1
+        writer.kill()
+    write_whole(tmp_path / "second", "whole")
+    assert sorted(os.listdir(tmp_path)) == ["mine.partial", "second"]
+
+
+def test_an_empty_partial_file_is_cleared_once_it_is_old(tmp_path):
+    (partial := tmp_path / "first.0123456789abcdef.partial").touch()
+    write_whole(tmp_path / "second", "whole")
+    assert partial.exists()
+    os.utime(partial, (0, 0))
+    write_whole(tmp_path / "second", "whole")
+    assert not partial.exists()
+
+
+@posix
+@pytest.mark.parametrize(("mode", "kept"), [("ab", "earlier\n"), ("wb", "")])
+def test_redirected_output_is_written_to_in_order(mode, kept, tmp_path):
+    script = (
+        "from llgym.saving import write_whole; import sys; print('one'); "
+        "write_whole('/dev/stdout', 'two\\n'); write_whole(sys.argv[1], 'three\\n'); print('four')"
+    )
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open(mode) as file:
+        subprocess.run([sys.executable, "-c", script, log], stdout=file, check=True)
+        write_whole(f"/dev/fd/{file.fileno()}", "five\n")
+    assert log.read_text() == kept + "one\ntwo\nthree\nfour\nfive\n"

@@ -32,6 +32,7 @@ from llgym.cli import (
     serve,
     train,
 )
+from llgym.cli.outputs import check_outputs
 from llgym.cli.parser import Parser, language_in
 from llgym.text.errors import error_text
 from llgym.text.words import Words
@@ -74,6 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser(language_in(argv)).parse_args(argv)
     words = args.words = Words(args.lang)
     try:
+        check_outputs(args.parser, args)
         for path in args.cards:
             add_cards(path)
         status = args.run(args)
@@ -116,5 +118,5 @@ def _parser(language: str = "en") -> argparse.ArgumentParser:
             help="add a file of your own cards",
         )
         subparser.add_language_option()
-        subparser.set_defaults(run=command.run)
+        subparser.set_defaults(run=command.run, parser=subparser)
     return parser

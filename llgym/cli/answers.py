@@ -2,10 +2,10 @@
 
 import argparse
 import sys
-from pathlib import Path
 from typing import Any
 
 from llgym.analysis.answers.result import Result
+from llgym.cli.outputs import output_path, picture_path
 from llgym.cli.players import AGENT_HELP, player_named
 from llgym.text.words import Words
 
@@ -55,19 +55,3 @@ def picture_words(args: argparse.Namespace) -> Words:
     if (words := drawable(args.words)) is not args.words:
         print(args.words.say("command", "no_font"), file=sys.stderr)
     return words
-
-
-def output_path(text: str) -> Path:
-    """Refuses a mistyped path before the games are played."""
-    path = Path(text).expanduser()
-    if path.is_dir() or not path.parent.is_dir():
-        raise argparse.ArgumentTypeError(f"{text} is not a file in an existing folder")
-    return path
-
-
-def picture_path(text: str) -> Path:
-    from PIL import Image
-
-    if Image.registered_extensions().get(Path(text).suffix.lower()) not in Image.SAVE:
-        raise argparse.ArgumentTypeError(f"{text} does not end in an image format, such as .png")
-    return output_path(text)

@@ -2,7 +2,8 @@
 
 import argparse
 
-from llgym.cli.answers import output_path, picture_path, picture_words
+from llgym.cli.answers import picture_words
+from llgym.cli.outputs import output_path, picture_path
 from llgym.cli.players import AGENT_HELP, player_named
 
 _EXAMPLES = """\

@@ -8,7 +8,7 @@ from llgym.analysis.card_search import EFFECTS, TIMINGS, search
 from llgym.analysis.files import write_csv, write_json
 from llgym.cards.card import CARD_FORMAT
 from llgym.cards.catalogue import number_key
-from llgym.cli.answers import output_path
+from llgym.cli.outputs import output_path
 from llgym.decks.legality import energy_numbers
 from llgym.text.board import card_text
 from llgym.text.words import ENGLISH

@@ -4,8 +4,9 @@ import argparse
 from collections import Counter
 
 from llgym import Card, Deck, card
+from llgym.cli.outputs import written_path
 from llgym.core.codes import DECK_SIZE
-from llgym.decks.deck import FORMS, shipped_files
+from llgym.decks.deck import FORMS, fills_its_file, shipped_files
 from llgym.decks.legality import MAX_POINTS
 from llgym.text.words import Words
 
@@ -33,7 +34,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     parser.add_argument(
         "--enforce-points", action="store_true", help=f"refuse a deck over {MAX_POINTS} points"
     )
-    parser.add_argument("--save", metavar="PATH", help="write the deck to a file")
+    parser.add_argument(
+        "--save", type=written_path, metavar="PATH", help="write the deck to a file"
+    )
     parser.add_argument(
         "--form",
         choices=FORMS,
@@ -41,7 +44,12 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         help="what --save writes: an llgym text list (default), or the JSON of loveca-simulator "
         "or of loveca-card-list",
     )
+    parser.set_defaults(may_rewrite=_tidies)
     return parser
+
+
+def _tidies(args: argparse.Namespace, name: str) -> bool:
+    return name == "file" and fills_its_file(args.file)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -3,7 +3,8 @@
 import argparse
 
 from llgym import improve
-from llgym.cli.answers import DECK_HELP, add_options, options_of, output_path, show
+from llgym.cli.answers import DECK_HELP, add_options, options_of, show
+from llgym.cli.outputs import output_path
 from llgym.decks.deck import FORMS
 
 _EXAMPLES = """\

@@ -2,8 +2,10 @@
 
 import argparse
 import functools
+import itertools
 import secrets
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +15,7 @@ from llgym.agents.base import legal_action
 from llgym.agents.search import searches
 from llgym.analysis.card_search import matching, search
 from llgym.analysis.odds import chance_if_last_pick
+from llgym.cli.outputs import written_path
 from llgym.cli.players import AGENT_HELP, player_named
 from llgym.cli.positions import FRAME_HELP, game_in
 from llgym.cli.prompting import listed_number, read_command
@@ -25,6 +28,7 @@ from llgym.game.table import board_of
 from llgym.game.telling import Narrator, closing_lines, table_lines
 from llgym.game.turn_limit import with_turn_limit
 from llgym.printable import printable, quoted
+from llgym.saving import is_stream
 from llgym.text.board import card_text
 from llgym.text.errors import error_text
 from llgym.text.narration import seat_names
@@ -64,7 +68,10 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     parser.add_argument("--first", choices=_FIRST_PLAYERS, default="random", help="who goes first")
     parser.add_argument("--seed", type=int, help="repeats a deal (default: a fresh one)")
     parser.add_argument(
-        "--replay", metavar="FILE", help="where to save (default: game-DATE-TIME.llreplay)"
+        "--replay",
+        type=written_path,
+        metavar="FILE",
+        help="where to save (default: game-DATE-TIME.llreplay)",
     )
     start = "go on from a replay or a position's JSON, with its decks"
     parser.add_argument("--from", dest="start", metavar="FILE", help=start)
@@ -126,9 +133,10 @@ def run(args: argparse.Namespace) -> None:
         agent(player_named(text), seed, greedy=True)
         for text in (args.opponent, args.hints or args.opponent)
     )
-    path = args.replay or time.strftime("game-%Y%m%d-%H%M%S.llreplay")
-    # A path that cannot be written fails now, not after the game.
-    sitting.recorder.replay().save(path)
+    path = args.replay or _unused_path()
+    if path.is_dir() or not is_stream(path):
+        # A path that cannot be written fails now, not after the game.
+        sitting.recorder.replay().save(path)
     print(words.say("play", "opening", title=sitting.recorder.replay().title_in(words), seed=seed))
     print(words.say("play", "controls"))
     if args.start is not None and not _begins_a_phase(sitting.game):
@@ -138,7 +146,18 @@ def run(args: argparse.Namespace) -> None:
         _play(sitting, opponent, adviser)
     finally:
         sitting.recorder.replay().save(path)
-        print("\n" + words.say("play", "saved", path=printable(path)))
+        print("\n" + words.say("play", "saved", path=printable(str(path))))
+
+
+def _unused_path() -> Path:
+    """Taken by making the file, since another game may start in the same second."""
+    stem = time.strftime("game-%Y%m%d-%H%M%S")
+    for nth in itertools.count(1):
+        path = Path(f"{stem}.llreplay" if nth == 1 else f"{stem}-{nth}.llreplay")
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    return path
 
 
 def _sit_down(args: argparse.Namespace, seed: int) -> _Sitting:

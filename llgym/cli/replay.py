@@ -4,6 +4,7 @@ import argparse
 
 from llgym import Replay
 from llgym.analysis.card_search import matching
+from llgym.cli.outputs import written_path
 from llgym.cli.prompting import listed_number, read_command
 from llgym.printable import quoted
 from llgym.replays.frames import Decision, Frame
@@ -32,7 +33,9 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     )
     parser.add_argument("file", metavar="FILE", help="from `llgym play` or `llgym.Recorder`")
     instead = parser.add_mutually_exclusive_group()
-    instead.add_argument("--html", metavar="PAGE", help="write a self-contained page")
+    instead.add_argument(
+        "--html", type=written_path, metavar="PAGE", help="write a self-contained page"
+    )
     instead.add_argument("--account", action="store_true", help="print all that happened")
     instead.add_argument(
         "--check",

@@ -146,18 +146,31 @@ def _naming(source: str | os.PathLike[str]) -> Iterator[None]:
         raise DeckError(error.problems, os.fspath(source)) from None
 
 
-def _listed(name_or_path: str | os.PathLike[str]) -> list[Listed]:
-    """The decks that a name stands for, each with a name."""
-    # The readers' libraries would slow down `import llgym`.
-    from llgym.decks.files import read_decks
+def fills_its_file(name_or_path: str | os.PathLike[str]) -> bool:
+    """Whether the deck's file holds no other deck, not even an empty one, and no collection."""
+    from llgym.decks.files import holds_one_deck
 
+    with _naming(name_or_path):
+        return holds_one_deck(_located(name_or_path)[0])
+
+
+def _located(name_or_path: str | os.PathLike[str]) -> tuple[Path | None, str]:
+    """The file, or None for standard input, and what follows its "#"."""
     given = os.path.expanduser(shipped_file(name_or_path) or name_or_path)
     # A "#" may be part of the file's name or of the deck's, so the longest path that exists wins.
     ends = [len(given), *(end for end in reversed(range(len(given))) if given[end] == "#")]
     end = next((end for end in ends if os.path.exists(given[:end]) or given[:end] == "-"), None)
     if end is None:
         raise DeckError(f"no such file or built-in deck ({', '.join(shipped_files())})")
-    path, wanted = Path(given[:end]) if os.path.exists(given[:end]) else None, given[end + 1 :]
+    return Path(given[:end]) if os.path.exists(given[:end]) else None, given[end + 1 :]
+
+
+def _listed(name_or_path: str | os.PathLike[str]) -> list[Listed]:
+    """The decks that a name stands for, each with a name."""
+    # The readers' libraries would slow down `import llgym`.
+    from llgym.decks.files import read_decks
+
+    path, wanted = _located(name_or_path)
     listed = _named(read_decks(path), path.stem if path else "stdin")
     if not wanted:
         return listed

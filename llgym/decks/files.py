@@ -9,7 +9,7 @@ from typing import TextIO
 import charset_normalizer
 
 from llgym.decks.formats.deck_log import read_page
-from llgym.decks.formats.json import read_json
+from llgym.decks.formats.json import is_one_deck, read_json
 from llgym.decks.formats.text import read_list
 from llgym.decks.formats.yaml import read_yaml
 from llgym.decks.legality import DeckError, Listed
@@ -24,15 +24,16 @@ _JSON_CARD = re.compile(r'^[^#\n]*"card_number":', re.MULTILINE)
 
 def read_decks(path: Path | None) -> list[Listed]:
     """The decks of a file, or of standard input. There is at least one."""
-    try:
-        if path is None:
-            data = _piped(sys.stdin)
-        else:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise DeckError(error.strerror or str(error)) from None
-    return decks_in(data)
+    return decks_in(_read(path))
+
+
+def holds_one_deck(path: Path | None) -> bool:
+    text = _text(_read(path))
+    return not is_json(text) or is_one_deck(text)
+
+
+def is_json(text: str) -> bool:
+    return bool(_JSON_START.match(text) or _JSON_CARD.search(text))
 
 
 def decoded_text(data: bytes) -> str:
@@ -44,18 +45,31 @@ def decoded_text(data: bytes) -> str:
 
 
 def decks_in(data: bytes) -> list[Listed]:
-    if len(data) > MAX_BYTES:
-        raise DeckError("over 5 MB, too large to be a deck")
-    text = _CODE_FENCE.sub("", decoded_text(data))
-
+    text = _text(data)
     # The content decides, since people paste any form into a .txt file.
     if re.match(r"\s*<(?:!|\?|html|head|body|div|meta)", text, re.IGNORECASE):
         return [read_page(text)]
-    if _JSON_START.match(text) or _JSON_CARD.search(text):
+    if is_json(text):
         return read_json(text)
     if re.search(r"""^ *["']?main_deck["']? *:""", text, re.MULTILINE):
         return [read_yaml(text)]
     return [read_list(text)]
+
+
+def _text(data: bytes) -> str:
+    if len(data) > MAX_BYTES:
+        raise DeckError("over 5 MB, too large to be a deck")
+    return _CODE_FENCE.sub("", decoded_text(data))
+
+
+def _read(path: Path | None) -> bytes:
+    try:
+        if path is None:
+            return _piped(sys.stdin)
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise DeckError(error.strerror or str(error)) from None
 
 
 @functools.lru_cache(maxsize=1)

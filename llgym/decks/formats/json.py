@@ -19,28 +19,42 @@ _SECTIONS = (
     ("deck",),
     ("cards",),
 )
+_OTHER_LISTS = ("inventory", "collection", "candidates")
 _NUMBER_KEYS = ("card_number", "card_code", "baseCardId")
 _COUNT_KEYS = ("num", "quantity", "count")
 
 
-def read_json(text: str) -> list[Listed]:
+def parsed(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_CONTAINERS:
         raise DeckError(f"not a deck: over {MAX_CONTAINERS:,} lists and objects")
     try:
-        document = json.loads(text)
+        return json.loads(text)
     except RecursionError:
         raise DeckError("nested too deeply to be a deck") from None
     except ValueError as error:
         raise DeckError(f"not valid JSON: {error}") from None
+
+
+def read_json(text: str) -> list[Listed]:
+    # Tools save the decks that a player has made and not yet filled.
+    return [deck for deck in _decks(parsed(text)) if deck.entries] or [Listed("", [])]
+
+
+def is_one_deck(text: str) -> bool:
+    """Whether there is no other deck, and no other list of cards beside the deck."""
+    document = parsed(text)
+    beside = isinstance(document, dict) and any(map(document.get, _OTHER_LISTS))
+    return len(_decks(document)) == 1 and not beside
+
+
+def _decks(document: Any) -> list[Listed]:
     if isinstance(document, dict):
         document = document["decks"] if isinstance(document.get("decks"), list) else [document]
     if not isinstance(document, list) or not all(isinstance(deck, dict) for deck in document):
         raise DeckError("expected a JSON object for each deck")
     if len(document) > MAX_DECKS:
         raise DeckError(f"more than {MAX_DECKS} decks")
-    # Tools save the decks that a player has made and not yet filled.
-    decks = [_deck(deck) for deck in document]
-    return [deck for deck in decks if deck.entries] or [Listed("", [])]
+    return [_deck(deck) for deck in document]
 
 
 def _deck(deck: dict[str, Any]) -> Listed:
