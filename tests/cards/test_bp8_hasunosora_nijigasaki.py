@@ -117,6 +117,24 @@ def test_solitude_rain_changes_gained_hearts_too():
     assert t.hearts() == {"purple": 4} and t.score(SOLITUDE_RAIN) == 6
 
 
+def test_solitude_rain_changes_a_heart_that_is_gained_after_it():
+    shizuku = "PL!N-bp1-003"  # on live start, gains a heart of any colour
+    t = performing(SOLITUDE_RAIN, stage=[shizuku], until="yell")
+    t.resolve(SOLITUDE_RAIN)
+    before = t.hearts()
+    t.yes()
+    t.choose("red")
+    assert t.hearts() == before | {"purple": before["purple"] + 1}
+
+
+def test_rina_lowers_the_set_limit_even_if_a_live_is_out():
+    rina = "PL!N-bp8-021"
+    t = activating(rina, hand=[FILLER] * 5, live_zone=[HASU_LIVE], waiting_room=[NIJI_LIVE])
+    t.go_to("live_set")
+    t.pick(FILLER, FILLER)
+    assert t.lives == [HASU_LIVE] and t.face_down == [FILLER] * 2 and t.to_move == 1
+
+
 @pytest.mark.parametrize(("milled", "needed"), [(SHIZUKU_13, 8), (TSUZURI_4, 10), (NIJI_LIVE, 10)])
 def test_dress_code_wants_every_colour_of_the_milled_member_on_the_stage(milled, needed):
     t = performing("PL!N-bp8-028", stage=[SHIZUKU_13], deck=[milled], until="yell")
