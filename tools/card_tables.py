@@ -34,10 +34,17 @@ def coverage() -> str:
             sum(bool(card.abilities) or card.unscripted for card in cards),
             sum(len(card.abilities) for card in cards),
             sum(not card.unscripted for card in cards),
+            sum(card.draft for card in cards),
         ]
         for name, cards in [*sorted(sets.items()), ("all", [*official().by_id.values()])]
     ]
-    return table("By set", ["set", "cards", "with abilities", "abilities", "playable"], rows)
+    headings = ["set", "cards", "with abilities", "abilities", "playable", "from drafts"]
+    drafts: list[list[object]] = [
+        [name, ", ".join(serials)]
+        for name, cards in sorted(sets.items())
+        if (serials := sorted(card.number.rpartition("-")[2] for card in cards if card.draft))
+    ]
+    return table("By set", headings, rows) + table("From drafts", ["set", "cards"], drafts)
 
 
 def updated_pages() -> dict[Path, str]:

@@ -41,6 +41,7 @@ class Card:
     points: int = 0
     abilities: tuple[str, ...] = ()
     unscripted: bool = False
+    draft: bool = False  # known only from a transcription made before its release
 
     @property
     def text(self) -> str:
@@ -58,10 +59,11 @@ class Card:
 
 _TEXT_FIELDS = {"number", "kind", "name", "name_ja"}
 _LIST_FIELDS = {"groups", "units", "abilities"}
+_FLAGS = {"unscripted", "draft"}
 _ICON_FIELDS = {"hearts": COLOURS, "needs": (*COLOURS, "any"), "yell": YELL_ICONS}
 _COMMON = {"id", "number", "kind", "name"}
 _REQUIRED = {"member": _COMMON | {"cost", "blades"}, "live": _COMMON | {"score"}}
-_EITHER = {"name_ja", "groups", "units", "yell", "points", "abilities", "unscripted"}
+_EITHER = {"name_ja", "groups", "units", "yell", "points", "abilities", *_FLAGS}
 _ALLOWED = {
     "member": _REQUIRED["member"] | _EITHER | {"hearts"},
     "live": _REQUIRED["live"] | _EITHER | {"needs"},
@@ -127,7 +129,7 @@ def _expected_instead(key: str, value: Any) -> str | None:
         if isinstance(value, dict) and all(n in names and _printable(value[n]) for n in value):
             return None
         return f"a table of counts up to {MAX_PRINTED_VALUE} for {', '.join(names)}"
-    if key == "unscripted":
+    if key in _FLAGS:
         return None if isinstance(value, bool) else "true or false"
     if key == "id":
         return None if type(value) is int and 0 < value <= MAX_CARD_ID else f"1 to {MAX_CARD_ID}"

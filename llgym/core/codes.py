@@ -75,6 +75,7 @@ class Stat:
     UNPLAYABLE = auto(StatFamily.LISTED)
     NO_ACTIVATING = auto(StatFamily.LISTED)
     SCORE_BONUS = auto(StatFamily.LISTED)  # part of COUNTED_SCORE only
+    BASE_BLADE_CHANGE = auto(StatFamily.LISTED)  # by a constant ability; part of BASE_BLADES only
 
     GRANTED = auto(StatFamily.CODED)
     LENT = auto(StatFamily.CODED)
@@ -92,6 +93,7 @@ class Stat:
     COST_BIT = auto(StatFamily.DERIVED)
     CARD_ID = auto(StatFamily.DERIVED)
     BASE_BLADES = auto(StatFamily.DERIVED)
+    PRINTED_BLADES = auto(StatFamily.DERIVED)
     BASE_COST = auto(StatFamily.DERIVED)
     BASE_HEARTS = auto(StatFamily.DERIVED)
     BASE_COLOUR = auto(StatFamily.DERIVED)
@@ -267,7 +269,7 @@ class Trait:
 class Layer:
     """The order in which constant abilities apply, so that each sees what it depends on."""
 
-    SCORES_AND_ABILITIES, COSTS_AND_NEEDS, HEARTS_AND_RULES, TOTALS = range(4)
+    SCORES_AND_ABILITIES, COSTS_AND_NEEDS, HEARTS_AND_RULES, BLADES_BY_HEARTS, TOTALS = range(5)
 
 
 NO_LAYER = -1

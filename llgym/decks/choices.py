@@ -5,7 +5,7 @@ import os
 from collections import OrderedDict
 from collections.abc import Iterable
 
-from llgym.cards.card import FIRST_USER_ID, Card
+from llgym.cards.card import Card
 from llgym.cards.catalogue import Catalogue, card, catalogue, playable_cards
 from llgym.core.card_tables import Ids
 from llgym.core.codes import DECK_SIZE, MAX_COPIES
@@ -16,9 +16,10 @@ DeckChoice = str | os.PathLike[str] | Deck
 PoolChoice = str | Iterable[str | Card] | None
 # The ids that stand for a deck which the engine makes afresh for each game.
 FRESH_DECKS: dict[DeckChoice, Ids] = {"random": (), "constructed": CONSTRUCTED}
-# The sets that name a card pool, oldest first.
-SETS = ("bp1", "bp2", "bp3", "bp4", "bp5", "bp6", "bp7", "PL!-pb2", "bp8")
-_LAST_ID_OF_BP7 = 1141
+# The names of the card pools, oldest first: sets, then the month of a list with sets in part.
+SETS = ("bp1", "bp2", "bp3", "bp4", "bp5", "bp6", "bp7", "PL!-pb2", "bp8", "2026-12")
+# A later card never joins these pools or those before them, whatever its number.
+_LAST_IDS = {"bp7": 1141, "bp8": 1264, "2026-12": 1323}
 _NAMES_KEPT = 1024
 _names: OrderedDict[Ids, str] = OrderedDict()
 
@@ -73,14 +74,13 @@ def _playable_ids(deck: Deck | str, cards: Catalogue) -> Ids:
 
 def _first_pool(entry: Card) -> int:
     """The place in SETS of the first pool that has a card, or a place after them all."""
-    if entry.id >= FIRST_USER_ID:
-        return len(SETS)
     product = entry.number.rpartition("-")[0]
     for name in (product.partition("-")[2], product):
-        if name in SETS:
+        if name in SETS and entry.id <= _LAST_IDS["bp8"]:
             return SETS.index(name)
     # The card data do not date starter decks, promotional cards or the earlier premium boosters.
-    return SETS.index("bp7") if entry.id <= _LAST_ID_OF_BP7 else len(SETS)
+    holding = (SETS.index(name) for name, last in _LAST_IDS.items() if entry.id <= last)
+    return min(holding, default=len(SETS))
 
 
 @functools.lru_cache(maxsize=4)

@@ -9,6 +9,7 @@ import llgym
 from llgym.core.codes import EnergyJob, Fact, Flag, PlayerStat, Stat, Zone
 from llgym.engine.abilities.triggers import subject_of
 from llgym.engine.state.record import NO_CARD, Step, TriggerFlag
+from llgym.engine.state.stats import stat_of
 from llgym.game.one_record import tables
 from llgym.game.positions.writer import write_position
 
@@ -121,11 +122,12 @@ def player_state(side):
 def member_state(side, member):
     if member.slot == NO_CARD:
         return {}
+    base_blades = stat_of(side.g, tables(), side.player, member.slot, Stat.BASE_BLADES)
     replaced = [side.cards[slot].id for slot in member.baton_from if slot != NO_CARD]
     return {
         "deficit": [max(0, -member.values[stat] - member.aura[stat]) for stat in range(11)],
         "came_from": [bool(member.flags & f) for f in (Flag.FROM_HAND, Flag.FROM_WAITING_ROOM)],
-        "base_blades": member.base_blades,
+        "base_blades": base_blades,
         "base_cost": member.base_cost,
         "base_hearts": wide(member.base_hearts),
         "base_colour": member.base_colour,

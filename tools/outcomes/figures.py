@@ -112,7 +112,9 @@ def _of_script(script: str) -> Iterator[str]:
 
 
 def disagreement(card: Card, scripts: Sequence[str]) -> str:
-    """Empty if they agree."""
+    """Empty if they agree, or if the list is older than the card."""
+    if card.number not in official_cards():
+        return ""
     ours = {figure for script in scripts for figure in _of_script(script)}
     theirs = set(_of_text(official_cards()[card.number]["text"]))
     if (ours - theirs, theirs - ours) == _REWORDED.get(card.number, (set(), set())):

@@ -22,6 +22,7 @@ from llgym.core.card_tables import (
 )
 from llgym.core.codes import (
     COLOUR_COUNT,
+    HEART_KINDS,
     NO_LAYER,
     TRACKED_GROUPS,
     Does,
@@ -32,10 +33,11 @@ from llgym.core.codes import (
     Trait,
     Zone,
 )
-from llgym.core.opcodes import EFFECT, Op
+from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op
 from llgym.core.records import bit_set
 
 USE_COUNTERS = 2
+_HEART_STATS = {*range(HEART_KINDS), Stat.HEARTS, Stat.EXTRA_HEARTS, Stat.COLOURS}
 
 
 class _Placed(NamedTuple):
@@ -259,4 +261,7 @@ def _layer(script: Script, body: Code) -> int:
         return Layer.SCORES_AND_ABILITIES
     if stat in (Stat.COST, Stat.UNIQUE_ANY) or Does.NEEDS in body.declared["does"]:
         return Layer.COSTS_AND_NEEDS
+    read = {arg for op, _, _, _, arg, _ in body.instructions if op & FAMILY_BITS == Family.MEASURE}
+    if stat == Stat.BLADES and read & _HEART_STATS:
+        return Layer.BLADES_BY_HEARTS
     return Layer.HEARTS_AND_RULES

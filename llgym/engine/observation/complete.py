@@ -34,7 +34,7 @@ from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.state.card_sets import has, owner_of, slots_of
 from llgym.engine.state.knowledge import LogBit, Logged, copies_of, hidden_cards
 from llgym.engine.state.lookups import printed_place, uses_of
-from llgym.engine.state.modifiers import modifies
+from llgym.engine.state.modifiers import modifier_sum, modifies
 from llgym.engine.state.packed import card_ref, ref_owner, ref_slot
 from llgym.engine.state.record import (
     GROUPS,
@@ -70,7 +70,8 @@ def write_the_rest(g: GameState, db: Tables, viewer: int, out: list[int]) -> Non
         write_knowledge(p, side, out)
         for area in range(3):
             if p.members[area].slot != NO_CARD:
-                write_member_state(p, area, out, MEMBERS + (3 * side + area) * MemberState.SIZE)
+                at = MEMBERS + (3 * side + area) * MemberState.SIZE
+                write_member_state(g, player, area, out, at)
         for row in range(RIVAL_ROWS if side else SLOTS):
             slot = rival_slot(p, row) if side else row
             # Anything more of a card in their hand could tell whether it has been set face down.
@@ -161,13 +162,15 @@ def write_side_state(p: Player, out: list[int], at: int) -> None:
 
 
 @rule
-def write_member_state(p: Player, area: int, out: list[int], at: int) -> None:
+def write_member_state(g: GameState, player: int, area: int, out: list[int], at: int) -> None:
+    p = g.players[player]
     member = p.members[area]
     for stat in range(Stat.SCORE + 1):
         out[at + MemberState.DEFICIT + stat] = max(0, -member.values[stat] - member.aura[stat])
     out[at + MemberState.CAME_FROM] = int(member.flags & Flag.FROM_HAND != 0)
     out[at + MemberState.CAME_FROM + 1] = int(member.flags & Flag.FROM_WAITING_ROOM != 0)
-    out[at + MemberState.BASE_BLADES] = member.base_blades
+    change = modifier_sum(g, player, member.slot, Stat.BASE_BLADE_CHANGE)
+    out[at + MemberState.BASE_BLADES] = member.base_blades + change
     out[at + MemberState.BASE_COST] = member.base_cost
     write_id(out, at + MemberState.BASE_HEARTS, member.base_hearts)
     out[at + MemberState.BASE_COLOUR] = member.base_colour

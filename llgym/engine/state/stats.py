@@ -118,10 +118,12 @@ def derived_stat(g: GameState, db: Tables, player: int, slot: int, stat: int) ->
         return p.ids[slot]
     if stat == Stat.BASE_COST:
         return card.values[Stat.COST]
-    if stat == Stat.BASE_BLADES:
-        return member.base_blades if on_stage else card.values[Stat.BLADES]
+    if stat == Stat.PRINTED_BLADES or (stat == Stat.BASE_BLADES and not on_stage):
+        return card.values[Stat.BLADES]
     if not on_stage:
         return 0
+    if stat == Stat.BASE_BLADES:
+        return member.base_blades + modifier_sum(g, player, slot, Stat.BASE_BLADE_CHANGE)
     if stat == Stat.FLAGS:
         return member.flags
     if stat == Stat.AREA_BIT:

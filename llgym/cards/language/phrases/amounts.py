@@ -23,7 +23,7 @@ from llgym.cards.language.phrases.descriptions import (
     Selection,
     heart,
 )
-from llgym.core.codes import Facet, Fact, Stat
+from llgym.core.codes import COLOUR_COUNT, Facet, Fact, Stat
 from llgym.core.opcodes import Op, Who
 
 same("term", "{number}")
@@ -83,6 +83,12 @@ def _names(cards: Selection) -> Node:
 @phrase("term", "the highest {measure} of {cards}")
 def _highest(stat: tuple[int, str], cards: Selection) -> Node:
     return fold(Op.MAX, [Do(Op.HIGHEST, some, arg=stat[0]) for some in cards.sets()])
+
+
+@phrase("term", "the most hearts of one colour on {reference}")
+def _commonest_colour(cards: Node) -> Node:
+    """Wild hearts have no colour here (Q67)."""
+    return fold(Op.MAX, [total(cards, colour) for colour in range(COLOUR_COUNT)])
 
 
 fixed(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from llgym.cards.language.grammar import fixed, phrase
+from llgym.cards.language.grammar import ScriptError, fixed, phrase
 from llgym.cards.language.nodes import (
     Do,
     Effect,
@@ -18,6 +18,7 @@ from llgym.cards.language.nodes import (
     both,
     count,
     does,
+    either,
     fact,
     negated,
     steps,
@@ -25,12 +26,19 @@ from llgym.cards.language.nodes import (
     without,
     zone,
 )
-from llgym.cards.language.phrases.descriptions import REST, Description, Selection, exactly_these
+from llgym.cards.language.phrases.descriptions import (
+    REST,
+    Description,
+    Selection,
+    exactly_these,
+    narrowed,
+)
 from llgym.cards.language.phrases.targets import Target, act_on
-from llgym.core.codes import Answer, Does, Fact, Pick, Place, Purpose, Zone
+from llgym.core.codes import Answer, Does, Facet, Fact, Pick, Place, Purpose, Zone
 from llgym.core.opcodes import Op, Who
 
 HAND, DECK = zone(Zone.HAND), zone(Zone.DECK)
+GATHERED = Recall("gathered")
 fixed("deck_end", {"top": 0, "bottom": Place.FROM_BOTTOM})
 
 
@@ -146,7 +154,7 @@ def _openly(target: Target) -> int:
     return Place.OPENLY * (target.selection.place == [Recall("revealed")])
 
 
-@phrase("effect", "put {target} on [the] <top|bottom> of the deck [in any order]")
+@phrase("effect", "put(s) {target} on [the] <top|bottom> of the deck [in any order]")
 def _to_deck(target: Target, end: str) -> Effect:
     """From the hand unless a place is given. The first card picked lies highest."""
     place, purpose = (
@@ -221,6 +229,42 @@ def _to_live_zone(target: Target) -> Effect:
 @phrase("effect", "choose(s) {target}")
 def _choose(target: Target) -> Effect:
     return act_on(target, None, Purpose.BOOST, "chosen", lambda cards: cards)
+
+
+def _choose_another(target: Target) -> Node:
+    """Add to the cards gathered so far."""
+    unchosen = exactly_these(without(target.selection.one_set(), GATHERED))
+    picked = replace(target, selection=unchosen).pick(None, Purpose.TAKE)
+    return Keep("gathered", either(picked, GATHERED), cards=True)
+
+
+def _gathering(*choices: Node) -> Effect:
+    chosen = Keep("chosen", GATHERED, cards=True, outcome=True)
+    return Effect(steps(Keep("gathered", 0, cards=True), *choices, chosen))
+
+
+@phrase("effect", "choose up to {number} {selection} and {also+and}")
+def _choose_of_each(most: int, cards: Selection, others: list[Target]) -> Effect:
+    """In one place. No card is chosen twice, and `them` is all that were chosen."""
+    if any(other.selection.place != cards.place for other in others) or not cards.place:
+        raise ScriptError("expected the same place after each description")
+    return _gathering(*map(_choose_another, [Target(cards, most, up_to=True), *others]))
+
+
+phrase("also", "up to {number} {selection}")(lambda most, cards: Target(cards, most, up_to=True))
+
+
+@phrase("effect", "choose up to {number} {selection} named after each {selection}")
+def _choose_namesakes(most: int, cards: Selection, models: Selection) -> Effect:
+    """Two cards of one name give two choices."""
+    left, model = Recall("models"), Recall("model")
+    alike = narrowed(lambda some: Do(Op.SHARING, some, model, Facet.NAME))
+    for_one = steps(
+        Keep("model", Do(Op.FIRST, left), cards=True),
+        Keep("models", without(left, model), cards=True),
+        _choose_another(Target(cards, most, up_to=True).only(alike)),
+    )
+    return _gathering(Keep("models", models.one_set(), cards=True), While(left, for_one))
 
 
 @phrase("effect", "yell {amount} more [{multiplier}]")

@@ -17,8 +17,18 @@ from llgym.cards.language.nodes import (
     without,
     zone,
 )
-from llgym.cards.language.phrases.descriptions import Description, narrowed, printed_only
-from llgym.core.codes import BY_REFRESH, DETAIL_SHIFT, PLACES, Event, Fact, Relation, Zone
+from llgym.cards.language.phrases.descriptions import Description, narrowed, printed_only, with_bits
+from llgym.core.codes import (
+    BY_REFRESH,
+    DETAIL_SHIFT,
+    PLACES,
+    Event,
+    Fact,
+    Flag,
+    Relation,
+    Stat,
+    Zone,
+)
 from llgym.core.opcodes import Op, Who
 
 DETAIL = fact(Fact.EVENT_DETAIL)
@@ -33,6 +43,7 @@ ARRIVALS = {
 }
 ANY_ARRIVAL = sum(ARRIVALS.values())
 _YOURS = fact(Fact.EVENT_IS_THEIRS)
+_FROM_WAITING_ROOM = with_bits(Stat.FLAGS, Flag.FROM_WAITING_ROOM)
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,9 @@ def _changing_zone(subject: Subject, event: int, origins: int) -> Happening:
 phrase("happening", "{subject} enters")(lambda who: _about(who, Event.ENTER))
 phrase("happening", "{subject} enters by baton touch")(
     lambda who: _about(who, Event.ENTER, 1 << DETAIL_SHIFT)
+)
+phrase("happening", "{subject} enters from your waiting room")(
+    lambda who: Happening(Event.ENTER, _FROM_WAITING_ROOM.among(who.cards))
 )
 phrase("happening", "{subject} moves [to the {area}]")(
     lambda who, area: _about(who, Event.MOVE, area or 0)

@@ -10,7 +10,9 @@ from llgym.cards.language.nodes import (
     Node,
     Recall,
     all_of,
+    at_least,
     both,
+    count,
     fold,
     total,
     without,
@@ -34,7 +36,7 @@ from llgym.cards.language.phrases.descriptions import (
     where,
     with_bits,
 )
-from llgym.core.codes import CENTER, Facet, Flag, Kind, Relation, Stat, Zone
+from llgym.core.codes import CENTER, COLOUR_COUNT, Facet, Flag, Kind, Relation, Stat, Zone
 from llgym.core.opcodes import Op, Who
 
 # References to cards that need no choice.
@@ -172,13 +174,17 @@ fixed(
         "more hearts than its|their base": where(Stat.EXTRA_HEARTS, SOME),
         "more than its base score": where(Stat.EXTRA_SCORE, SOME),
         "energy under it": where(Stat.ENERGY_UNDER, SOME),
-        "a card under it|them": narrowed(
-            lambda cards: Do(
-                Op.RELATED, Do(Op.RELATED, cards, arg=Relation.BENEATH), arg=Relation.ABOVE
-            )
-        ),
     },
 )
+
+
+@phrase("property", "a {noun} under it|them")
+def _covering(noun: Description) -> Description:
+    def above(cards: Node) -> Node:
+        beneath = noun.among(Do(Op.RELATED, cards, arg=Relation.BENEATH))
+        return Do(Op.RELATED, beneath, arg=Relation.ABOVE)
+
+    return narrowed(above)
 
 
 @phrase("property", "base score {number} or <more|less>")
@@ -256,6 +262,17 @@ def _name_including(others: Node) -> Description:
 @phrase("property", "a colour in common with {reference}")
 def _common_colour(others: Node) -> Description:
     return with_bits(Stat.COLOURS, Do(Op.UNION, others, arg=Stat.COLOURS))
+
+
+@phrase("property", "a colour that {number} or more {selection} share")
+def _shared_colour(least: int, others: Selection) -> Description:
+    """Wild hearts have no colour here (Q67)."""
+
+    def if_shared(colour: int) -> Node:
+        holders = where(colour, SOME).among(others.one_set())
+        return Do(Op.SHIFT, at_least(count(holders), least), colour)
+
+    return with_bits(Stat.COLOURS, fold(Op.EITHER, [*map(if_shared, range(COLOUR_COUNT))]))
 
 
 @phrase("property", "only colours found among {cards}")

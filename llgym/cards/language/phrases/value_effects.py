@@ -264,6 +264,17 @@ def _set_blades(target: Target, blades: int) -> Effect:
     return _set_base(target, Stat.BASE_BLADES, blades, Does.BLADES)
 
 
+@phrase("effect", "the base blades of this become {number}")
+def _keep_blades_at(blades: int) -> Effect:
+    """After `always`. An effect that resolves and sets them is later, and so prevails (9.9.1.7)."""
+    printed = total(THIS, Stat.PRINTED_BLADES)
+    change = Do(Op.SUBTRACT, blades, printed)
+    gifts: list[Gift] = [(Stat.BASE_BLADE_CHANGE, change, None), (Stat.BLADES, change, None)]
+    this = Target(exactly_these(THIS)).of_kind("member")
+    untouched = Do(Op.EQUAL, total(THIS, Stat.BASE_BLADES), printed)
+    return Effect(If(untouched, _giving(this, gifts, None, CONSTANT, does(Does.BLADES)).do))
+
+
 @phrase("effect", "the cost of {target} becomes {amount} until the live ends")
 def _set_cost(target: Target, cost: Node) -> Effect:
     return _set_base(target, Stat.BASE_COST, Do(Op.MIN, Do(Op.MAX, cost, 0), 99), 0)
@@ -360,6 +371,9 @@ fixed(
         "you cannot perform": _rule(PlayerStat.CANNOT_LIVE, note=UNTIMED),
         "you cannot perform until the live ends": _rule(PlayerStat.CANNOT_LIVE, note=LASTING),
         "you yell from the bottom of the deck": _rule(PlayerStat.YELL_FROM_BOTTOM, note=CONSTANT),
+        "you yell from the bottom of the deck until the live ends": _rule(
+            PlayerStat.YELL_FROM_BOTTOM, note=LASTING
+        ),
         "effects ready no members this turn": _rule(PlayerStat.NO_READYING, 1, *_BOTH),
         "nobody places a live on a tie this turn": _rule(PlayerStat.NO_SUCCESS_ON_TIE, 1, *_BOTH),
         "lose(s) all surplus hearts": Effect(Keep("lost", Do(Op.LOSE_SURPLUS), outcome=True)),
