@@ -22,9 +22,10 @@ import llgym
 from llgym.agents.checkpoints import Checkpoint
 from llgym.cards.card import LARGEST_FILE
 from llgym.cli.positions import game_in
+from llgym.decks.card_texts import LARGEST_TEXTS, read_texts
+from llgym.decks.collection import read_collection
 from llgym.decks.files import MAX_BYTES
 from llgym.replays.unpacking import LARGEST_JSON, MOST_CONTAINERS, MOST_VALUES
-from llgym.web.cards import LARGEST_TEXTS, read_texts
 from llgym.web.match import StoredGame
 from llgym.web.shelf import LARGEST_STORED, Shelf
 
@@ -89,6 +90,7 @@ READERS: dict[str, Callable[[Path], Any]] = {
     "replay": llgym.Replay.load,
     "cards": llgym.add_cards,
     "deck": llgym.Deck.load,
+    "collection": read_collection,
     "scenarios": llgym.load_scenarios,
     "position": lambda path: game_in(str(path), None),
     "checkpoint": Checkpoint.load,
@@ -123,6 +125,14 @@ FILES: dict[str, Callable[[], bytes]] = {
     "deck, many decks": lambda: json.dumps([{f"X-{n}": 1 for n in range(200)}] * 200).encode(),
     "deck, YAML text": lambda: filled(MAX_BYTES, "main_deck: ", "a "),
     "deck, YAML text within its limit": lambda: filled(100_000, "main_deck: ", "a "),
+    "collection, words": lambda: filled(MAX_BYTES, "", "a " * 499 + "\n"),
+    "collection, cells": lambda: filled(MAX_BYTES, "card,count\n", "ab," * 333 + "\n"),
+    "collection, headers": lambda: filled(MAX_BYTES, "", "n," * 499 + "\n"),
+    "collection, empty lines": lambda: filled(MAX_BYTES, "", "\n"),
+    "collection, short lines": lambda: filled(MAX_BYTES, "", "PL!-sd1-001\n"),
+    "collection, last line wrong": lambda: b"PL!-sd1-001 x 2\n" * 29_999 + b"PL!-sd1-001 x two",
+    "collection, JSON texts": lambda: filled(MAX_BYTES, '{"list":[', '"ab",', "0]}"),
+    "collection, YAML": lambda: filled(1_000_000, "main_deck:\n", "- {card_code: a, count: 1}\n"),
     "scenarios, spaces": lambda: filled(200 << 20, "", " ", "x"),
     "scenarios, empty objects": lambda: filled(1 << 20, "", "{}"),
     "position, lists": lambda: filled(1 << 20, '{"players":[', "[],", "0]}"),
@@ -130,6 +140,9 @@ FILES: dict[str, Callable[[], bytes]] = {
     "checkpoint, many members": lambda: archive(300_000),
     "texts, JSON lists": lambda: filled(LARGEST_TEXTS, "[", "[],", "0]"),
     "texts, rows": lambda: filled(LARGEST_TEXTS, "number,text\n", "a,b\n"),
+    "texts, cells": lambda: filled(LARGEST_TEXTS, "number,text\n", "ab,"),
+    "texts, empty lines": lambda: filled(LARGEST_TEXTS, "number,text\n", "\n"),
+    "texts, JSON texts": lambda: filled(LARGEST_TEXTS, "[[", '"ab",', "0]]"),
     "site, lists": lambda: filled(
         LARGEST_STORED - 9, '{"version":1,"moves":{"start":{"a":[', "[],", "0]}}}"
     ),

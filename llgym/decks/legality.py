@@ -15,6 +15,7 @@ from llgym.printable import printable, quoted
 ENERGY_DECK_SIZE = 12
 MAX_POINTS = 9
 MAX_ENTRIES = 200
+MAX_OWNED_ENTRIES = 30_000
 MAX_SHOWN = 30  # problems in one message
 MAX_HINTS = 5  # finding the nearest number is slow
 
@@ -42,6 +43,7 @@ class Entry(NamedTuple):
     number: str = ""
     copies: object = 1
     problem: str = ""
+    doubt: str = ""  # a problem only if a deck's totals are wrong; with no number, nothing counts
 
 
 class Listed(NamedTuple):
@@ -62,13 +64,15 @@ def energy_numbers() -> dict[str, str]:
 def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[str, int]:
     """The main deck as {number: copies}, or a DeckError with every problem."""
     listed = list(islice(entries, MAX_ENTRIES + 1))
-    if not listed:
+    if not any(entry.number or entry.problem for entry in listed):
         raise DeckError("no cards found; expected lines such as `4 x PL!-sd1-001`")
     if len(listed) > MAX_ENTRIES:
         raise DeckError(f"more than {MAX_ENTRIES} entries, too many for one deck")
 
     cards, energy, problems = _counted(listed)
-    problems += _count_problems(+cards, energy)
+    if wrong_totals := _count_problems(+cards, energy):
+        problems += [f"{entry.place}: {entry.doubt}" for entry in listed if entry.doubt]
+        problems += wrong_totals
     if enforce_points and points(cards) > MAX_POINTS:
         costly = [f"{n} x {cards[n]} at {card(n).points}" for n in +cards if card(n).points]
         problems.append(
@@ -79,28 +83,35 @@ def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[
     return dict(+cards)
 
 
-def counted_cards(entries: Iterable[Entry]) -> dict[str, int]:
+def counted_cards(entries: Iterable[Entry], most: int = 99) -> dict[str, int]:
     """Any number of members and lives as {number: copies}, or a DeckError with every problem."""
-    cards, _, problems = _counted(entries)
+    cards, _, problems = _counted(entries, most)
     if problems:
         raise DeckError(problems)
     return dict(+cards)
 
 
-def _counted(entries: Iterable[Entry]) -> tuple[Counter[str], int, list[str]]:
+def number_problem(number: str, earlier_problems: int) -> str:
+    """Empty for the number of a member, a live or an energy card."""
+    if catalogue().find(number) or number_key(number) in energy_numbers():
+        return ""
+    hint = _nearest(number) if earlier_problems < MAX_HINTS else ""
+    return f"unknown card number {quoted(number)}{hint}"
+
+
+def _counted(entries: Iterable[Entry], most: int = 99) -> tuple[Counter[str], int, list[str]]:
     """The cards, the number of energy cards, and what is wrong with the entries."""
     problems: list[str] = []
     cards: Counter[str] = Counter()
     energy = 0
-    for place, number, copies, problem in entries:
-        if problem:
+    for place, number, copies, problem, doubt in entries:
+        if doubt and not number:
+            continue
+        if problem := problem or number_problem(number, len(problems)):
             pass
-        elif not (known := catalogue().find(number)) and number_key(number) not in energy_numbers():
-            hint = _nearest(number) if len(problems) < MAX_HINTS else ""
-            problem = f"unknown card number {quoted(number)}{hint}"
-        elif (count := _whole_number(copies)) is None:
-            problem = f"{number} needs a count from 0 to 99, not {quoted(copies)}"
-        elif known:
+        elif (count := _whole_number(copies)) is None or count > most:
+            problem = f"{number} needs a count from 0 to {most}, not {quoted(copies)}"
+        elif known := catalogue().find(number):
             cards[known.number] += count
         else:
             energy += count
@@ -131,7 +142,7 @@ def _count_problems(cards: Counter[str], energy: int) -> list[str]:
 def _whole_number(copies: object) -> int | None:
     # Spreadsheets write 4 as 4.0.
     whole, _, fraction = str(copies).strip().partition(".")
-    return int(whole) if whole.isdecimal() and len(whole) <= 2 and not fraction.strip("0") else None
+    return int(whole) if whole.isdecimal() and len(whole) <= 9 and not fraction.strip("0") else None
 
 
 def _nearest(number: str) -> str:

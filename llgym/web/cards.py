@@ -1,9 +1,5 @@
 """The site's cards, with the texts and pictures that the user has of their own."""
 
-import csv
-import io
-import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +9,11 @@ from starlette.routing import Route
 from llgym.analysis.card_search import EFFECTS, TIMINGS, find_cards
 from llgym.cards.card import Card
 from llgym.cards.catalogue import catalogue
-from llgym.decks.files import decoded_text
+from llgym.decks.card_texts import read_texts
 from llgym.replays.shown import Shown, page_words, shown_card
-from llgym.saving import read_within
 from llgym.text.scripts import script_text
 from llgym.web.calls import Call, Refusal, route
 
-LARGEST_TEXTS = 4 << 20
-MOST_TEXTS = 50_000
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
 _FILTERS = ("group", "unit", "kind", "cost", "hearts", "score", "timing", "effect")
 
@@ -72,34 +65,6 @@ class Cards:
         if call.path["id"] not in self._pictures:
             raise Refusal(404, "missing")
         return FileResponse(self._pictures[call.path["id"]])
-
-
-def read_texts(path: Path) -> dict[int, str]:
-    """Texts by card id, from JSON, JSON lines, CSV or TSV."""
-    try:
-        pairs = list(_numbers_and_texts(decoded_text(read_within(path, LARGEST_TEXTS)).strip()))
-    except (ValueError, csv.Error, RecursionError) as error:
-        raise ValueError(f"{path}: {error!s:.300}") from None
-    cards = ((catalogue().find(str(number)), text) for number, text in pairs)
-    texts = {entry.id: text for entry, text in cards if entry and text and isinstance(text, str)}
-    if not texts:
-        raise ValueError(f'{path}: no card has a text here; expected a "number" and a "text" each')
-    return texts
-
-
-def _numbers_and_texts(text: str) -> Iterator[tuple[object, object]]:
-    first = text.partition("\n")[0].strip()
-    if first.startswith("{") and first.endswith("}"):
-        rows: Any = (json.loads(line) for line in text.split("\n") if line.strip())
-    elif first.startswith(("{", "[")):
-        rows = json.loads(text if first.startswith("[") else f"[{text}]")
-    else:
-        rows = csv.DictReader(io.StringIO(text), delimiter="\t" if "\t" in first else ",")
-    for count, row in enumerate(rows):
-        if count == MOST_TEXTS:
-            raise ValueError(f"it has more than {MOST_TEXTS:,} rows")
-        if isinstance(row, dict):
-            yield from [(row["number"], row.get("text"))] if "number" in row else row.items()
 
 
 def find_pictures(folder: Path) -> dict[int, Path]:

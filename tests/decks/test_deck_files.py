@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+from itertools import zip_longest
 
 import pytest
 
@@ -23,6 +25,15 @@ def rows(template):
         template.format(n=number, c=copies, en=card(number).name, ja=card(number).name_ja) + "\n"
         for number, copies in DECK.cards.items()
     )
+
+
+def side_by_side(left, right, between=",", first="member"):
+    sides = [
+        [form.format(n=n, c=c) for n, c in DECK.cards.items() if (card(n).kind == first) == is_left]
+        for form, is_left in ((left, True), (right, False))
+    ]
+    blanks = [re.sub(r"[^,\t]", "", form) for form in (left, right)]
+    return "".join(f"{a or blanks[0]}{between}{b or blanks[1]}\n" for a, b in zip_longest(*sides))
 
 
 LIST = rows("{c} x {n}")
@@ -96,6 +107,19 @@ def test_list_spellings(load, template):
         "Finals,,\n,,\nCard,Cost,Qty\n" + rows("{n},11,{c}.0") + ",,\nTotal,,60\n",
         "カード番号;コスト;枚数\n" + rows('"{n}";2;"{c}"'),
         "number,note,count\n" + rows('{n},"good, with\nPL!-bp3-001 x 2",{c}'),
+        "番号,コスト,投入枚数\n" + rows("{n},11,{c}"),
+        "番号,枚数（枚）,コスト\n" + rows("{n},{c},11"),
+        "番号,枚数,所持数\n" + rows("{n},{c},9"),
+        "num,name,count\n" + rows('{n},"{en}",{c}'),
+        LIST.replace("-", "ー"),
+        LIST.replace("-", "ｰ"),
+        "Deck 2\n" + "".join(f"{n} コスト11\n" * copies for n, copies in DECK.cards.items()),
+        "メンバー,,,ライブ,\n番号,枚数,,番号,枚数\n" + side_by_side("{n},{c},", "{n},{c}"),
+        "Qty\tMember\tQty\tLive\n" + side_by_side("{c}\t{n}\t", "{c}\t{n}", ""),
+        "live,count,note,name,member,cost,count\n"
+        + side_by_side("{n},{c},for PL!-bp3-001", "a,{n},11,{c}", first="live"),
+        "Members,,Lives,\n" + side_by_side("{n},{c}", "{n},{c}"),
+        side_by_side("{c},{n}", "{c},{n}"),
         "| card | cost | count |\n|---|---|---|\n" + rows("| {n} | 9 | {c} |"),
     ],
     ids=lambda text: ascii(text[:16]),
@@ -185,7 +209,12 @@ REFUSALS = [
     (LIST + "PL!-bp3-001 x 1.5", AFTER_LIST + ": .* needs a count"),
     ("card,count\nPL!-bp3-001,\n", "line 2: .* needs a count"),
     ("card,count\nHonoka,4\n", "line 2: no card number"),
-    ("card,count,card,count\nPL!-bp3-001,4,PL!-bp3-002,4\n", "line 2: expected one card"),
+    ("card,card,count\nPL!-bp3-001,PL!-bp3-002,4\n", "line 2: expected one card"),
+    ("PL!-bp3-001,PL!-bp3-002,4\n", "line 1: expected one card"),
+    ("card,枚数,枚数\nPL!-bp3-001,4,2\n", "line 1: the columns .* two values"),
+    ("card,count\nPL!-bp3-001,4\nHonoka,four\n", "line 3: no card number"),
+    ("PL!-bp3-001 4枚\n穂乃果 4枚\n", "line 2: no card number"),
+    ("PL!-bp3-001 三枚\n", "line 1: unclear count"),
     ('card,count\nPL!-bp3-001,"4\n' + LIST, "line 2: unbalanced quotes"),
     (YAML + "energy_deck:\n  - {card_code: LL-E-001, count: 3}", "3 energy cards"),
     ("main_deck:\n  - {card_code: PL!-x, count: 4}", "line 2: unknown"),

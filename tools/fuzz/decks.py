@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 import llgym
+from llgym.decks.collection import read_collection
 from llgym.decks.deck import FORMS, load_data
 from tools.fuzz.cases import Target
 from tools.fuzz.mutations import Documents, Texts, encoded
@@ -54,6 +55,33 @@ class Text(_DeckFile):
             ("```\n", "- {number} * {count}\n"),
         ]
         return [_laid_out(cards, *layout) for layout in layouts]
+
+
+class Collections(Target):
+    refusal = llgym.DeckError
+    longest_message = _DeckFile.longest_message
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        cards = {"PL!-sd1-001-SD": 12, "PL!-sd1-020": 0}
+        layouts = [
+            ("My binder\n", "{number} 所持{count}\n"),
+            ("番号,コスト,所持数\n", "{number},2,{count}\nLL-E-001,,\n"),
+            ("qty;card;;qty;card\n", "{count};{number};;1;PL!-sd1-002\n"),
+            ("", "{number}\t{count}\tPL!-sd1-002\t1\n"),
+            ("main_deck:\n", "- {{card_code: {number}, count: {count}}}\n"),
+        ]
+        tables = [_laid_out(cards, *layout) for layout in layouts]
+        self._texts = Texts([*tables, json.dumps({"inventory": cards})])
+
+    def damaged(self, rng: Random) -> bytes:
+        return encoded(self._texts.damaged(rng), rng)
+
+    def take(self, data: bytes, rng: Random) -> Cards:
+        return read_collection(self.written(data))
+
+    def use(self, owned: Cards, rng: Random) -> None:
+        assert all(llgym.card(number).number == number and n > 0 for number, n in owned.items())
 
 
 class DeckLog(_DeckFile):

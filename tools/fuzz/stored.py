@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 
 import llgym
+from llgym.decks.card_texts import read_texts
 from llgym.envs.scenarios import FORMAT, scenario_records
 from llgym.game import positions
 from llgym.replays.shown import shown_replay
-from llgym.web.cards import read_texts
 from llgym.web.decks import StoredDeck
 from llgym.web.match import Match, Moves, StoredGame
 from llgym.web.shelf import Shelf

@@ -17,6 +17,7 @@ TARGETS: dict[str, type[Target]] = {
     "deck-log": decks.DeckLog,
     "deck-json": decks.Json,
     "deck-yaml": decks.Yaml,
+    "collections": decks.Collections,
     "scripts": cards.Scripts,
     "card-files": cards.CardFiles,
 }

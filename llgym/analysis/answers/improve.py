@@ -5,7 +5,6 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,8 +28,8 @@ from llgym.cards.catalogue import card
 from llgym.checks import whole_number
 from llgym.core.codes import MAX_COPIES, SLOTS
 from llgym.decks.choices import DeckChoice
-from llgym.decks.deck import Deck, DeckError
-from llgym.decks.legality import MAX_POINTS, Entry, counted_cards
+from llgym.decks.deck import Deck
+from llgym.decks.legality import MAX_POINTS, Entry
 
 CollectionChoice = Mapping[str, int] | Iterable[str] | str | os.PathLike[str] | None
 _SEARCH_SHARE, _ROUND_SHARE = 0.8, 0.025  # of the budget
@@ -121,16 +120,13 @@ def improve(
 def _owned(collection: CollectionChoice) -> dict[str, int] | None:
     if collection is None:
         return None
-    if isinstance(collection, str | os.PathLike):
-        from llgym.decks.files import read_decks  # whose libraries would slow `import llgym`
+    # The readers' libraries would slow down `import llgym`.
+    from llgym.decks.collection import owned_cards, read_collection
 
-        try:
-            listed = read_decks(Path(collection).expanduser())
-            return counted_cards(entry for _, entries in listed for entry in entries)
-        except DeckError as error:
-            raise DeckError(error.problems, os.fspath(collection)) from None
+    if isinstance(collection, str | os.PathLike):
+        return read_collection(collection)
     if isinstance(collection, Mapping):
-        return counted_cards(Entry("", str(number), n) for number, n in collection.items())
+        return owned_cards(Entry("", str(number), n) for number, n in collection.items())
     return {card(getattr(number, "number", number)).number: MAX_COPIES for number in collection}
 
 

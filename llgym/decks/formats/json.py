@@ -2,12 +2,15 @@
 
 import html
 import json
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import Any
 
+from llgym.decks.formats.typed import plain
 from llgym.decks.legality import ENERGY_DECK_SIZE, MAX_ENTRIES, DeckError, Entry, Listed
+from llgym.printable import quoted
 
 MAX_DECKS = 200
 MAX_CONTAINERS = 500_000
@@ -19,42 +22,73 @@ _SECTIONS = (
     ("deck",),
     ("cards",),
 )
-_OTHER_LISTS = ("inventory", "collection", "candidates")
-_NUMBER_KEYS = ("card_number", "card_code", "baseCardId")
-_COUNT_KEYS = ("num", "quantity", "count")
+_OWNED_SECTIONS = ("inventory", "collection")
+_NUMBER_KEYS = ("card_number", "card_code", "baseCardId", "cardId", "card_no", "number")
+_COUNT_KEYS = ("num", "quantity", "count", "copies", "qty", "owned")
 
 
 def parsed(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_CONTAINERS:
-        raise DeckError(f"not a deck: over {MAX_CONTAINERS:,} lists and objects")
+        raise DeckError(f"it holds more than {MAX_CONTAINERS:,} lists and objects")
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_object)
+    except DeckError:
+        raise
     except RecursionError:
         raise DeckError("nested too deeply to be a deck") from None
     except ValueError as error:
         raise DeckError(f"not valid JSON: {error}") from None
 
 
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON would keep only the last entry of a card that is listed twice."""
+    if len(fields := dict(pairs)) < len(pairs):
+        for key, times in Counter(key for key, _ in pairs).items():
+            if times > 1 and "-" in key:
+                raise DeckError(f"{quoted(key)} is listed twice in one object")
+    return fields
+
+
 def read_json(text: str) -> list[Listed]:
+    # One more than the limit tells that there are too many.
+    decks = [
+        Listed(name, [*islice(cards, MAX_ENTRIES + 1)]) for name, cards in _decks(parsed(text))
+    ]
     # Tools save the decks that a player has made and not yet filled.
-    return [deck for deck in _decks(parsed(text)) if deck.entries] or [Listed("", [])]
+    return [deck for deck in decks if deck.entries] or [Listed("", [])]
+
+
+def read_owned(text: str) -> Iterator[Entry]:
+    """The collection of an export that has one, or else the cards of all its decks."""
+    document = parsed(text)
+    for key in _OWNED_SECTIONS:
+        if isinstance(document, dict) and document.get(key):
+            return _entries(key, document[key])
+    return chain.from_iterable(deck.entries for deck in _decks(document))
 
 
 def is_one_deck(text: str) -> bool:
     """Whether there is no other deck, and no other list of cards beside the deck."""
     document = parsed(text)
-    beside = isinstance(document, dict) and any(map(document.get, _OTHER_LISTS))
+    beside = isinstance(document, dict) and any(map(document.get, (*_OWNED_SECTIONS, "candidates")))
     return len(_decks(document)) == 1 and not beside
 
 
 def _decks(document: Any) -> list[Listed]:
     if isinstance(document, dict):
         document = document["decks"] if isinstance(document.get("decks"), list) else [document]
+    if isinstance(document, list) and any(map(_is_card, document[:1])):
+        document = [{"list": document}]
     if not isinstance(document, list) or not all(isinstance(deck, dict) for deck in document):
         raise DeckError("expected a JSON object for each deck")
     if len(document) > MAX_DECKS:
         raise DeckError(f"more than {MAX_DECKS} decks")
     return [_deck(deck) for deck in document]
+
+
+def _is_card(item: object) -> bool:
+    fields = item if isinstance(item, dict) else {}
+    return any("-" in str(fields.get(key)) for key in _NUMBER_KEYS)
 
 
 def _deck(deck: dict[str, Any]) -> Listed:
@@ -63,20 +97,15 @@ def _deck(deck: dict[str, Any]) -> Listed:
     for sections in _SECTIONS:
         if sections[0] in deck:
             parts = (_entries(key, deck.get(key)) for key in sections)
-            return Listed(name, _first(chain(*parts)))
+            return Listed(name, chain(*parts))
     if not any("-" in key for key in deck):  # as every card number has
         raise DeckError('no deck in this JSON: expected {number: copies}, or a "list" of cards')
-    return Listed(name, _first(Entry("", *item) for item in deck.items() if item[0] != "name"))
-
-
-def _first(entries: Iterable[Entry]) -> list[Entry]:
-    """Enough to tell that there are too many."""
-    return list(islice(entries, MAX_ENTRIES + 1))
+    return Listed(name, _entries("", {key: deck[key] for key in deck if key != "name"}))
 
 
 def _entries(section: str, cards: object) -> Iterator[Entry]:
     if isinstance(cards, dict):
-        yield from (Entry(section, number, copies) for number, copies in cards.items())
+        yield from (_counted(section, number, copies) for number, copies in cards.items())
     elif isinstance(cards, list):
         yield from (_entry(f"{section} entry {n}", item) for n, item in enumerate(cards, 1))
     elif cards:
@@ -85,12 +114,16 @@ def _entries(section: str, cards: object) -> Iterator[Entry]:
 
 def _entry(place: str, item: object) -> Entry:
     if isinstance(item, str):
-        return Entry(place, item)
+        return _counted(place, item, 1)
     fields = item if isinstance(item, dict) else {}
     match [[fields[key] for key in keys if key in fields] for keys in (_NUMBER_KEYS, _COUNT_KEYS)]:
-        case [[str(number), *_], [int() | float() | str() as copies, *_]]:
-            return Entry(place, number, copies)
+        case [[str(number), *_], [int() | float() | str() | None as copies, *_]]:
+            return _counted(place, number, copies)
     return Entry(place, problem='expected a number and a count, such as "card_number" and "num"')
+
+
+def _counted(place: str, number: str, copies: object) -> Entry:
+    return Entry(place, plain(number), "" if copies is None else copies)
 
 
 def write_decklist(name: str, cards: dict[str, int]) -> str:

@@ -4,20 +4,27 @@ from collections.abc import Iterator
 
 import yaml
 
+from llgym.decks.formats.typed import plain
 from llgym.decks.legality import DeckError, Entry, Listed
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 20
 MAX_EVENTS = 10_000
+COLLECTION_FACTOR = 10  # by which the length and the events of a collection may be more
+# Only the compiled loader reads a whole collection in good time.
+_FAST_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-def read_yaml(text: str) -> Listed:
-    if len(text) > MAX_LENGTH:
-        raise DeckError(f"not a deck: over {MAX_LENGTH:,} characters of YAML")
+def read_yaml(text: str, collection: bool = False) -> Listed:
+    factor, loader = (COLLECTION_FACTOR, _FAST_LOADER) if collection else (1, yaml.SafeLoader)
+    if len(text) > MAX_LENGTH * factor:
+        raise DeckError(f"over {MAX_LENGTH * factor:,} characters of YAML")
     try:
-        _refuse_unbounded(text)
+        _refuse_unbounded(yaml.parse(text, loader), MAX_EVENTS * factor)
         # Nodes, unlike loaded values, keep their lines and repeated keys.
-        document = yaml.compose(text, yaml.SafeLoader)
+        document = yaml.compose(text, loader)
+    except DeckError:
+        raise
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise DeckError(f"{place}not valid YAML: {error.problem}") from None
@@ -30,16 +37,16 @@ def read_yaml(text: str) -> Listed:
     return Listed(_scalars(document).get("player_name", ""), entries)
 
 
-def _refuse_unbounded(text: str) -> None:
+def _refuse_unbounded(events: Iterator[yaml.Event], most_events: int) -> None:
     depth = 0
-    for count, event in enumerate(yaml.parse(text, yaml.SafeLoader)):
+    for count, event in enumerate(events):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent):
             raise DeckError("YAML aliases are not supported; write each card out")
         if depth > MAX_DEPTH:
             raise DeckError("nested too deeply to be a deck")
-        if count > MAX_EVENTS:
+        if count > most_events:
             raise DeckError("too many values to be a deck")
 
 
@@ -52,8 +59,8 @@ def _scalars(node: yaml.Node) -> dict[str, str]:
 
 def _entries(node: yaml.Node) -> Iterator[Entry]:
     place, fields = f"line {node.start_mark.line + 1}", _scalars(node)
-    if "card_code" in fields:
-        yield Entry(place, fields["card_code"], fields.get("count", ""))
+    if "card_code" in fields and "count" in fields:
+        yield Entry(place, plain(fields["card_code"]), fields["count"])
     elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
             yield from _entries(item)
