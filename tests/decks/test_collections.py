@@ -106,6 +106,12 @@ def test_files_that_are_refused_whole(read, text, cause):
         read(text)
 
 
+def test_no_name_is_taken_for_a_count(read):
+    cards = catalogue().by_id.values()
+    text = "".join(f"{c.number} {name}\n" for c in cards for name in (c.name, c.name_ja))
+    assert read("Binder of December 31, 2026\n" + text) == {c.number: 2 for c in cards}
+
+
 def lines(form, top=""):
     return lambda counts: top + "".join(form.format(*pair) for pair in counts.items())
 

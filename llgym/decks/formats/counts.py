@@ -38,8 +38,8 @@ _MARKED_COUNT = re.compile(
 )
 _BARE_COUNT = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?![\w.])")
 _COUNT_CELL = re.compile(r"[x' ]*(\d[\d.]*)[x ]*(?:枚|张|個|cop(?:y|ies))?", re.IGNORECASE)
-_COLUMN_OF_COUNTS = re.compile(
-    rf'[{DELIMITERS}][ "]*\d+[ "]*(?:[{DELIMITERS}]|$)|^"?\d+[ "]*[{DELIMITERS}]', re.MULTILINE
+_BETWEEN_DELIMITERS = re.compile(
+    rf'[{DELIMITERS}][ "]*\d+[ "]*(?:[{DELIMITERS}]|$)|^"?\d+[ "]*[{DELIMITERS}]'
 )
 _OTHER_FIGURE = re.compile(r"(?:cost|score|price|want|need|コスト|スコア|欲しい|不足|[$¥#])[ :]*\d")
 _LIKE_A_CARD_LINE = re.compile(r"^\W*[1-4] ?x\s|\sx ?[1-4]\W*$", re.IGNORECASE)
@@ -56,7 +56,7 @@ _HARMLESS_WORD = re.compile(r"sd2?|pr|[nrpl]e?|sec[el]?|ar|sr[el]|pp|rm|cl|duo|l
 
 def entries_in(text: str, collection: bool) -> Iterator[Entry]:
     text = plain(text)
-    has_counts = collection and bool(_COLUMN_OF_COUNTS.search(text))
+    has_counts = collection and any(map(_has_count_cell, filter(None, text.split("\n"))))
     for part in read_table(text, _COLLECTION_HEADINGS if collection else _DECK_HEADINGS):
         if isinstance(part, Row):
             yield from _row_entries(part)
@@ -72,6 +72,11 @@ def several_cards(numbers: list[str]) -> str:
 
 def no_number(text: str) -> str:
     return f"no card number in {quoted(text)}"
+
+
+def _has_count_cell(line: str) -> bool:
+    numbers = numbers_in(line) if _BETWEEN_DELIMITERS.search(line) else []
+    return any(_BETWEEN_DELIMITERS.search(_rest(line, number)) for number in numbers[:1])
 
 
 def _row_entries(row: Row) -> Iterator[Entry]:
@@ -142,7 +147,8 @@ def _card_entry(line: Line, text: str, number: str, has_counts: bool) -> Entry:
 
 def _names(number: str) -> list[str]:
     known = catalogue().find(number)
-    return [plain(name).lower() for name in (known.name, known.name_ja) if name] if known else []
+    names = filter(None, (known.name, known.name_ja)) if known else ()
+    return [plain(name).lower().replace("*", " x ") for name in names]
 
 
 def _rest(text: str, number: str) -> str:
