@@ -114,6 +114,8 @@ def card_text(entry: Card, words: Words = ENGLISH) -> str:
     ]
     if entry.unscripted:
         lines.append(words.say("card", "unscripted"))
+    if entry.draft:
+        lines.append(words.say("card", "draft"))
     heading = "  ".join(dict.fromkeys(filter(None, (entry.number, entry.name, entry.name_ja))))
     return "\n  ".join([heading, *map(printable, lines)])
 

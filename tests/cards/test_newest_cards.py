@@ -3,6 +3,7 @@
 import pytest
 
 import llgym
+from llgym.cli import main
 from tests.support.play import FILLER, STAR, Table
 from tests.support.setups import boosted, entering, performing, strong, waiting
 
@@ -87,3 +88,9 @@ def test_the_opponent_orders_the_cards_that_yoshiko_sends_back():
     t.choose(1)
     t.pick(LIVE_3, LIVE_1)
     assert t.them.deck[-2:] == [LIVE_3, LIVE_1] and t.them.hand == [FILLER] * 4
+
+
+@pytest.mark.parametrize(("number", "warned"), [(KOSUZU, True), (ELI, False)])
+def test_a_card_from_a_draft_says_so(number, warned, capsys):
+    main(["card", number])
+    assert ("known only from a draft" in capsys.readouterr().out) == warned
