@@ -46,13 +46,14 @@ def run(args: argparse.Namespace) -> None:
 
     from llgym.web.app import site
     from llgym.web.cards import Cards
+    from llgym.web.shelf import claimed
 
     folder = args.folder or platformdirs.user_data_path("llgym", appauthor=False)
     cards = Cards(args.card_texts, args.pictures)
     app = site(folder, _players(args.agent), cards, [args.host, *args.allow_host])
     family = socket.AF_INET6 if ":" in args.host else socket.AF_INET
     address = args.host, whole_number("--port", args.port, 0, 65535)
-    with socket.create_server(address, family=family) as listener:
+    with claimed(folder), socket.create_server(address, family=family) as listener:
         print(args.words.say("serve", "loading"), flush=True)
         agent("champion").act(Game())
         script_text("on enter: draw 1", Words("ja"))  # which words every card, once

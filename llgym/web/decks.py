@@ -1,5 +1,7 @@
 """The user's decks, which may be unfinished, beside those that ship."""
 
+import threading
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -23,8 +25,11 @@ _Copies = Annotated[int, Meta(ge=1, le=MAX_COPIES)]
 
 
 class StoredDeck(Stored, kw_only=True):
+    """`revision` rises with each change, so that a change to an earlier list can be refused."""
+
     name: Annotated[str, Meta(max_length=100)]
     cards: Annotated[dict[str, _Copies], Meta(max_length=MAX_ENTRIES)]
+    revision: int = 0
 
 
 class Decks:
@@ -32,14 +37,15 @@ class Decks:
 
     def __init__(self, folder: Path, jobs: Jobs) -> None:
         self._shelf, self._jobs = Shelf(folder / "decks", StoredDeck), jobs
+        self._lock = threading.Lock()  # from the check of a revision to the write
 
     def routes(self) -> list[Route]:
         return [
             route("GET", "/decks", self.listed),
-            route("POST", "/decks", lambda call: self._save(new_id(), call)),
+            route("POST", "/decks", lambda call: self._save(new_id(), call, 0)),
             route("POST", "/deck-files", self.upload, upload=True),
             route("GET", "/decks/{id}", lambda call: self._shown(call.path["id"], call)),
-            route("PUT", "/decks/{id}", lambda call: self._save(call.path["id"], call)),
+            route("PUT", "/decks/{id}", self.change),
             route("DELETE", "/decks/{id}", self.remove),
             route("GET", "/decks/{id}/{form}", self.export),
         ]
@@ -65,9 +71,19 @@ class Decks:
             self._shelf.save(name, deck)
         return [self._shown(name, call) for name in stored]
 
+    def change(self, call: Call) -> Shown:
+        name, revision = call.path["id"], call.json(StoredDeck).revision
+        with self._lock:
+            self._check_current(name, revision)
+            return self._save(name, call, revision + 1)
+
     def remove(self, call: Call) -> None:
-        self._jobs.stop_work_on(call.path["id"])
-        self._shelf.remove(call.path["id"])
+        name = call.path["id"]
+        with self._lock:
+            if "revision" in call.query:
+                self._check_current(name, int(call.query["revision"]))
+            self._jobs.stop_work_on(name)
+            self._shelf.remove(name)
 
     def export(self, call: Call) -> Response:
         form, deck = call.path["form"], self._list(call.path["id"])
@@ -76,10 +92,18 @@ class Decks:
         ending = "txt" if form == "text" else "json"
         return download(FORMS[form](deck.name, deck.cards), f"{deck.name or 'deck'}.{ending}")
 
-    def _save(self, name: str, call: Call) -> Shown:
-        sent = call.json(StoredDeck)
-        cards = {card(number).number: copies for number, copies in sent.cards.items()}
-        self._shelf.save(name, StoredDeck(name=printable(sent.name)[:100], cards=cards))
+    def _check_current(self, name: str, revision: int) -> None:
+        if revision != self._shelf.load(name).revision:
+            raise Refusal(409, "stale_deck")
+
+    def _save(self, name: str, call: Call, revision: int) -> Shown:
+        sent, cards = call.json(StoredDeck), Counter[str]()
+        for printing, copies in sent.cards.items():
+            cards[number := card(printing).number] += copies
+            if cards[number] > MAX_COPIES:
+                raise Refusal(400, "copies", card=call.words.card(number), most=MAX_COPIES)
+        title = printable(sent.name)[:100]
+        self._shelf.save(name, StoredDeck(name=title, cards=dict(cards), revision=revision))
         return self._shown(name, call)
 
     def _list(self, name: str) -> StoredDeck:
@@ -99,6 +123,7 @@ class Decks:
         return {
             "id": name,
             "name": deck.name,
+            "revision": deck.revision,
             "own": name not in shipped_files(),
             "cards": deck.cards,
             "points": points(known),

@@ -1,5 +1,6 @@
 """A folder of versioned JSON files, one for each thing that the site keeps."""
 
+import contextlib
 import logging
 import re
 import secrets
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
+from filelock import FileLock, Timeout
 
 from llgym.printable import printable
 from llgym.saving import read_within, write_whole
@@ -31,6 +33,20 @@ S = TypeVar("S", bound=Stored)
 
 def new_id() -> str:
     return secrets.token_hex(6)
+
+
+@contextlib.contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Keeps other servers out. The system lets go when the process ends, however it ends."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(folder / "server.lock").acquire(blocking=False)
+    except Timeout:
+        raise FileExistsError(
+            f"{folder} is in use by another llgym serve; stop that one, or give another --folder"
+        ) from None
+    with held:
+        yield
 
 
 class Shelf(Generic[S]):

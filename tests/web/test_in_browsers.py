@@ -2,6 +2,7 @@
 
 import dataclasses
 
+import httpx
 import pytest
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
@@ -162,6 +163,33 @@ def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
     assert not page.all("main img")
     page.driver.refresh()
     assert page.find('[data-key="tab analysis"]').get_attribute("aria-pressed") == "true"
+
+
+def test_a_deck_that_another_tab_changed_or_deleted_is_not_written_over(page, address):
+    honoka, eli = "PL!-sd1-001", "PL!-sd1-002"
+    with httpx.Client(base_url=f"{address}/api", trust_env=False) as other_tab:
+        deck = other_tab.post("/decks", json={"name": "mine", "cards": {honoka: 2}}).json()
+        path = f"/decks/{deck['id']}"
+        page.driver.get(f"{address}/#/deck/{deck['id']}")
+        page.find(f'[data-key="add {honoka}"]')
+        other_tab.put(path, json=deck | {"name": "theirs", "cards": {eli: 1}})
+        page.press(f"add {honoka}")
+        assert page.text(".notice p") == page.words["refusal.stale_deck"]
+        page.find(".deck-title").send_keys(" too")
+        page.until(lambda: other_tab.get(path).json()["name"] == "theirs too")
+        assert other_tab.get(path).json()["cards"] == {eli: 1}
+
+        other_tab.delete(path)
+        page.press(f"add {eli}")
+        page.until(lambda: page.text(".notice p") == page.words["decks.deleted"])
+        page.press("copy")
+        page.until(lambda: deck["id"] not in page.driver.current_url)
+        assert other_tab.get(path).status_code == 404
+        assert other_tab.get("/decks").json()["own"][0]["cards"] == {eli: 2}
+        page.until(lambda: not page.all(".notice"))
+        page.press("delete")
+        page.press("agree")
+        page.find(".deck-boxes")
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,11 @@ import dataclasses
 import gzip
 import json
 import re
+import subprocess
+import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.testclient import TestClient
@@ -17,6 +20,7 @@ from llgym.web import games, questions
 from llgym.web.app import site
 from llgym.web.cards import Cards
 from llgym.web.jobs import MOST_RUNNING
+from llgym.web.shelf import claimed
 from tests.support.replays import ENDLESS, VERSION_1
 
 ADDRESS = "http://127.0.0.1:8642"
@@ -201,6 +205,46 @@ def test_a_deck_is_edited_exported_and_imported(client):
         (back,) = ok(client.post("/deck-files?name=back.txt", content=exported))
         assert (back["name"], back["cards"]) == ("<b>下書き", cards)
     assert begin(client, deck=draft["id"])[1]["decks"] == ["<b>下書き", "aqours"]
+
+
+def test_a_deck_is_changed_only_from_its_latest_revision(client):
+    deck = ok(client.post("/decks", json={"name": "one", "cards": {HONOKA: 1}}))
+    path = f"/decks/{deck['id']}"
+    tabs = [deck | {"name": f"tab {number}"} for number in range(8)]
+    with ThreadPoolExecutor(len(tabs)) as pool:
+        answers = list(pool.map(lambda tab: client.put(path, json=tab), tabs))
+    assert sorted(answer.status_code for answer in answers) == [200] + [409] * 7
+    (saved,) = (answer.json() for answer in answers if answer.is_success)
+    assert client.delete(path, params={"revision": deck["revision"]}).status_code == 409
+    assert ok(client.get(path)) == saved
+    ok(client.delete(path, params={"revision": saved["revision"]}))
+    assert client.put(path, json=saved).status_code == 404
+    assert ok(client.get("/decks"))["own"] == []
+
+
+def test_the_rarities_of_a_card_add_up(client):
+    def sent(copies):
+        cards = {f"{HONOKA}-SD": copies, f"{HONOKA}-P": 1}
+        return client.post("/decks", json={"name": "", "cards": cards})
+
+    assert "at most 4 copies of Honoka" in sent(4).json()["error"]
+    assert ok(sent(2))["cards"] == {HONOKA: 3}
+    assert len(ok(client.get("/decks"))["own"]) == 1
+
+
+def test_a_second_server_on_a_folder_is_refused_until_the_first_is_killed(tmp_path, capsys):
+    serve = ["serve", "--folder", str(tmp_path), "--port", "0"]
+    command = [sys.executable, "-m", "llgym", *serve]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
+        try:
+            assert b"Loading" in first.stdout.readline()
+            assert main(serve) == main([*serve, "--lang", "ja"]) == 1
+        finally:
+            first.kill()
+    english, japanese = capsys.readouterr().err.splitlines()
+    assert f"{tmp_path} is in use" in english and "使用中" in japanese
+    with claimed(tmp_path):
+        pass
 
 
 @pytest.mark.parametrize(

@@ -22,19 +22,19 @@ class DeckEditor {
       ...(deck.own && { search: make("section.pane.search", this.search.root) }),
       analysis: make("section.pane.analysis", this.analysis.root),
     };
-    const name = make("input.deck-title", {
+    this.name = make("input.deck-title", {
       value: deck.name,
       maxlength: 100,
       readonly: !deck.own,
       "aria-label": say("decks.name"),
     });
-    name.oninput = () => {
-      deck.name = name.value;
+    this.name.oninput = () => {
+      deck.name = this.name.value;
       this.save();
     };
     this.root = make(
       "div.editor",
-      make("header", name, this.totals, this.ways),
+      make("header", this.name, this.totals, this.ways),
       this.tabs,
       Object.values(this.panes),
     );
@@ -72,7 +72,7 @@ class DeckEditor {
     );
     const remove = async () => {
       await this.saved;
-      await call("DELETE", `/decks/${deck.id}`);
+      await this.write("DELETE", `?revision=${deck.revision}`);
       goTo("/decks");
     };
     return [
@@ -107,16 +107,31 @@ class DeckEditor {
   save() {
     const { deck } = this;
     const saving = this.saved.then(async () => {
-      const { points, problems } = await call("PUT", `/decks/${deck.id}`, {
-        name: deck.name,
-        cards: deck.cards,
-      });
+      const { name, cards, revision } = deck;
+      const stored = await this.write("PUT", "", { name, cards, revision });
+      const { points, problems } = stored;
+      deck.revision = stored.revision;
       if (points === deck.points && problems === deck.problems) return;
       Object.assign(deck, { points, problems });
       this.show();
     });
     this.saved = saving.catch(() => {});
     return saving.then(); // a failure still reaches the page's notice
+  }
+
+  /** If another tab has changed the deck, this one takes up that list. */
+  async write(method, query, body) {
+    const path = `/decks/${this.deck.id}`;
+    try {
+      return await call(method, path + query, body);
+    } catch (error) {
+      if (error.status === 404) throw new Error(say("decks.deleted"));
+      if (error.status === 409) {
+        this.name.value = Object.assign(this.deck, await get(path)).name;
+        this.show();
+      }
+      throw error;
+    }
   }
 }
 
