@@ -3,6 +3,8 @@
 import argparse
 import contextlib
 import socket
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -70,14 +72,14 @@ def _path(text: str) -> Path:
     return Path(text).expanduser()
 
 
-def _players(texts: list[str]) -> dict[str, Any]:
+def _players(texts: list[str]) -> dict[str, Callable[[], Any]]:
     """By the last part of each path, or by the whole of it where that is not enough."""
     short = [Path(text).name for text in texts]
     taken = short + agent_names()
     players = {
-        name if taken.count(name) == 1 else text: player_named(text)
+        name if taken.count(name) == 1 else text: partial(player_named, text)
         for name, text in zip(short, texts, strict=True)
     }
-    for player in players.values():
-        agent(player)  # a bad file fails now, not in a game
+    for make in players.values():
+        agent(make())  # a bad file fails now, not in a game
     return players

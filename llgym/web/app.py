@@ -2,7 +2,8 @@
 
 import contextlib
 import mimetypes
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +29,12 @@ mimetypes.add_type("text/javascript", ".js")
 
 def site(
     folder: Path,
-    players: Mapping[str, Any] | None = None,
+    players: Mapping[str, Callable[[], Any]] | None = None,
     cards: Cards | None = None,
     hosts: Collection[str] = (),
 ) -> Starlette:
-    """`folder` keeps the games and decks. `players` are offered by name beside the agents."""
-    offered = {name: name for name in agent_names()} | dict(players or {})
+    """`folder` keeps the games and decks. `players` make those offered beside the agents."""
+    offered = {name: partial(str, name) for name in agent_names()} | dict(players or {})
     known, jobs = cards or Cards(), Jobs()
     decks = Decks(folder, jobs)
 

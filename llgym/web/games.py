@@ -66,15 +66,17 @@ class _Review(Struct):
 
 
 class Games:
-    """`players` has what `llgym.agent` takes, under each name that a request may give."""
+    """Under each name that a request may give, `players` makes what `llgym.agent` takes."""
 
-    def __init__(self, folder: Path, players: Mapping[str, Any], decks: Decks, jobs: Jobs) -> None:
+    def __init__(
+        self, folder: Path, players: Mapping[str, Callable[[], Any]], decks: Decks, jobs: Jobs
+    ) -> None:
         self._games = Shelf(folder / "games", StoredGame)
         self._reviews = Shelf(folder / "reviews", StoredReview)
         self._players, self._decks, self._jobs = players, decks, jobs
-        self._agent = functools.cache(self._new_agent)
+        self._agent = functools.lru_cache(2 * _MATCHES_IN_MEMORY)(self._new_agent)
         self._match = functools.lru_cache(_MATCHES_IN_MEMORY)(self._resumed)
-        self._lock = threading.RLock()  # matches and agents are shared between requests
+        self._lock = threading.RLock()  # matches are shared between requests
 
     def routes(self) -> list[Route]:
         return [
@@ -120,8 +122,8 @@ class Games:
 
     def show(self, call: Call) -> Shown:
         with self._lock:
-            match = self._match(call.path["id"])
-            return shown_match(match, self._agent(match.moves.adviser), call.words)
+            name = call.path["id"]
+            return shown_match(self._match(name), self._adviser(name), call.words)
 
     def move(self, call: Call) -> Response:
         return self._change(call, lambda match: match.play(call.json(_Change).action))
@@ -139,7 +141,7 @@ class Games:
         with self._lock:
             match = self._match(call.path["id"])
             _check_current(match, int(call.query.get("revision", -1)))
-            return hints(match.game, self._agent(match.moves.adviser))
+            return hints(match.game, self._adviser(call.path["id"]))
 
     def remove(self, call: Call) -> None:
         with self._lock:
@@ -200,8 +202,9 @@ class Games:
             moves=Moves(players.opponent, players.adviser, game.position()),
         )
         with self._lock:
-            self._agent(players.adviser)
-            self._games.save(name, Match(stored, self._agent(players.opponent)).stored)
+            self._agent(players.adviser, name, you)
+            opponent = self._agent(players.opponent, name, 1 - you)
+            self._games.save(name, Match(stored, opponent).stored)
         return {"id": name}
 
     def _change(self, call: Call, change: Callable[[Match], list[Beat] | None]) -> Response:
@@ -216,9 +219,7 @@ class Games:
             except BaseException:
                 self._match.cache_clear()  # back to what is stored
                 raise
-            answer = as_json(
-                shown_match(match, self._agent(match.moves.adviser), call.words, beats)
-            )
+            answer = as_json(shown_match(match, self._adviser(name), call.words, beats))
         if not match.stored.in_play:
             answer.background = BackgroundTask(self._recorded, name)
         return answer
@@ -226,16 +227,21 @@ class Games:
     def _player(self, name: str) -> Any:
         if name not in self._players:
             raise Refusal(404, "agent", name=name[:100])
-        return self._players[name]
+        return self._players[name]()
 
-    def _new_agent(self, name: str) -> Agent:
+    def _new_agent(self, name: str, game: str, seat: int) -> Agent:
+        """Each seat of each game has its own, since one that served two would know both hands."""
         return agent(self._player(name), secrets.randbelow(10**9), greedy=True)
+
+    def _adviser(self, game: str) -> Agent:
+        match = self._match(game)
+        return self._agent(match.moves.adviser, game, match.stored.you)
 
     def _resumed(self, name: str) -> Match:
         stored = self._games.load(name)
         if stored.moves is None:
             raise Refusal(409, "over")
-        return Match(stored, self._agent(stored.moves.opponent))
+        return Match(stored, self._agent(stored.moves.opponent, name, 1 - stored.you))
 
     def _recorded(self, name: str) -> Path:
         """A replay shows every card, so a game has none until it is over."""

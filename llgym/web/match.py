@@ -1,6 +1,7 @@
 """A game between a person and an agent, and what the person may see of it."""
 
 import copy
+import logging
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from llgym.agents.base import Agent, legal_action
 from llgym.engine.state.record import Status
 from llgym.game.actions import legal_ids, meaning_of
+from llgym.game.belief import believed
 from llgym.game.events import take_aloud
 from llgym.game.game import Game
 from llgym.game.prompts import question_of
@@ -71,6 +73,11 @@ class _Moment(NamedTuple):
     events: int
 
 
+def for_an_agent(game: Game) -> Game:
+    """All that an agent on the site is given. Its guess changes once a turn, so hints are steady."""
+    return believed(game, game.turn)
+
+
 class Match:
     """It keeps `stored` up to date, and always stands at the person's decision or at the end."""
 
@@ -127,7 +134,7 @@ class Match:
         recorder = Recorder(game, names=stored.names, decks=stored.decks)
         for action in self.moves.actions:
             if game.to_move != stored.you:
-                recorder.annotate(self._opponent.probabilities(game.copy()))
+                recorder.annotate(self._opponent.probabilities(for_an_agent(game)))
             game.step(action)
         return replace(recorder.replay(), ending=stored.ending, winner=stored.winner)
 
@@ -136,13 +143,21 @@ class Match:
 
     def _let_the_opponent_move(self, beats: list[Beat] | None) -> None:
         while self.stored.in_play and not self.game.done and self.game.to_move != self.stored.you:
-            chosen = self._opponent.act(self.game.copy())
-            self._take(legal_action(self._opponent, self.game, chosen).id, beats)
+            self._take(self._opponents_action(), beats)
         self.stored.turn = self.game.turn
         if self.game.done:
             winner = self.game.winner
             self.stored.ending = "played" if self.game.state.status == Status.OVER else "stopped"
             self.stored.winner = None if winner is None else seat(winner)
+
+    def _opponents_action(self) -> int:
+        game = for_an_agent(self.game)
+        try:
+            return legal_action(self._opponent, self.game, self._opponent.act(game)).id
+        except Exception:
+            # The error may tell of the opponent's hand, so it does not go to the page.
+            logging.getLogger(__name__).exception("%s could not move", self.moves.opponent)
+            raise Refusal(500, "opponent", name=self.moves.opponent) from None
 
     def _take(self, action: int, beats: list[Beat] | None) -> None:
         you, after = self.stored.you, self.game.copy()

@@ -16,7 +16,7 @@ from llgym.replays.shown import Shown, prompt_parts, shown_lines, spotlight_of
 from llgym.text.narration import line_of
 from llgym.text.prompts import answer_text, question_text
 from llgym.text.words import Words
-from llgym.web.match import Beat, Match
+from llgym.web.match import Beat, Match, for_an_agent
 
 _MOST_HINTS, _LEAST_SHARE = 3, 0.005
 
@@ -37,7 +37,7 @@ def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat
         "account": shown_lines((line_of(event, words) for event in events), names, words),
         "board": board_of(game.state, stored.you),
         "decision": _decision(game, words) if stored.in_play else None,
-        "win_chance": adviser.win_chance(game.copy()) if stored.in_play else None,
+        "win_chance": adviser.win_chance(for_an_agent(game)) if stored.in_play else None,
         "can_undo": match.can_undo,
         "end": None if stored.in_play else {"ending": stored.ending, "winner": stored.winner},
     }
@@ -45,11 +45,12 @@ def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat
 
 def hints(game: Game, adviser: Agent) -> list[Shown]:
     """The adviser's choice, and the likeliest others if it has a policy."""
-    shares = adviser.probabilities(game.copy()) or {}
+    seen = for_an_agent(game)
+    shares = adviser.probabilities(seen.copy()) or {}
     likely = (action for action, share in shares.items() if share >= _LEAST_SHARE)
     best = sorted(likely, key=lambda action: -shares[action])
     if searches(adviser) or not best:
-        best.insert(0, legal_action(adviser, game, adviser.act(game.copy())).id)
+        best.insert(0, legal_action(adviser, game, adviser.act(seen)).id)
     return [{"id": id, "share": shares.get(id)} for id in list(dict.fromkeys(best))[:_MOST_HINTS]]
 
 

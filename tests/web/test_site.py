@@ -162,14 +162,16 @@ def test_a_conceded_game_is_reviewed_and_played_on(client, tmp_path, monkeypatch
     assert [file.stem for file in tmp_path.rglob("*.*")] == [again]
 
 
-def test_an_opponent_that_fails_leaves_the_game_as_it_was(tmp_path):
+def test_an_opponent_that_fails_leaves_the_game_as_it_was(tmp_path, caplog):
     class Broken:
         def act(self, game):
             return 447
 
-    client = client_of(tmp_path, players={"mine": Broken()})
+    client = client_of(tmp_path, players={"mine": Broken})
     path, state = begin(client, opponent="mine", first="you")
-    assert "not legal" in change(client, path, state, option=0).json()["error"]
+    error = change(client, path, state, option=0).json()["error"]
+    assert "mine could not move" in error and "legal ids" not in error
+    assert "legal ids" in caplog.text
     assert ok(client.get(path)) == state
     assert "--agent" in client_of(tmp_path).get(path).json()["error"]
 
