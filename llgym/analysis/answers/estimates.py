@@ -57,6 +57,18 @@ def rate(points: np.ndarray) -> Estimate:
     return Estimate(tally.win_rate, *tally.interval)
 
 
+def clustered(differences: np.ndarray, clusters: np.ndarray) -> Difference:
+    """As `paired`, where the pairs of one cluster share some of their luck."""
+    alone, mean = paired(differences), differences.mean()
+    sums = np.bincount(clusters, differences - mean)
+    free = max(1, len(sums) - 1)
+    # Student's t, by its series around the normal's quantile.
+    z = Z_95
+    t = z + (z**3 + z) / (4 * free) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * free**2)
+    margin = t * math.sqrt(sums @ sums * len(sums) / free) / differences.size
+    return Difference.around(mean, max(margin, alone.margin))
+
+
 def paired(differences: np.ndarray, z: float = Z_95) -> Difference:
     """The mean difference between games of the same deal."""
     mean, count = differences.mean(), differences.size

@@ -7,24 +7,24 @@ import numpy as np
 from llgym.agents.game_batch import GameBatch
 from llgym.agents.integer.agent import IntegerAgent
 from llgym.agents.records import column
-from llgym.analysis.answers.estimates import Difference, paired
+from llgym.analysis.answers.estimates import Difference, clustered
 from llgym.analysis.answers.pilot import Pilot, points_of
 from llgym.engine.batch import Command
-from llgym.engine.policies.belief import Guess, guess_list
 from llgym.engine.state.record import Status
 from llgym.game.actions import legal_ids
+from llgym.game.belief import believed
 from llgym.game.game import Game
-from llgym.game.one_record import tables
 
 CANDIDATES = 8
-_ROLLOUTS_A_GUESS = 800  # at the opponent's list, which takes as long as a hundred of them
+_ROLLOUTS_A_GUESS = 200  # at the opponent's list, which takes as long as fifty of them
+_FEWEST_GUESSES = 6  # from which to tell how much the list matters
 _CHUNK = 1024  # games played at once
 
 
 class Verdict(NamedTuple):
     chosen_worth: float  # the win chance after the action that was taken
     rival: int  # the action that did best in the search, which may be the one taken
-    lead: Difference  # of the rival, in worlds that had no part in finding it
+    lead: Difference  # of the rival, in worlds and lists that had no part in finding it
 
 
 class Judge(NamedTuple):
@@ -35,28 +35,36 @@ class Judge(NamedTuple):
         """A third of the budget finds the best action, and the rest measures its lead."""
         frame, game, chosen = decision
         random = np.random.default_rng([self.pilot.seed, frame])
-        guesses = range(0, self.rollouts, _ROLLOUTS_A_GUESS)
-        believed = GameBatch(_with_guessed_list(game, random) for _ in guesses)
+        guesses = max(_FEWEST_GUESSES, self.rollouts // _ROLLOUTS_A_GUESS)
 
-        def results(actions: np.ndarray, budget: int) -> np.ndarray:
-            lists = np.arange(max(1, budget // len(actions))) % len(believed)
-            parts = np.array_split(lists, -(-len(lists) // _CHUNK))
-            worlds = (believed[p].determinize(game.to_move, random.integers(2**62)) for p in parts)
+        def guessed(most: int) -> GameBatch:
+            seeds = random.integers(2**62, size=min(guesses, max(1, most))).tolist()
+            return GameBatch(believed(game, seed) for seed in seeds)
+
+        def results(lists: GameBatch, actions: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+            """Each action's worth in a world for each of these numbers of `lists`."""
+            parts = np.array_split(numbers, -(-len(numbers) // _CHUNK))
+            worlds = (lists[p].determinize(game.to_move, random.integers(2**62)) for p in parts)
             return np.hstack([[self._worths(w, action) for action in actions] for w in worlds])
 
-        actions = self._candidates(game, chosen)
+        lists = guessed(self.rollouts // 6)
+        actions = self._candidates(lists[0], chosen)
         rounds = (len(actions) - 1).bit_length()
-        seen = np.empty((len(actions), 0))
+        seen, numbers = np.empty((len(actions), 0)), np.empty(0, int)
         for _ in range(rounds):
-            seen = np.hstack([seen, results(actions, self.rollouts // (3 * rounds))])
+            count = max(1, self.rollouts // (3 * rounds * len(actions)))
+            numbers = np.arange(len(numbers) + count) % len(lists)
+            seen = np.hstack([seen, results(lists, actions, numbers[-count:])])
             # The action taken is the first, and stays in to the end.
             kept = np.append(0, 1 + np.argsort(-seen[1:].mean(axis=1), kind="stable"))
             kept = kept[: 1 + len(actions) // 2]
             actions, seen = actions[kept], seen[kept]
-        if seen[0].mean() >= seen[1].mean():
-            return Verdict(float(seen[0].mean()), chosen, Difference(0, 0, 0))
-        taken, other = results(actions, 2 * self.rollouts // 3)
-        return Verdict(float(taken.mean()), int(actions[1]), paired(other - taken))
+        if (lead := clustered(seen[1] - seen[0], numbers)).value <= 0:
+            return Verdict(float(seen[0].mean()), chosen, Difference(0, 0, max(0, lead.high)))
+        lists = guessed(self.rollouts // 3)
+        numbers = np.arange(max(1, self.rollouts // 3)) % len(lists)
+        taken, other = results(lists, actions, numbers)
+        return Verdict(float(taken.mean()), int(actions[1]), clustered(other - taken, numbers))
 
     def _candidates(self, game: Game, chosen: int) -> np.ndarray:
         """The action taken, then the policy's favourites, or all the others if it has none."""
@@ -85,11 +93,3 @@ class Judge(NamedTuple):
         chances = network._win_chances(records[going])
         worths[going] = np.where(column(records, "to_move")[going] == player, chances, 1 - chances)
         return worths
-
-
-def _with_guessed_list(game: Game, random: np.random.Generator) -> Game:
-    """The opponent's list is not the player's to know, so it is guessed as the master does."""
-    believed = game.copy()
-    believed.state.key, believed.state.draws = int(random.integers(2**63)), 0
-    guess_list(believed.state, tables(), game.to_move, Guess())
-    return believed
