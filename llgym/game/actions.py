@@ -3,11 +3,13 @@
 import functools
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from llgym.cards.card import COLOURS, Card
 from llgym.cards.catalogue import Catalogue, catalogue
 from llgym.cards.linker import ability_text, option_texts
 from llgym.core.codes import AREAS, MAX_OPTIONS, PLACES, Answer, Pick, Purpose, Zone
-from llgym.core.primitives import each
+from llgym.core.primitives import each, lowest
 from llgym.core.records import code_names
 from llgym.engine.abilities.trigger_order import trigger_options
 from llgym.engine.abilities.triggers import subject_of
@@ -96,15 +98,23 @@ def legal_ids(g: GameState) -> list[int]:
 
 def describe_action(g: GameState, action: int) -> Action:
     """A legal action id, with its meaning and its words."""
-    return _action(meaning_of(g, action), _earlier_twins(g, action), catalogue())
+    return _action(meaning_of(g, action), catalogue())
 
 
 def _earlier_twins(g: GameState, action: int) -> int:
-    """The lower ids that name a copy of this card in the same zone, which an effect set apart."""
+    """The lower ids that name a copy of this card in the same zone, which an effect set apart.
+
+    For an option, they are those with the same script and cards.
+    """
     block, index = action_block(action), action_index(action)
     earlier = g.legal[block] & (1 << index) - 1
-    if not block or not earlier:
+    if not earlier:
         return 0
+    if not block:
+        if not (own := _answer(g, action)).script:
+            return 0
+        alike = (replace(_answer(g, other), id=action, value=own.value) for other in each(earlier))
+        return sum(other == own for other in alike)
     p = g.players[g.to_move ^ (block == RIVAL_BLOCK)]
     slot, *others = index, *each(earlier)
     if block == RIVAL_BLOCK:
@@ -114,16 +124,22 @@ def _earlier_twins(g: GameState, action: int) -> int:
 
 
 @functools.lru_cache(maxsize=1 << 13)
-def _action(m: Meaning, twins: int, cards: Catalogue) -> Action:
+def _action(m: Meaning, cards: Catalogue) -> Action:
     """Kept for each catalogue, since the words name its cards."""
     kind = _KINDS.get(m.kind, m.kind)
     whose = "opponent's" if m.opponents and kind != "player" else None
-    parts = kind, whose, m.card, m.area or m.zone, m.value, f"#{twins + 1}" if twins else None
+    twin = f"#{m.twins + 1}" if m.twins and m.card else None
+    parts = kind, whose, m.card, m.area or m.zone, m.value, twin
     key = " ".join(str(part) for part in parts if part is not None)
     return Action(m.id, kind, m.card, m.area, m.opponents, m.value, answer_text(m), key)
 
 
 def meaning_of(g: GameState, action: int) -> Meaning:
+    meaning, twins = _meaning(g, action), _earlier_twins(g, action)
+    return replace(meaning, twins=twins) if twins else meaning
+
+
+def _meaning(g: GameState, action: int) -> Meaning:
     block, slot = action_block(action), action_index(action)
     if not block:
         return _answer(g, action)
@@ -154,8 +170,8 @@ def _answer(g: GameState, action: int) -> Meaning:
     if action < Answer.COLOUR or g.prompt == Prompt.WHICH_TRIGGER:
         option = action - Answer.OPTION
         value = option if action < Answer.COLOUR else MAX_OPTIONS + action - Answer.NUMBER
-        script, about = _option_script(g, option), _triggered_by(g, option)
-        return Meaning(action, "option", value=value, script=script, about=about)
+        script, (about, at) = _option_script(g, option), _triggered_by(g, option)
+        return Meaning(action, "option", value=value, script=script, about=about, about_area=at)
     if action < Answer.PLAYER:
         return Meaning(action, "colour", value=COLOURS[action - Answer.COLOUR])
     if action < Answer.DECK_END:
@@ -190,14 +206,19 @@ def _option_script(g: GameState, option: int) -> str:
     return texts[option] if texts else ""
 
 
-def _triggered_by(g: GameState, option: int) -> tuple[str, ...]:
-    """What tells apart the waiting copies of one ability. A card that is now hidden is left out."""
+def _triggered_by(g: GameState, option: int) -> tuple[tuple[str, ...], str | None]:
+    """What tells apart the waiting copies of one ability: cards, and a lone member's area.
+
+    A card that is now hidden is left out.
+    """
     if g.prompt != Prompt.WHICH_TRIGGER:
-        return ()
+        return (), None
     trigger = g.triggers[trigger_options(g, tables(), option)]
     waiting = [(other.source, other.ability) for other in g.triggers[: g.trigger_count]]
     if waiting.count((trigger.source, trigger.ability)) < 2:
-        return ()
+        return (), None
     subject = subject_of(g, trigger)
     p = g.players[owner_of(subject)]
-    return tuple(numbers_in(p, slots_of(subject) & sum(p.cards[zone] for zone in _FACE_UP)))
+    slots = slots_of(subject) & sum(p.cards[zone] for zone in _FACE_UP)
+    alone = slots.bit_count() == 1 and slots & p.cards[Zone.STAGE]
+    return tuple(numbers_in(p, slots)), AREAS[area_of(p, lowest(slots))] if alone else None

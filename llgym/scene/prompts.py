@@ -48,6 +48,8 @@ class Meaning(Struct, omit_defaults=True, frozen=True):
     script: str = ""  # the ability, or the part of one, that an option stands for
     # The cards that triggered it, where the same ability waits more than once.
     about: Annotated[tuple[str, ...], Meta(max_length=SLOTS)] = ()
+    about_area: str | None = None  # where that is one member of the stage
+    twins: Count = 0  # the lower ids on offer that would read the same
 
     def numbers(self) -> list[str]:
         return list(filter(None, [self.card, self.over, *self.about]))

@@ -37,11 +37,18 @@ def question_text(question: Question, words: Words = ENGLISH) -> str:
 
 
 def answer_text(answer: Meaning, words: Words = ENGLISH) -> str:
+    """No two answers to one question read the same."""
+    twin = words.say_if(answer.twins, "answer", "twin", number=answer.twins + 1)
+    return _answer_text(answer, words) + twin
+
+
+def _answer_text(answer: Meaning, words: Words) -> str:
     kind, value = answer.kind, answer.value
     if kind == "option":
         if answer.script:
             cards = words.listed(map(words.card, answer.about))
-            about = words.say_if(cards, "answer", "about", cards=cards)
+            key, area = "about_member" if answer.about_area else "about", answer.about_area or ""
+            about = words.say_if(cards, "answer", key, cards=cards, area=words.term("area", area))
             return script_text(answer.script, words) + about
         value = int(value or 0) + 1
     elif kind in _VALUES:

@@ -64,6 +64,7 @@ export class Choosing {
       tile.dataset.key = `tray ${option.id}`;
       if (zones.length > 1)
         tile.querySelector(".states").append(make("span", say(`zone.${option.zone}`)));
+      if (option.twins) tile.querySelector(".states").append(make("span", `#${option.twins + 1}`));
       this.wire(tile, spotOf(option, this.decision.player), undefined, [option]);
       return tile;
     });
@@ -112,7 +113,7 @@ export class Choosing {
     this.table.read(
       option.card,
       face,
-      uses.map((use) => this.answerButton(use, say(`play.${use.kind}`))),
+      uses.map((use) => this.answerButton(use, uses.length > 1 ? null : say(`play.${use.kind}`))),
     );
     if (byKey) this.focusFirst();
   }
