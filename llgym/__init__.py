@@ -11,6 +11,7 @@ from llgym.analysis.answers.report import deck_report
 from llgym.analysis.answers.review import review
 from llgym.analysis.arena.round_robin import arena
 from llgym.analysis.card_search import find_cards
+from llgym.analysis.repeating import repeat
 from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card, playable_cards
 from llgym.cards.linker import add_cards
@@ -60,6 +61,7 @@ __all__ = [
     "observation_views",
     "playable_cards",
     "practise",
+    "repeat",
     "review",
     "save_scenarios",
     "state_views",

@@ -30,6 +30,7 @@ class Agent:
     # For a subclass whose `__init__` does not call this one.
     _seed: int = 0
     _backend_name: str | None = None
+    _origin: tuple[str, Any] | None = None  # the name or path and the options that it was made from
 
     def __init__(self, seed: int = 0, backend: str | None = None) -> None:
         self._chooses_by()
@@ -132,7 +133,9 @@ class Agent:
 
 
 def name_of(player: Any) -> str:
-    """What tables and messages call a player: a function's name, or a class's without "Agent"."""
+    """What a player was asked for as; or else a function's name, or a class's without "Agent"."""
+    if isinstance(player, Agent) and player._origin:
+        return player._origin[0]
     player = getattr(player, "__wrapped__", player)
     named = getattr(player, "__name__", type(player).__name__)
     return named.strip("<>").removesuffix("Agent").lower() or "agent"

@@ -70,8 +70,8 @@ class NetworkAgent(Agent):
         self.architecture, self.greedy = architecture, greedy
         # Matrix products round differently in batches of different sizes. In 64 bits that is too
         # little to change a game.
-        wide = {name: weight.astype(np.float64) for name, weight in weights.items()}
-        self._forward = Forward(architecture.kind, Arrays(), wide, printed_values())
+        self.weights = {name: weight.astype(np.float64) for name, weight in weights.items()}
+        self._forward = Forward(architecture.kind, Arrays(), self.weights, printed_values())
         self._scales = LAYOUTS[architecture.obs_mode].scales()
 
     def probabilities(self, game: Game) -> dict[int, float]:

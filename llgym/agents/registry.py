@@ -102,17 +102,20 @@ def agent(
     spends on a move. A player is an `Agent`, an object with `act(game)`, or a callable
     `(obs, mask) -> actions`.
     """
-    player = name_or_path
+    player, origin = name_or_path, None
     if names_an_agent(name_or_path):
         asked = None if rollouts is _DEFAULT_ROLLOUTS else rollouts
         options, factory = AgentOptions(seed, backend, greedy, asked), _factory(name_or_path)
         player = factory(options) if factory else _from_checkpoint(name_or_path, options)
+        origin = os.fspath(name_or_path), options
     if not is_player(player):
         shown = os.fspath(player) if isinstance(player, os.PathLike) else player
         raise ValueError(
             f"unknown agent {shown!r}; choose from {', '.join(agent_names())}, {OTHER_PLAYERS}"
         )
-    return player if isinstance(player, Agent) else AdaptedAgent(player, backend)
+    made = player if isinstance(player, Agent) else AdaptedAgent(player, backend)
+    made._origin = origin or made._origin
+    return made
 
 
 def _factory(name: str | os.PathLike[str]) -> AgentFactory | None:

@@ -37,7 +37,12 @@ class Workers(ExitStack):
         self._cluster = None if ray is None else Cluster(ray)
         self._progress = progress
         self.shareable = shareable
-        self.stopped = False
+        self.stopped_after: int | None = None  # jobs
+        self._jobs_done = 0
+
+    @property
+    def stopped(self) -> bool:
+        return self.stopped_after is not None
 
     def __enter__(self) -> Self:
         if self._cluster:
@@ -74,10 +79,11 @@ class Workers(ExitStack):
             results = self._executor.map(partial(function, common), listed)
         for done, result in enumerate(results, 1):
             yield result
+            self._jobs_done += 1
             share = min(1, span[0] + (span[1] - span[0]) * done / len(listed))
             bar.update(share - bar.n)
             if self._progress and self._progress(share) is True:
-                self.stopped = True
+                self.stopped_after = self.stopped_after or self._jobs_done
             if self.stopped:
                 results.close()  # which cancels the jobs that have not begun
                 return

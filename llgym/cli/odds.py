@@ -38,7 +38,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         add(option, nargs="+", default=[], metavar="CARD", help=meaning)
     add("--energy", type=int, default=0, metavar="N", help="with --stage: your active energy")
     add("--going", choices=("first", "second"), help="with an opening hand (default: both)")
-    games = f"default: {GAMES} for a hand in all, and {TRIALS} for each set of lives"
+    games = f"default: {GAMES} to choose a redraw, and {TRIALS} for each set of lives"
     add("--games", type=int, metavar="N", help=games)
     add_options(parser, ray=False)
     return parser

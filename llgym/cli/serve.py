@@ -3,7 +3,7 @@
 import argparse
 import contextlib
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -72,7 +72,7 @@ def _path(text: str) -> Path:
     return Path(text).expanduser()
 
 
-def _players(texts: list[str]) -> dict[str, Callable[[], Any]]:
+def _players(texts: list[str]) -> Mapping[str, Callable[[], Any]]:
     """By the last part of each path, or by the whole of it where that is not enough."""
     short = [Path(text).name for text in texts]
     taken = short + agent_names()

@@ -95,10 +95,13 @@ class Replay(Struct, kw_only=True):
         frame.add_words(Words(words.language, self.cards.__getitem__))
         return frame
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def __bytes__(self) -> bytes:
         words = Words(lookup=self.cards.__getitem__)
         stored = replace(self, frames=[frame.without_words(words) for frame in self.frames])
-        write_whole(path, gzip.compress(msgspec.json.encode(stored), mtime=0))
+        return gzip.compress(msgspec.json.encode(stored), mtime=0)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(path, bytes(self))
 
     def save_html(self, path: str | os.PathLike[str], review: Any = None) -> None:
         """Write one page that needs no network, with the graph and marks of an `llgym.review`."""

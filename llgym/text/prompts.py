@@ -47,8 +47,8 @@ def _answer_text(answer: Meaning, words: Words) -> str:
     if kind == "option":
         if answer.script:
             cards = words.listed(map(words.card, answer.about))
-            key, area = "about_member" if answer.about_area else "about", answer.about_area or ""
-            about = words.say_if(cards, "answer", key, cards=cards, area=words.term("area", area))
+            key, at = "about_member" if answer.about_area else "about", answer.about_area or ""
+            about = words.say_if(cards, "answer", key, cards=cards, area=words.term("area", at))
             return script_text(answer.script, words) + about
         value = int(value or 0) + 1
     elif kind in _VALUES:

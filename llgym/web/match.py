@@ -74,7 +74,7 @@ class _Moment(NamedTuple):
 
 
 def for_an_agent(game: Game) -> Game:
-    """All that an agent on the site is given. Its guess changes once a turn, so hints are steady."""
+    """All that an agent on the site is given. The seed lasts a turn, so hints are steady."""
     return believed(game, game.turn)
 
 

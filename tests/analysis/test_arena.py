@@ -158,7 +158,7 @@ def test_the_champion_practises_each_list_once_against_the_others(monkeypatch, c
     assert calls == [("muse", 2, ["aqours_cup"], 3), ("aqours_cup", 2, ["muse"], 3)]
     assert pilots[:3] == pilots[3:6] == [(True, 0), (True, 4), (False, None)]
     assert pilots[6:] == [(False, 0), (False, 4), (False, None)]
-    assert list(result.agent_ratings) == ["network", "master", "heuristic"]
+    assert list(result.agent_ratings) == ["champion", "master", "heuristic"]
     assert cli.main(["arena", "muse", "--games=2", "--max-turns=1", "--practise=0.5"]) == 0
     assert calls[2:] == [("muse", 0.5, None, 0)]
     assert "agent champion, 0.5 min of practice a deck" in capsys.readouterr().out

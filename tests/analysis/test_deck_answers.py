@@ -212,3 +212,14 @@ def test_a_deck_over_the_point_limit_is_brought_within_it_or_refused():
 def test_bad_options_are_refused(options, error, message):
     with pytest.raises(error, match=message):
         llgym.improve(MUSE, **options)
+
+
+@pytest.mark.parametrize(("games", "met"), [(20, 10), (48, 24), (49, 25)])
+def test_an_answer_says_when_it_met_only_part_of_the_field(games, met):
+    result = llgym.compare(MUSE, POOR, llgym.field()[:25], games=games, agent="heuristic")
+    report = llgym.deck_report(MUSE, llgym.field()[:25], games=games, agent="heuristic")
+    assert len(result.matchups) == len(report.matchups) == met
+    for text in (str(result), json.dumps(result.to_dict())):
+        assert ("Against the whole field" in text) == (met == 25)
+    for answer in (result, report):
+        assert (f"only {met} of the field's 25 decks" in str(answer)) == (met < 25)

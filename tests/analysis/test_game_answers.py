@@ -93,11 +93,12 @@ def test_a_whole_game_with_a_planted_blunder(tmp_path):
     assert review.start(0) + play + review.luck(0).value == pytest.approx(1 - game.winner)
     assert review.luck(1).value == pytest.approx(-review.luck(0).value)
     assert "end the main phase" in str(review) and json.dumps(review.to_dict())
-    assert review.picture().width > 0
+    assert review.picture().width > 0 and "stopped" not in str(review)
 
 
 def test_a_replay_of_the_first_release_is_reviewed_until_it_is_stopped():
-    assert len(llgym.review(VERSION_1, rollouts=1, progress=lambda share: True).moves) == 1
+    review = llgym.review(VERSION_1, rollouts=1, progress=lambda share: True)
+    assert len(review.moves) == 1 and "was stopped before the last" in str(review)
 
 
 def test_a_replay_that_cannot_be_played_again_is_refused():
@@ -139,7 +140,7 @@ def test_the_cards_that_are_named_are_the_ones_redrawn(first, monkeypatch):
     )
     assert {position["first_player"] for position in positions} == {int(not first)}
     kept_all, first_gone, all_gone = (
-        Counter(positions[n]["players"][0]["hand"]) for n in (0, 1, 47)
+        Counter(positions[n]["players"][0]["hand"]) for n in (0, 2, 94)
     )
     assert kept_all >= hand and first_gone >= hand - Counter(["PL!-sd1-001"])
     assert not first_gone >= hand and (all_gone & hand).total() < 4

@@ -2,11 +2,13 @@
 
     PYTHONPATH=CHECKOUT python tests/compat/record.py [PART...]
 
+The answers and the site came later in that release, so their parts are run from commit b59ae57.
 Never run it on later code. When a stored file stops opening, write a migration. When a corrected
 rule or card changes a stored game, name that game in the test, with the correction.
 """
 
 import argparse
+import base64
 import contextlib
 import dataclasses
 import functools
@@ -21,6 +23,7 @@ import random
 import shlex
 import sys
 import tempfile
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -288,6 +291,69 @@ def record_arena():
     result = llgym.arena(["muse", "aqours"], ["heuristic", "random"], games=6, seed=4)
     result.save_csv(STORED / "arena.csv")
     result.save_json(STORED / "arena.json")
+
+
+def answers():
+    """The JSON of each answer."""
+    quick = {"field": ["muse", "aqours"], "agent": "heuristic", "seed": 3}
+    hand = [f"PL!-sd1-00{number}" for number in range(1, 7)]
+    results = [
+        llgym.compare("muse", "liella", games=8, **quick),
+        llgym.deck_report("muse", games=8, **quick),
+        llgym.improve("muse", games=1, max_swaps=0, **quick),
+        llgym.hand_odds("muse", hand, games=1, **quick),
+        llgym.live_odds("muse", ["sd1-010"], ["start dash"], trials=20, agent="heuristic"),
+        llgym.review(STORED / "game.llreplay", "heuristic", rollouts=4, progress=lambda _: True),
+    ]
+    return {result.kind: result.to_dict() for result in results}
+
+
+def record_answers():
+    _write("answers.json", json.dumps(answers()).encode(), packed=True)
+
+
+def record_site():
+    """A folder with a deck, its report, a game in play and a reviewed one, and what was shown."""
+    from starlette.testclient import TestClient
+
+    from llgym.web import app, questions
+
+    def work(subject, path, **asked):
+        client.post(path, json=asked)
+        while client.get(f"/jobs/{subject}").json()["running"]:
+            time.sleep(0.05)
+
+    def played():
+        agents = {"opponent": "heuristic", "adviser": "heuristic", "seed": 1}
+        new = client.post("/games", json={"deck": deck, "opponent_deck": "aqours"} | agents)
+        state = client.get(path := f"/games/{new.json()['id']}").json()
+        for _ in range(9):
+            move = {"revision": state["revision"], "action": state["decision"]["options"][-1]["id"]}
+            state = client.post(f"{path}/move", json=move).json()
+        return path
+
+    questions.deck_report = functools.partial(
+        llgym.deck_report, field="muse", games=4, agent="heuristic"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        client = TestClient(app.site(Path(folder)), base_url="http://127.0.0.1/api")
+        listed = {"name": "私の deck", "cards": llgym.Deck.load("muse").cards}
+        deck = client.post("/decks", json=listed).json()["id"]
+        work(deck, f"/decks/{deck}/report")
+        in_play, over = played(), played()
+        client.post(f"{over}/concede", json={"revision": 9})
+        work(over.split("/")[-1], f"{over}/review", agent="heuristic", rollouts=4)
+        kept = {"name", "cards", "kind", "result", "revision", "board", "end"}
+        shown = {
+            path: {key: value for key, value in client.get(path).json().items() if key in kept}
+            for path in (f"/decks/{deck}", f"/answers/{deck}", in_play, over)
+        }
+        shown[f"{over}/replay"] = {"review": client.get(f"{over}/replay").json()["review"]}
+        files = {
+            path.relative_to(folder).as_posix(): base64.b64encode(path.read_bytes()).decode()
+            for path in Path(folder).rglob("*.*")
+        }
+    _write("site.json", json.dumps({"files": files, "shown": shown}).encode(), packed=True)
 
 
 def record_training():

@@ -1,5 +1,6 @@
 """What users stored with release 0.1.0 opens whole."""
 
+import base64
 import csv
 import gzip
 import json
@@ -12,7 +13,8 @@ import llgym
 from llgym.agents.checkpoints import Checkpoint
 from llgym.cards.catalogue import Catalogue, use_catalogue
 from llgym.cli import main
-from tests.compat.record import RUNS, STORED, legal_ids, new_game, policy, read, read_bytes
+from tests.compat.record import RUNS, STORED, answers, legal_ids, new_game, policy, read, read_bytes
+from tests.web.test_site import change, client_of, ok
 
 
 def released_part(now, then):
@@ -93,6 +95,37 @@ def test_the_arena_writes_the_same_columns_and_figures(tmp_path):
         for folder in (tmp_path, STORED)
     )
     assert released_part(now, then) == then
+
+
+def shape(value):
+    if isinstance(value, dict):
+        return {key: shape(item) for key, item in value.items()}
+    return [shape(item) for item in value[:1]] if isinstance(value, list) else None
+
+
+def test_the_answers_write_the_same_fields_and_figures():
+    now = answers()
+    for kind, then in json.loads(read_bytes("answers.json")).items():
+        assert released_part(shape(now[kind]), shape(then)) == shape(then), kind
+        if kind not in ("review", "hand-odds"):  # whose intervals were corrected
+            for table in then["tables"].values():
+                del table["title"]
+            del then["llgym_version"], then["summary"]
+            assert released_part(now[kind], then) == then, kind
+
+
+def test_the_sites_folder_opens_and_its_game_and_deck_go_on(tmp_path):
+    stored = json.loads(read_bytes("site.json"))
+    for name, content in stored["files"].items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(base64.b64decode(content))
+    client = client_of(tmp_path)
+    for path, then in stored["shown"].items():
+        assert released_part(ok(client.get(path)), then) == then, path
+    (deck,) = ok(client.get("/decks"))["own"]
+    assert ok(client.put(f"/decks/{deck['id']}", json=deck | {"name": "new"}))["name"] == "new"
+    (path,) = (f"/games/{game['id']}" for game in ok(client.get("/games")) if game["in_play"])
+    ok(change(client, path, ok(client.get(path))))
 
 
 def test_a_saved_gymnasium_spec_makes_its_env():

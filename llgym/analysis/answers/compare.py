@@ -22,7 +22,7 @@ from llgym.analysis.workers import Progress
 from llgym.checks import whole_number
 from llgym.decks.choices import DeckChoice
 from llgym.decks.deck import Deck
-from llgym.text.words import Words
+from llgym.text.words import ENGLISH, Words
 
 GAMES = 80_000
 _FIRST_LOOK, _GROWTH = 1024, 1.5
@@ -63,7 +63,13 @@ class Comparison(Result):
         return [
             verdict,
             words.say("analysis", "paired", games=self.games, count=len(self.matchups)),
+            *self._unmet(self.games, words),
         ]
+
+    def title(self, table: str, words: Words = ENGLISH) -> str:
+        if table == "builds" and self._unmet(self.games, words):
+            table = "builds_in_part"
+        return super().title(table, words)
 
     def _figures(self) -> dict[str, Any]:
         decks = [{"name": deck.name, "cards": deck.cards} for deck in self.decks]
@@ -128,4 +134,7 @@ def compare(
         if (own := points[:, faced == index]).size
     )
     win_rates = rate(points[0]), rate(points[1])
-    return Comparison(pilot.name, pilot.seed, decks, len(faced), win_rates, lead, matchups)
+    recipe = pilot.recipe(workers, a=decks[0], b=decks[1], field=opponents, games=games)
+    return Comparison(
+        pilot.name, pilot.seed, decks, len(faced), win_rates, lead, matchups, recipe=recipe
+    )

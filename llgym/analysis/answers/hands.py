@@ -25,6 +25,7 @@ from llgym.text.words import Words
 
 GAMES = 48_000
 _ROUNDS = 4  # each keeps the better half of the choices
+_CHOOSE, _MEASURE = range(2)  # streams of deals
 _PRINTED = 12
 
 
@@ -55,7 +56,8 @@ class HandOdds(Result):
         cards = words.listed(words.grouped(map(words.card, best.cards)))
         key = "redraw" if cards else "keep_all"
         advice = words.say("analysis", key, cards=cards, chance=best.win_chance)
-        return [advice, words.say("analysis", "close_choices", count=close)][: 1 + bool(close)]
+        findings = [advice, words.say("analysis", "close_choices", count=close)][: 1 + bool(close)]
+        return findings + self._unmet(min(choice.games for choice in self.choices), words)
 
     def _figures(self) -> dict[str, Any]:
         return {"hand": self.hand, "choices": [vars(choice) for choice in self.choices]}
@@ -97,18 +99,22 @@ class _Opening(NamedTuple):
     first: int | None
 
     def play(self, job: tuple[tuple[int, ...], range]) -> np.ndarray:
+        """A row of points for each stream. Luck that helped a choice on must not measure it."""
+        return np.array([self._points(*job, stream) for stream in (_CHOOSE, _MEASURE)])
+
+    def _points(self, cards: tuple[int, ...], deals: range, stream: int) -> np.ndarray:
         """The points after redrawing the cards with these ids."""
         pilot, picks = (
             self.dealer.pilot,
             slice(action_id(PICK_BLOCK, 0), action_id(PICK_BLOCK, SLOTS)),
         )
-        records = self.dealer.dealt(self.ids[None], job[1], 0, self.first, self.slots)
+        records = self.dealer.dealt(self.ids[None], deals, stream, self.first, self.slots)
         while pilot.take(records, pilot.choose(records, column(records, "to_move") == 1)):
             pass
-        for card_id in job[0]:
+        for card_id in cards:
             offered = legal_masks(records)[:, picks] & (self.ids == card_id)
             pilot.take(records, picks.start + offered.argmax(axis=1))
-        if len(job[0]) < OPENING_HAND:
+        if len(cards) < OPENING_HAND:
             pilot.take(records, np.full(len(records), Answer.PASS))
         pilot.play_out(records)
         return points_of(records)
@@ -130,6 +136,7 @@ def hand_odds(
     """The win chance of each way to redraw six cards, which are numbers or parts of names.
 
     `first` says whether the player goes first; with None, they do in half of the games.
+    `games` find the best choice, and as many again measure the choices.
     """
     games = whole_number("games", games, 1, MOST_GAMES)
     deck, pilot = playable(deck), Pilot.of(agent, seed)
@@ -138,34 +145,43 @@ def hand_odds(
         raise ValueError(f"an opening hand has {OPENING_HAND} cards, not {len(held)}")
     ids, kept = deck.card_ids(), sorted(entry.id for entry in held)
     slots = [ids.index(own) + kept[:index].count(own) for index, own in enumerate(kept)]
-    dealer = Dealer.of(pilot, field_of(field))
+    dealer = Dealer.of(pilot, opponents := field_of(field))
     opening = _Opening(dealer, np.array(ids, np.int16), slots, None if first is None else 1 - first)
-    points = {ids: np.empty(0) for n in range(OPENING_HAND + 1) for ids in combinations(kept, n)}
+    sizes = range(OPENING_HAND + 1)
+    points = {ids: np.empty((2, 0)) for size in sizes for ids in combinations(kept, size)}
 
     running = list(points)
     with pilot.workers(num_threads, progress, ray) as workers:
         for done in range(_ROUNDS):
-            start = len(points[running[0]])
+            start = points[running[0]].shape[1]
             shares = dealer.shares(start, start + max(2, games // (_ROUNDS * len(running))))
             jobs = [(choice, deals) for deals in shares for choice in running]
             span = done / _ROUNDS, (done + 1) / _ROUNDS
             results = workers.map(_Opening.play, opening, jobs, span)
             for result, (choice, _) in zip(results, jobs, strict=False):
-                points[choice] = np.append(points[choice], result)
-            running.sort(key=lambda choice: -points[choice].sum() / (len(points[choice]) or 1))
+                points[choice] = np.hstack([points[choice], result])
+            running.sort(key=lambda choice: -_mean(points[choice][_CHOOSE]))
             running = running[: (len(running) + 1) // 2]
             if workers.stopped:
                 break
 
-    best = points[running[0]]
+    measured = {choice: rows[_MEASURE] for choice, rows in points.items()}
+    best = measured[running[0]]
 
     def redraw(choice: tuple[int, ...]) -> Redraw:
-        own, shared = points[choice], min(len(points[choice]), len(best))
+        own, shared = measured[choice], min(len(measured[choice]), len(best))
         behind = Difference(0, 0, 0) if own is best else paired(own[:shared] - best[:shared])
         numbers = tuple(catalogue().by_id[card_id].number for card_id in choice)
         return Redraw(numbers, rate(own), behind, len(own))
 
-    others = [redraw(choice) for choice, own in points.items() if own.size and own is not best]
+    others = [redraw(choice) for choice, own in measured.items() if own.size and own is not best]
     others.sort(key=lambda choice: (-choice.games, -choice.win_chance.value))
     numbers = tuple(entry.number for entry in held)
-    return HandOdds(pilot.name, pilot.seed, numbers, (redraw(running[0]), *others))
+    recipe = pilot.recipe(
+        workers, deck=deck, hand=numbers, field=opponents, first=first, games=games
+    )
+    return HandOdds(pilot.name, pilot.seed, numbers, (redraw(running[0]), *others), recipe=recipe)
+
+
+def _mean(points: np.ndarray) -> float:
+    return points.sum() / (len(points) or 1)

@@ -4,7 +4,8 @@ import numbers
 import os
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,19 +65,25 @@ class _Round(NamedTuple):
 
 
 class _Budget:
-    """So many minutes, or else so many games."""
+    """So many minutes, or so many games, or the `schedule` that an earlier budget came to."""
 
-    def __init__(self, minutes: float, games: int | None) -> None:
+    def __init__(self, minutes: float, games: int | None, planned: Sequence[int]) -> None:
         self._seconds, self._games, self._began = 60 * minutes, games, clock()
-        self.played = 0
+        self._planned, self.played = planned, 0
+        self.schedule: list[int] = []  # the games for each round, and last for the measuring
 
     @property
     def spent(self) -> float:
+        if self._planned:
+            rounds = len(self._planned) - 1
+            return _SEARCH_SHARE * (len(self.schedule) / rounds if rounds else 1)
         return self.played / self._games if self._games else (clock() - self._began) / self._seconds
 
-    def games_in(self, share: float) -> int:
-        """At the pace so far."""
-        return int(share * (self._games or (self.played and self.played / self.spent)))
+    def allot(self, share: float) -> int:
+        """The games for the next part of the work, at the pace so far."""
+        games = int(share * (self._games or (self.played and self.played / self.spent)))
+        self.schedule.append(self._planned[len(self.schedule)] if self._planned else games)
+        return self.schedule[-1]
 
 
 def improve(
@@ -89,6 +96,7 @@ def improve(
     collection: CollectionChoice = None,
     max_swaps: int | None = None,
     games: int | None = None,
+    schedule: Sequence[int] = (),
     agent: Any = "champion",
     num_threads: int | None = None,
     ray: str | None = None,
@@ -98,23 +106,28 @@ def improve(
 
     Cards in `lock` lose no copy, and at most `max_swaps` copies change. `collection` is what may
     come in: {number: copies}, some numbers, or a file. `games` is a budget in place of `minutes`,
-    with which the result repeats.
+    with which the result repeats. So is `schedule`, which a result's recipe holds.
     """
     real = isinstance(minutes, numbers.Real) and not isinstance(minutes, bool)
     if not real or not 0 < minutes <= MOST_MINUTES:
         raise ValueError(f"minutes must be above 0 and at most {MOST_MINUTES}, not {minutes!r}")
     games = None if games is None else whole_number("games", games, 1, 100 * MOST_GAMES)
+    schedule = [whole_number("schedule", part, 0, 100 * MOST_GAMES) for part in schedule]
     max_swaps = SLOTS if max_swaps is None else whole_number("max_swaps", max_swaps, 0)
     deck, opponents, pilot = playable(deck), field_of(field), Pilot.of(agent, seed)
     names = [lock] if isinstance(lock, str) else lock
     locked = [entry.number for name in names for entry in named_among(deck.cards, name)]
-    choices, worths = starting_point(deck, opponents, locked, _owned(collection), max_swaps)
+    owned = _owned(collection)
+    choices, worths = starting_point(deck, opponents, locked, owned, max_swaps)
     counts, dealer = _within_points(choices, worths), Dealer.of(pilot, opponents)
     with pilot.workers(num_threads, progress, ray) as workers:
-        budget = _Budget(minutes, games)
+        budget = _Budget(minutes, games, schedule)
         counts = _search(dealer, choices, worths, counts, budget, workers)
         found = choices.deck(counts, deck.name)
-        return _measured(dealer, deck, found, budget, workers)
+        answer = _measured(dealer, deck, found, budget, workers)
+    limits = {"lock": locked, "collection": owned, "max_swaps": max_swaps}
+    effort = {"minutes": float(minutes), "games": games, "schedule": budget.schedule}
+    return answer(recipe=pilot.recipe(workers, deck=deck, field=opponents, **limits, **effort))
 
 
 def _owned(collection: CollectionChoice) -> dict[str, int] | None:
@@ -156,7 +169,7 @@ def _search(
     share = len(dealer.shares(0, SLOTS, _VARIANTS)[0])
     while (spent := budget.spent) < _SEARCH_SHARE and not workers.stopped:
         start = budget.played // _VARIANTS
-        shares = max(1, budget.games_in(_ROUND_SHARE) // (_VARIANTS * share))
+        shares = max(1, budget.allot(_ROUND_SHARE) // (_VARIANTS * share))
         jobs = dealer.shares(start, start + shares * share, _VARIANTS)
         common = _Round(dealer, choices, counts, mean, np.linalg.cholesky(covariance))
         for lists, points in workers.map(_Round.play, common, jobs, (spent, spent + _ROUND_SHARE)):
@@ -174,10 +187,10 @@ def _search(
 
 def _measured(
     dealer: Dealer, old: Deck, new: Deck, budget: _Budget, workers: Workers
-) -> Improvement:
+) -> Callable[..., Improvement]:
     """Half of the games that are left measure the gain, and half each swap's part in it."""
     swaps, began = pair_off(old, new), min(budget.spent, 1)
-    halfway, games = (began + 1) / 2, budget.games_in((1 - _SEARCH_SHARE) / 2)
+    halfway, games = (began + 1) / 2, budget.allot((1 - _SEARCH_SHARE) / 2)
 
     def play(others: list[Counter[str]], stream: int, span: tuple[float, float]) -> np.ndarray:
         listed = [[card(n).id for n in each.elements()] for each in [Counter(new.cards), *others]]
@@ -193,7 +206,8 @@ def _measured(
         whole, *without = play(undone, _EXPLAIN, (halfway, 1))
         gains = [paired(whole - points) for points in without]
     changes = [Swap(*swap, gain) for swap, gain in zip(swaps, gains, strict=False)]
-    return Improvement(
+    return partial(
+        Improvement,
         agent=dealer.pilot.name,
         seed=dealer.pilot.seed,
         deck=new,

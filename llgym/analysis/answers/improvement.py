@@ -54,6 +54,7 @@ class Improvement(Result):
         return [
             *(words.say("analysis", key, count=count, **blanks) for key in keys),
             words.say("analysis", "searched", searched=self.searched, games=self.games),
+            *self._unmet(self.games, words),
         ]
 
     def _figures(self) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from llgym.cards.catalogue import card
 from llgym.checks import whole_number
 from llgym.core.codes import AREAS, ENERGY_CARDS
 from llgym.decks.choices import DeckChoice
+from llgym.decks.deck import Deck
 from llgym.game.game import Game
 from llgym.printable import quoted
 from llgym.text.words import Words
@@ -91,11 +92,13 @@ def live_odds(
     """
     trials, pilot = whole_number("trials", trials, 1, MOST_TRIALS), Pilot.of(agent, seed)
     if not isinstance(source, Game | Mapping):
+        source = playable(source)
         game = _typed(source, stage, lives, hand, energy)
     elif stage or hand or energy:
         raise ValueError("a position has its own stage, hand and energy")
     else:
-        game = _at_the_set(source if isinstance(source, Game) else Game.from_position(source))
+        source = source if isinstance(source, Game) else Game.from_position(source)
+        game = _at_the_set(source)
     held = Counter(game.position()["players"][game.to_move].get("hand", []))
     in_hand = {number: copies for number, copies in held.items() if card(number).kind == "live"}
     if not in_hand:
@@ -114,18 +117,20 @@ def live_odds(
             cleared.setdefault(chosen, []).append(result)
     chances = {chosen: rate(np.concatenate(parts)) for chosen, parts in cleared.items()}
     ranked = sorted(chances.items(), key=lambda item: -item[1].value)
-    return LiveOdds(pilot.name, pilot.seed, dict(ranked))
+    typed = {"stage": stage, "lives": lives, "hand": hand, "energy": energy}
+    recipe = pilot.recipe(workers, source=source, **typed, trials=trials)
+    return LiveOdds(pilot.name, pilot.seed, dict(ranked), recipe=recipe)
 
 
 def _typed(
-    choice: DeckChoice,
+    deck: Deck,
     stage: Sequence[str | None],
     lives: Sequence[str],
     hand: Sequence[str],
     energy: int,
 ) -> Game:
     """Every card of the deck that was not typed may be yelled."""
-    left = Counter(playable(choice).cards)
+    left = Counter(deck.cards)
 
     def take(names: Sequence[str], kind: str = "") -> list[str]:
         among = {number: n for number, n in left.items() if kind in ("", card(number).kind)}

@@ -29,7 +29,7 @@ def interval_chart(result: Result, words: Words) -> Image.Image:
     ]
     canvas, y = _headed(result, words, _LINE * sum(len(rows) + 2 for *_, rows in charts))
     for name, key, rows in charts:
-        canvas.text(_MARGIN, y + _LINE, words.say("table", name), 15)
+        canvas.text(_MARGIN, y + _LINE, result.title(name, words), 15)
         canvas.text(_WIDTH - _MARGIN, y + _LINE, words.say("column", key), 12, FAINT, "r")
         _intervals(canvas, y + 2 * _LINE, rows, key)
         y += _LINE * (len(rows) + 2)

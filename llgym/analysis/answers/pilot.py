@@ -1,16 +1,15 @@
 """The agent that plays both seats of an analysis's games, which are rows of records."""
 
-import os
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from llgym.agents import Agent, agent
-from llgym.agents.adapted import is_player
 from llgym.agents.base import legal_actions, name_of
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.records import column, episode_column
+from llgym.analysis.recipes import Recipe, recipe
 from llgym.analysis.workers import Progress, Workers
 from llgym.backends import Backend
 from llgym.backends.scratch import scratch_batch
@@ -33,8 +32,10 @@ class Pilot:
     def of(cls, choice: Any, seed: int) -> "Pilot":
         """From whatever `llgym.agent` takes. A network takes its best move."""
         player = agent(choice, checked_seed(seed), greedy=True)
-        name = name_of(player) if is_player(choice) else os.fspath(choice)
-        return cls(printable(name), player, checked_seed(seed))
+        return cls(printable(name_of(player)), player, checked_seed(seed))
+
+    def recipe(self, workers: Workers, **arguments: Any) -> Recipe:
+        return recipe(workers.stopped_after, **arguments, agent=self.agent, seed=self.seed)
 
     def workers(
         self, num_threads: int | None, progress: Progress | None, ray: str | None = None

@@ -63,7 +63,8 @@ class DeckReport(Result):
                 first=self.going_first,
                 second=self.going_second,
                 games=self.games,
-            )
+            ),
+            *self._unmet(self.games, words),
         ]
 
     def _figures(self) -> dict[str, Any]:
@@ -146,6 +147,7 @@ def deck_report(
     return DeckReport(
         agent=pilot.name,
         seed=pilot.seed,
+        recipe=pilot.recipe(workers, deck=deck, field=opponents, games=games),
         deck=deck,
         games=len(points),
         win_rate=rate(points),

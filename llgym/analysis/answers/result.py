@@ -1,12 +1,13 @@
 """What every answer is: a few sentences and some tables, as text, JSON, CSV or a picture."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from llgym.analysis.answers.estimates import Difference, Estimate
 from llgym.analysis.files import write_csv, write_json, write_picture
+from llgym.analysis.recipes import Recipe
 from llgym.text.columns import aligned
 from llgym.text.words import ENGLISH, Words
 
@@ -25,6 +26,7 @@ class Result:
     kind: ClassVar[str]
     agent: str
     seed: int
+    recipe: Recipe = field(kw_only=True, compare=False)
 
     def _findings(self, words: Words) -> list[str]:
         raise NotImplementedError
@@ -35,6 +37,14 @@ class Result:
     def _figures(self) -> dict[str, Any]:
         """What the JSON holds beside the tables."""
         return {}
+
+    def title(self, table: str, words: Words = ENGLISH) -> str:
+        return words.say("table", table)
+
+    def _unmet(self, games: int, words: Words) -> list[str]:
+        """A sentence, if so few games do not go round the field. They meet a list in each seat."""
+        met, count = (games + 1) // 2, len(self.recipe["arguments"]["field"])
+        return [words.say("analysis", "unmet", met=met, count=count)] if met < count else []
 
     def summary(self, words: Words = ENGLISH) -> list[str]:
         pilot = words.say("analysis", "pilot", agent=self.agent, seed=self.seed)
@@ -47,7 +57,7 @@ class Result:
         """Everything, as plain JSON."""
         tables = {
             name: {
-                "title": words.say("table", name),
+                "title": self.title(name, words),
                 "columns": {key: words.say("column", key) for key in rows[0]},
                 "rows": rows,
             }
@@ -60,7 +70,7 @@ class Result:
             "agent": self.agent,
             "seed": self.seed,
         }
-        body = {"summary": self.summary(words), "tables": tables}
+        body = {"summary": self.summary(words), "tables": tables, "recipe": self.recipe}
         return _plain(heading | self._figures() | body)
 
     def save_json(self, path: str | os.PathLike[str], words: Words = ENGLISH) -> None:
@@ -89,7 +99,7 @@ class Result:
             labels = [words.say("column", key) for key in rows[0]]
             cells = [list(map(cell_text, row.values())) for row in rows]
             texts = [isinstance(value, str) for value in rows[0].values()]
-            lines += ["", words.say("table", name), *aligned([labels, *cells], texts)]
+            lines += ["", self.title(name, words), *aligned([labels, *cells], texts)]
         values = (value for rows in tables.values() for row in rows for value in row.values())
         if any(map(_is_noise, values)):
             lines += ["", words.say("analysis", "noise_legend")]

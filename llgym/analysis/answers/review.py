@@ -88,7 +88,10 @@ class Review(Result):
     def _findings(self, words: Words) -> list[str]:
         title, result = self.replay.title_in(words), self.replay.result_in(words)
         summary = words.say("replay", "summary", title=title, result=result)
-        return [summary, words.say("analysis", "reviewed", count=len(self.moves))]
+        findings = [summary, words.say("analysis", "reviewed", count=len(self.moves))]
+        if left := sum(bool(f.decision) for f in self.replay.frames[self.moves[-1].frame + 1 :]):
+            findings.append(words.say("analysis", "unreviewed", count=left))
+        return findings
 
     def _figures(self) -> dict[str, Any]:
         return {"names": self.names, "moves": [asdict(move) for move in self.moves]}
@@ -172,7 +175,8 @@ def review(
     if replay.ending == "played" and len(moves) == len(decisions):
         outcome = 0.5 if replay.winner is None else 1 - replay.winner
     totals = given_up(0), given_up(1)
-    return Review(pilot.name, pilot.seed, replay, moves, totals, outcome)
+    recipe = pilot.recipe(workers, replay=replay, rollouts=judge.rollouts)
+    return Review(pilot.name, pilot.seed, replay, moves, totals, outcome, recipe=recipe)
 
 
 def _without_search(pilot: Pilot) -> Pilot:

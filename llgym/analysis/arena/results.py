@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from llgym.analysis.arena.ratings import Rating, Strengths
 from llgym.analysis.arena.tally import Tally
 from llgym.analysis.files import write_csv, write_json, write_picture
+from llgym.analysis.recipes import Recipe
 from llgym.text.words import ENGLISH, Words
 
 __all__ = ["ArenaResult", "Entrant"]
@@ -33,6 +34,7 @@ class ArenaResult:
     entrants: tuple[Entrant, ...]
     openings: dict[tuple[int, int], Tally]
     settings: dict[str, float]
+    recipe: Recipe = field(default_factory=dict, compare=False)
 
     @property
     def names(self) -> list[str]:
@@ -93,6 +95,7 @@ class ArenaResult:
             "agents": [
                 {"agent": name} | rating.figures() for name, rating in self.agent_ratings.items()
             ],
+            "recipe": self.recipe,
         }
         write_json(path, document)
 

@@ -1,9 +1,8 @@
 """`llgym.arena`: who plays whom, from which seeds, and where."""
 
 import itertools
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,10 @@ from llgym.analysis.arena.playing import Contender, Lineup, Share, compiled_seat
 from llgym.analysis.arena.practice import checked_minutes, practised_pilot
 from llgym.analysis.arena.results import ArenaResult, Entrant
 from llgym.analysis.arena.tally import Tally
+from llgym.analysis.recipes import described, recipe
 from llgym.analysis.workers import Workers
 from llgym.backends import Settings, backend_class
+from llgym.cards.catalogue import catalogue
 from llgym.checks import whole_number
 from llgym.decks.choices import FRESH_DECKS, DeckChoice, PoolChoice, deck_ids, pool_for
 from llgym.decks.deck import Deck, load_all
@@ -71,11 +72,11 @@ def arena(
     if minutes and agents == "heuristic":
         agents = "champion"
     named_decks = [deck for choice in _listed("decks", decks) for deck in _load_decks(choice)]
-    named_agents = [_load_agent(choice, seed, backend) for choice in _listed("agents", agents)]
+    players = [agent(choice, seed, backend=backend) for choice in _listed("agents", agents)]
     pool = pool_for([deck_ids("decks", deck or name) for name, deck in named_decks], card_pool)
     pilots = [pilot] if pilot else []
     if minutes:
-        lists, players = [d for _, d in named_decks if d], [a for _, a in named_agents]
+        lists = [deck for _, deck in named_decks if deck]
         pilots.insert(0, practised_pilot(lists, players, minutes, seed, backend))
 
     def piloted(deck: Deck | str, player: Agent) -> Agent:
@@ -85,7 +86,7 @@ def arena(
 
     openings: dict[tuple[int, int], Tally] = defaultdict(Tally)
     with workers:  # First, so that a wrong address is refused before any practice.
-        entrants, contenders = _enter(named_decks, named_agents, piloted)
+        entrants, contenders = _enter(named_decks, _named(players), piloted)
         workers.shareable = all(contender.agent._stateless for contender in contenders)
         if ray is None:
             engine(Settings(), 1)  # Compiles the engine before the threads ask for it.
@@ -94,9 +95,17 @@ def arena(
         for share, tally in zip(shares, tallies, strict=True):
             openings[share.first, share.second] += tally
     settings: dict[str, float] = {"games": games, "seed": seed, **limits}
-    return ArenaResult(
-        entrants, dict(openings), settings | ({"practise": minutes} if minutes else {})
+    settings |= {"practise": minutes} if minutes else {}
+    made = recipe(
+        None,
+        decks=[deck or name for name, deck in named_decks],
+        agents=players,
+        **settings,
+        pilot=pilot,
+        card_pool=[catalogue().by_id[card].number for ids in pool for card in ids] or None,
     )
+    made["players"] = [described(contender.agent) for contender in contenders]
+    return ArenaResult(entrants, dict(openings), settings, made)
 
 
 def _listed(name: str, given: Any) -> list[Any]:
@@ -115,9 +124,17 @@ def _load_decks(choice: DeckChoice) -> list[tuple[str, Deck | None]]:
     return [(deck.name or "deck", deck) for deck in decks]
 
 
-def _load_agent(choice: AgentChoice, seed: int, backend: str | None) -> tuple[str, Agent]:
-    player = agent(choice, seed, backend=backend)
-    return printable(name_of(player) if is_player(choice) else os.fspath(choice)), player
+def _named(players: list[Agent]) -> list[tuple[str, Agent]]:
+    """Agents are rated by name, so no two share one."""
+    named: dict[str, Agent] = {}
+    for player in players:
+        named[_unused(printable(name_of(player)), named)] = player
+    return list(named.items())
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    numbered = itertools.chain([name], (f"{name} #{copy}" for copy in itertools.count(2)))
+    return next(free for free in numbered if free not in taken)
 
 
 def _enter(
@@ -130,8 +147,7 @@ def _enter(
         name = deck_name
         if len(agents) > 1:
             name = f"{agent_name} with {deck_name}" if len(decks) > 1 else agent_name
-        numbered = itertools.chain([name], (f"{name} #{copy}" for copy in itertools.count(2)))
-        name = next(free for free in numbered if free not in entrants)
+        name = _unused(name, entrants)
         entrants[name] = Entrant(name, deck_name, agent_name, deck.cards if deck else None)
         choice = deck or deck_name
         contenders.append(Contender(deck_ids("decks", choice), pilot(choice, player), deck_name))
