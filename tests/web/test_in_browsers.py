@@ -171,7 +171,7 @@ def test_a_deck_that_another_tab_changed_or_deleted_is_not_written_over(page, ad
         deck = other_tab.post("/decks", json={"name": "mine", "cards": {honoka: 2}}).json()
         path = f"/decks/{deck['id']}"
         page.driver.get(f"{address}/#/deck/{deck['id']}")
-        page.find(f'[data-key="add {honoka}"]')
+        page.until(lambda: page.find(".deck-title").get_property("value") == "mine")
         other_tab.put(path, json=deck | {"name": "theirs", "cards": {eli: 1}})
         page.press(f"add {honoka}")
         assert page.text(".notice p") == page.words["refusal.stale_deck"]
