@@ -30,7 +30,7 @@ from llgym.replays.format import Replay, ReplayError
 from llgym.replays.recorder import Recorder
 from llgym.train.practice import practise
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Action",
     "Card",

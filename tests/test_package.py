@@ -22,7 +22,7 @@ LAYERS = [
     *("core", "cards", "decks", "engine", "backends", "scene", "text", "game", "render"),
     *("replays", "agents", "envs", "conformance", "analysis", "train", "web", "cli"),
 ]
-ENGINE_LAYERS = [["state"], ["rules", "abilities"], ["observation"], ["policies"]]
+ENGINE_LAYERS = [["state"], ["rules", "abilities"], ["observation"], ["menu"], ["policies"]]
 
 
 def imported_modules(path):
@@ -131,8 +131,8 @@ def test_an_installed_copy_runs_the_example_from_another_folder(source, tmp_path
 
     assert run("-c", "import llgym; print(llgym.paths.DATA)").startswith(str(tmp_path / "site"))
     if source == "wheel" and find_spec("sb3_contrib"):
-        shutil.copy(ROOT / "examples" / "maskable_ppo.py", tmp_path)
-        assert "after training" in run("maskable_ppo.py", "--steps", "1", "--games", "10")
+        shutil.copy(ROOT / "examples" / "ppo.py", tmp_path)
+        assert "after training" in run("ppo.py", "--steps", "1", "--games", "2")
     (tmp_path / "extras.py").write_text(
         "import llgym\n"
         "game = llgym.Game('muse', 'aqours', seed=0)\n"

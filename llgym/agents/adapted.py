@@ -1,14 +1,17 @@
 """Makes an `Agent` of a player that is not one: a batched callable, or an object with `act`."""
 
 import inspect
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from llgym.agents.base import Agent, name_of
-from llgym.backends.base import checked_actions
+from llgym.agents.menus import actions_from_menus
+from llgym.agents.torch_models import is_torch_model
+from llgym.backends.base import Backend, checked_actions
 from llgym.engine.batch import Command
-from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.menu.layout import OBSERVATIONS
 from llgym.engine.state.record import GameState, Step
 from llgym.game.game import Game
 from llgym.game.seals import sealed
@@ -16,16 +19,19 @@ from llgym.game.seals import sealed
 
 def is_player(given: Any) -> bool:
     """A class is callable, but it is its instances that play."""
-    return not isinstance(given, type) and (callable(given) or hasattr(given, "act"))
+    plays = callable(given) or hasattr(given, "act") or is_torch_model(given)
+    return plays and not isinstance(given, type)
 
 
 def observed_form(player: Any, obs_mode: str, obs_dtype: str) -> dict[str, str]:
     """How a callable observes: as its own attributes say, or else as given."""
+    obs_mode = getattr(player, "obs_mode", obs_mode)
+    dtypes = ["float32"] if obs_mode == "menu" else [obs_dtype, "float32", "uint8"]
     form = {
-        "obs_mode": getattr(player, "obs_mode", obs_mode),
-        "obs_dtype": np.dtype(getattr(player, "obs_dtype", obs_dtype)).name,
+        "obs_mode": obs_mode,
+        "obs_dtype": np.dtype(getattr(player, "obs_dtype", dtypes[0])).name,
     }
-    for name, valid in (("obs_mode", list(LAYOUTS)), ("obs_dtype", ["float32", "uint8"])):
+    for name, valid in (("obs_mode", list(OBSERVATIONS)), ("obs_dtype", sorted(set(dtypes)))):
         if form[name] not in valid:
             raise ValueError(
                 f"{name_of(player)} has the unknown {name} {form[name]!r}; "
@@ -41,6 +47,14 @@ def asked_for(player: Any) -> list[str]:
     except (TypeError, ValueError):  # compiled code may have no signature
         return []
     return [name for name in ("env_ids", "episode_starts") if name in parameters]
+
+
+def answers_of(observer: Backend, count: int, choose: Callable[[Any, Any, Any], Any]) -> Any:
+    """The action ids that `choose(obs, masks, games)` gives in a batch's first games."""
+    if observer.settings.menu:
+        return actions_from_menus(observer, count, choose)
+    observer.run(Command.OBSERVE, 0, count)
+    return choose(observer.observations[:count].copy(), observer.masks[:count].copy(), slice(None))
 
 
 class AdaptedAgent(Agent):
@@ -68,9 +82,11 @@ class AdaptedAgent(Agent):
         player, count = self.__wrapped__, len(records)
         if callable(player):
             batch = self._loaded(records, **observed_form(player, "standard", "float32"))
-            batch.run(Command.OBSERVE, 0, count)
-            observed = batch.observations[:count].copy(), batch.masks[:count].copy()
-            chosen = player(*observed, **self._keywords(records))
+            chosen = answers_of(
+                batch,
+                count,
+                lambda obs, masks, games: player(obs, masks, **self._keywords(records[games])),
+            )
         elif hasattr(player, "act_batch"):
             chosen = player.act_batch(sealed(records, self._backend))
         else:

@@ -19,7 +19,7 @@ from llgym.decks.choices import DeckChoice, guessed_list
 from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Status
-from llgym.game.game import Game, observed_size
+from llgym.game.game import Game, last_page, observed_size
 from llgym.game.seals import PickleHeader, open_pickle, opened, pickle_header, sealed
 from llgym.game.seeds import engine_seed
 from llgym.threads import Guard, one_thread
@@ -106,11 +106,20 @@ class GameBatch:
         self._records[rows] = self._run(Command.ACT, rows, {"actions": chosen})
 
     def observe(
-        self, players: Any = None, obs_mode: str = "standard", obs_dtype: str = "float32"
+        self,
+        players: Any = None,
+        obs_mode: str = "standard",
+        obs_dtype: str = "float32",
+        page: Any = 0,
     ) -> np.ndarray:
         """What one player, or one for each game, may know. None stands for each game's mover."""
         seen = np.empty((len(self), observed_size(obs_mode, obs_dtype)), obs_dtype)
-        inputs = {"players": self._players(players)}
+        inputs = {"players": self._players(players), "pages": self._for_each("page", page)}
+        if inputs["pages"].any():
+            asked = (inputs["players"] == self.to_move) & (obs_mode == "menu")
+            last = last_page(self.action_masks().sum(axis=1) * asked)
+            for game in np.flatnonzero((inputs["pages"] < 0) | (inputs["pages"] > last)):
+                raise ValueError(f"game {game} has no page {inputs['pages'][game]}")
         for part, batch in self._chunks(len(self), inputs, obs_mode=obs_mode, obs_dtype=obs_dtype):
             with self._guard:
                 batch.run_over(Command.OBSERVE, self._records[part])

@@ -1,7 +1,6 @@
 """Agents that play a checkpoint's network, without torch."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from llgym.agents.arrays import Arrays
 from llgym.agents.base import Agent, draw
 from llgym.agents.checkpoints import Checkpoint, CheckpointError, check_weights
-from llgym.agents.integer.weights import is_integer
 from llgym.agents.networks import Architecture, Forward, printed_values
 from llgym.agents.records import legal_masks, record_of
 from llgym.engine.batch import Command
@@ -19,23 +17,18 @@ from llgym.game.game import Game
 from llgym.paths import DATA
 
 CHAMPION_1 = DATA / "champion-1.npz"
-# As a start for training, "champion" is the best shipped network of the kind that is trained.
-_SHIPPED: dict[object, Path] = {"champion": CHAMPION_1, "champion-1": CHAMPION_1}
 LARGEST_WEIGHT = 1e9  # no sum of products of these overflows
 Weights = dict[str, np.ndarray]
-
-
-def load_network(source: str | os.PathLike[str]) -> tuple[Architecture, Weights]:
-    """The network of a checkpoint, or a shipped one by its name."""
-    path = _SHIPPED.get(source) or os.path.expanduser(source)
-    return checked_network(Checkpoint.load(path), path)
 
 
 def checked_network(
     checkpoint: Checkpoint, path: str | os.PathLike[str]
 ) -> tuple[Architecture, Weights]:
-    if is_integer(checkpoint):
-        raise CheckpointError(f"{path} holds the champion's kind of network: use --algo league")
+    if "module" in checkpoint.config:
+        raise CheckpointError(
+            f"{path} holds the weights of your own {checkpoint.config['module']!s:.80}: make that "
+            "module, and fill it with llgym.train.torch_state.load_weights"
+        )
     if "network" not in checkpoint.config:
         raise CheckpointError(f"{path} holds no network of llgym's, as `llgym train` writes")
     try:

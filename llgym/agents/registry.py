@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from llgym.agents.adapted import AdaptedAgent, is_player
@@ -13,9 +15,11 @@ from llgym.agents.integer.agent import MASTER_ROLLOUTS, IntegerAgent
 from llgym.agents.integer.weights import CHAMPION, checked_weights, is_integer, load_weights
 from llgym.agents.learned import CHAMPION_1, NetworkAgent, checked_network
 from llgym.agents.search import ROLLOUTS, SearchAgent
+from llgym.agents.torch_models import is_torch_model, torch_agent
 from llgym.checks import whole_number
 
 ENTRY_POINT_GROUP = "llgym.agents"
+SHIPPED: dict[object, Path] = {"champion": CHAMPION, "champion-1": CHAMPION_1}
 OTHER_PLAYERS = "the path of a checkpoint, an agent or a callable (obs, mask) -> actions"
 
 
@@ -50,7 +54,9 @@ def _from_checkpoint(path: str | os.PathLike[str], options: AgentOptions) -> Age
 def agent_of(checkpoint: Checkpoint, path: str | os.PathLike[str], options: AgentOptions) -> Agent:
     how = options.seed, options.backend, options.greedy
     if is_integer(checkpoint):
-        return IntegerAgent(checked_weights(checkpoint, path), *how)
+        player = IntegerAgent(checked_weights(checkpoint, path), *how)
+        player.has_value = checkpoint.config.get("algorithm") != "grpo"
+        return player
     architecture, weights = checked_network(checkpoint, path)
     return NetworkAgent(architecture, weights, *how)
 
@@ -66,8 +72,7 @@ _registered: dict[str, AgentFactory] = {
     "heuristic": lambda options: HeuristicAgent(options.seed, options.backend),
     "search": _search,
     "master": _master,
-    "champion": lambda options: _from_checkpoint(CHAMPION, options),
-    "champion-1": lambda options: _from_checkpoint(CHAMPION_1, options),
+    **{str(name): partial(_from_checkpoint, path) for name, path in SHIPPED.items()},
 }
 
 
@@ -99,8 +104,9 @@ def agent(
     """The agent of a name from `agent_names()`, of a checkpoint, or of a player of your own.
 
     A network samples its actions, or with `greedy` takes the likeliest. `rollouts` is what a search
-    spends on a move. A player is an `Agent`, an object with `act(game)`, or a callable
-    `(obs, mask) -> actions`.
+    spends on a move. A player is an `Agent`, an object with `act(game)`, a callable
+    `(obs, mask) -> actions`, an SB3 model that was trained on menus, or a torch module from menus
+    to logits and values.
     """
     player, origin = name_or_path, None
     if names_an_agent(name_or_path):
@@ -113,6 +119,8 @@ def agent(
         raise ValueError(
             f"unknown agent {shown!r}; choose from {', '.join(agent_names())}, {OTHER_PLAYERS}"
         )
+    if is_torch_model(player):
+        player = torch_agent(player, seed, backend, greedy)
     made = player if isinstance(player, Agent) else AdaptedAgent(player, backend)
     made._origin = origin or made._origin
     return made

@@ -27,6 +27,7 @@ from llgym.engine.batch import (
     SHARE_UNIT,
     TOTALS,
     Autoreset,
+    Awaiting,
     Batch,
     Culprit,
     Illegal,
@@ -34,7 +35,7 @@ from llgym.engine.batch import (
     Offer,
     Opponent,
 )
-from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.menu.layout import OBSERVATIONS, ROWS
 from llgym.engine.policies.renumbering import Guess
 from llgym.engine.policies.seats import Policy, Seat
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
@@ -107,6 +108,15 @@ class Settings(Checksummed):
     forgiving: bool = False  # a game that cannot go on gives an `EngineWarning`, not an error
     seal_keys: np.ndarray = field(default_factory=seal_keys, repr=False, compare=False)
 
+    @property
+    def menu(self) -> bool:
+        """Whether observations are menus, and so the caller's actions their rows."""
+        return self.obs_mode == "menu"
+
+    @property
+    def num_actions(self) -> int:
+        return ROWS if self.menu else ACTION_COUNT
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "Settings":
         return self
 
@@ -130,6 +140,8 @@ class Backend(ABC):
     observations: Any
     final_observations: Any
     masks: Any
+    action_ids: Any
+    pages: Any
     players: Any
     rewards: Any
     other_rewards: Any
@@ -190,8 +202,8 @@ class Backend(ABC):
         """Raise an error that says what is missing, if this backend cannot run here."""
 
     @classmethod
-    def network_code(cls) -> int:
-        """The address of the network as machine code, for a backend that calls it there."""
+    def machine_code(cls, name: str) -> int:
+        """The address of "network" or "menu" as machine code, for a backend that calls it there."""
         return 0
 
     @abstractmethod
@@ -265,12 +277,17 @@ class Backend(ABC):
         actions, culprits = (self.to_host(buffer[rows]) for buffer in (self.actions, self.culprits))
         self.faults[rows] = 0  # only these, since a pool's other threads may be flagging more
         for game, action, culprit in zip(games.tolist(), actions.tolist(), culprits, strict=True):
-            if error := callers_error(faults[game], game, action):
+            if error := callers_error(faults[game], game, action, self._actions_for(game)):
                 raise error
             cause = cause_of(Culprit.from_buffer_copy(culprit))
             if not self.settings.forgiving:
                 raise EngineError(f"game {game} cannot go on: {cause}")
             warn_caller(f"a game cannot go on, and was truncated: {cause}", EngineWarning)
+
+    def _actions_for(self, game: int) -> int:
+        """An opponent's replies are ids, even where the caller's actions are rows."""
+        is_reply = self.to_host(self.awaiting[game]) == Awaiting.OPPONENT
+        return ACTION_COUNT if is_reply else self.settings.num_actions
 
     def __getstate__(self) -> dict[str, Any]:
         buffers = {name: self.to_host(array) for name, array in self.buffers.items()}
@@ -292,19 +309,20 @@ class Backend(ABC):
 
     def _shapes(self) -> dict[str, tuple[tuple[int, ...], Any]]:
         games, settings = self.num_games, self.settings
-        size = LAYOUTS[settings.obs_mode].size
+        size = OBSERVATIONS[settings.obs_mode].size
         finals = games if settings.autoreset == Autoreset.SAME_STEP else 0
         columns = {
             np.int64: ("actions", "seeds", "choices", "samplers", "played"),
             np.bool_: ("selected", "terminated", "truncated", "ended", "illegal", "new_episodes"),
-            np.int8: ("players", "awaiting", "faults"),
+            np.int8: ("players", "awaiting", "faults", "pages"),
             np.float32: ("rewards", "other_rewards", "returns"),
         }
         return {name: ((games,), dtype) for dtype, names in columns.items() for name in names} | {
             "games": ((games, GAME_BYTES), np.uint8),
             "observations": ((games, size), settings.obs_dtype),
             "final_observations": ((finals, size), settings.obs_dtype),
-            "masks": ((games, ACTION_COUNT), np.int8),
+            "masks": ((games, settings.num_actions), np.int8),
+            "action_ids": ((games, ROWS * settings.menu), np.int64),
             "seating": ((games, 2), np.int32),
             "offers": ((games, LOTS, OFFER_SIZE), np.int32),
             "dealt": ((games, LOTS), np.int32),
@@ -326,7 +344,8 @@ class Backend(ABC):
 
     def _seat_table(self, seats: tuple[CompiledPolicy, ...]) -> np.ndarray:
         addresses = (0 if data is None else self.address(data) for data in self.seat_data)
-        code = self.network_code() if any(seat.code == Policy.NETWORK for seat in seats) else 0
+        has_network = any(seat.code == Policy.NETWORK for seat in seats)
+        code = self.machine_code("network") if has_network else 0
         records = (
             Seat(seat.code, address, seat.temperature, seat.rollouts, seat.seed, code)
             for seat, address in zip(seats, addresses, strict=True)
@@ -343,8 +362,10 @@ class Backend(ABC):
         batch.scenario_count = len(settings.scenarios)
         batch.scenario_share = round(settings.scenario_share * SHARE_UNIT)
         batch.scenario_scale = settings.scenario_reward_scale
-        batch.mode = LAYOUTS[settings.obs_mode].mode
-        batch.observation_size = LAYOUTS[settings.obs_mode].size
+        batch.mode = OBSERVATIONS[settings.obs_mode].mode
+        batch.observation_size = OBSERVATIONS[settings.obs_mode].size
+        if settings.menu:
+            batch.menu_rows, batch.menu_code = ROWS, self.machine_code("menu")
         batch.floats = settings.obs_dtype == "float32"
         batch.opponent = settings.opponent
         batch.adviser = NO_ADVISER if settings.seats else 0
@@ -379,6 +400,8 @@ def _deck_constants(settings: Settings) -> dict[str, np.ndarray]:
 
 @functools.cache
 def _scale_patterns(obs_mode: str) -> tuple[np.ndarray, np.ndarray]:
-    runs = LAYOUTS[obs_mode].scales().reshape(-1, 16)
+    runs = OBSERVATIONS[obs_mode].scales().reshape(-1, 16)
+    if obs_mode == "menu":
+        return runs, _NO_BYTES
     scales, patterns = np.unique(runs, axis=0, return_inverse=True)
     return np.ascontiguousarray(scales), patterns.ravel().astype(np.uint8)

@@ -4,7 +4,7 @@ from llgym.cards.catalogue import catalogue
 from llgym.core.records import code_names
 from llgym.decks.choices import name_of_deck
 from llgym.engine.batch import Culprit
-from llgym.engine.state.record import ACTION_COUNT, Fault
+from llgym.engine.state.record import Fault
 
 
 class EngineError(RuntimeError):
@@ -15,10 +15,10 @@ class EngineWarning(EngineError, RuntimeWarning):
     """One game of many could not go on, and was truncated so that the others lose nothing."""
 
 
-def callers_error(fault: int, game: int, action: int) -> Exception | None:
+def callers_error(fault: int, game: int, action: int, num_actions: int) -> Exception | None:
     """The error for a fault in what the caller gave, or None for one in the game itself."""
     if fault == Fault.ACTION_OUT_OF_RANGE:
-        return ValueError(f"game {game}: action {action} is outside 0 to {ACTION_COUNT - 1}")
+        return ValueError(f"game {game}: action {action} is outside 0 to {num_actions - 1}")
     if fault == Fault.ILLEGAL_ACTION:
         return ValueError(f"game {game}: action {action} is not legal now")
     if fault == Fault.LIST_LACKS_CARD:

@@ -7,6 +7,8 @@ from dataclasses import Field, fields
 from functools import partial
 from typing import Any, get_origin
 
+from llgym.agents import agent_names, register_agent
+from llgym.cli.players import player_named
 from llgym.printable import printable
 from llgym.train import require_torch, trainer
 from llgym.train.config import GameConfig, RunConfig
@@ -70,6 +72,9 @@ def run(args: argparse.Namespace) -> None:
         raise ValueError("--ray is for --algo grpo, against any opponent but pool, and for league")
     if args.threads < 1:
         raise ValueError(f"--threads must be at least 1, not {args.threads}")
+    for text in [*given.get("opponents", ()), given.get("teacher"), given.get("evaluate_against")]:
+        if isinstance(text, str) and text not in agent_names():
+            _offer(text, player_named(text))
     kinds: tuple[Any, ...] = RunConfig, GameConfig, ALGORITHMS[args.algo].config
     run_config, games, config = (kind.of(given) for kind in kinds)
     require_torch()
@@ -93,6 +98,12 @@ def run(args: argparse.Namespace) -> None:
     print(args.words.say("command", "trained", steps=progress.steps, minutes=progress.seconds / 60))
     scores = {"last": progress.score, "best": progress.best_score, "folder": run_config.folder}
     print(printable(args.words.say("command", "wins", opponent=games.evaluate_against, **scores)))
+
+
+def _offer(name: str, player: Any) -> None:
+    """A player from FILE.py:NAME goes by that text, so that a resumed run finds it again."""
+    if not isinstance(player, str):
+        register_agent(name, lambda options: player)
 
 
 def _options(typed: dict[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from llgym.backends.base import HEURISTIC, RANDOM
 from llgym.backends.python import PythonBackend
 from llgym.core.card_tables import Ids, Tables
 from llgym.core.codes import Zone
-from llgym.core.deck_tables import CONSTRUCTED
+from llgym.core.deck_tables import CONSTRUCTED, MIRROR
 from llgym.decks.choices import pool_ids
 from llgym.decks.deck import Deck
 from llgym.engine.batch import Autoreset, Command, Illegal, Opponent
@@ -56,6 +56,7 @@ def cases() -> tuple[Case, ...]:
 
     same_step, disabled = Autoreset.SAME_STEP, Autoreset.DISABLED
     heuristic, callable_ = Opponent.HEURISTIC, Opponent.CALLABLE
+    menu: dict[str, Any] = {"obs_mode": "menu", "obs_dtype": "float32"}
     observations = [
         case(
             f"{mode}-{dtype}",
@@ -75,6 +76,7 @@ def cases() -> tuple[Case, ...]:
         case("self-play", games=2, steps=300),
         case("random-decks", steps=150, decks=((RANDOM_DECK,),) * 2, autoreset=same_step),
         case("constructed-decks", games=2, steps=4, decks=((CONSTRUCTED,),) * 2),
+        case("mirror", games=2, steps=2, decks=((RANDOM_DECK,), (MIRROR,))),
         case("heuristic", steps=120, opponent=heuristic, autoreset=same_step, max_turns=0),
         case("random", opponent=Opponent.RANDOM, first_player=0, max_turns=2, audit=True),
         case("solitaire", opponent=Opponent.SOLITAIRE, first_player=1, max_steps=9),
@@ -89,6 +91,9 @@ def cases() -> tuple[Case, ...]:
             scenario_share=0.7,
             max_steps=12,
         ),
+        case("menu", steps=60, scenarios=scenarios, max_steps=40, autoreset=same_step, **menu),
+        case("menu-callable", steps=12, opponent=callable_, illegal_action=Illegal.RAISE, **menu),
+        case("menu-grouped", games=9, steps=6, scenarios=scenarios, opponent=heuristic, **menu),
         case("callable", opponent=callable_, max_turns=1),
         case("callable-same-step", opponent=callable_, max_turns=1, autoreset=same_step),
         case("forfeit", illegal_action=Illegal.FORFEIT, opponent=heuristic),

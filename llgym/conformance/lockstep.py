@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from llgym.agents.menus import rows_towards
 from llgym.backends import Backend
 from llgym.backends.python import PythonBackend
 from llgym.conformance.cases import Case
@@ -102,10 +103,13 @@ class _Pair:
     def step(self, start: int = 0, stop: int | None = None) -> None:
         """Sensible moves, so that games get far; random ones; and now and then an illegal one."""
         settings, games = self.case.settings, self.case.games
-        actions = self.choose(Command.SUGGEST if self.rng.random() < 0.6 else Command.SAMPLE)
+        suggested = self.rng.random() < 0.6
+        actions = self.choose(Command.SUGGEST if suggested else Command.SAMPLE)
+        if suggested and settings.menu:
+            actions = rows_towards(self.reference.action_ids, actions)
         if settings.illegal_action != Illegal.RAISE:
             unmasked = self.rng.random(games) < UNMASKED_SHARE
-            actions[unmasked] = self.rng.integers(ACTION_COUNT, size=games)[unmasked]
+            actions[unmasked] = self.rng.integers(settings.num_actions, size=games)[unmasked]
         self.put_actions(actions)
         self.run(Command.STEP, start, stop)
         self.reply()
@@ -117,7 +121,8 @@ class _Pair:
 
     def reply(self) -> None:
         while (self.reference.awaiting == Awaiting.OPPONENT).any():
-            self.put_actions(self.choose(Command.SAMPLE))
+            by_id = Command.SUGGEST if self.case.settings.menu else Command.SAMPLE
+            self.put_actions(self.choose(by_id))
             self.run(Command.REPLY)
 
 
@@ -140,7 +145,7 @@ def _check_refusals(pair: _Pair) -> None:
     """A host backend refuses the whole step and a device only that game's, so one game steps."""
     legal = pair.choose(Command.SAMPLE)
     illegal = int(pair.reference.masks[1].argmin())
-    for action in (ACTION_COUNT, -1, illegal):
+    for action in (pair.case.settings.num_actions, -1, illegal):
         actions = legal.copy()
         actions[1] = action
         pair.put_actions(actions)
@@ -158,7 +163,8 @@ def _check_search_commands(pair: _Pair) -> None:
         pair.run(Command.DETERMINIZE, 0, 2)
         pair.run(Command.REDEAL, 0, 2)
         pair.run(Command.OBSERVE, 0, 2)
-    for actions in (pair.choose(Command.SAMPLE), ACTION_COUNT, NO_ACTION):
+    by_id = Command.SUGGEST if pair.case.settings.menu else Command.SAMPLE
+    for actions in (pair.choose(by_id), ACTION_COUNT, NO_ACTION):
         pair.write("actions", actions)
         pair.run(Command.ACT, 0, 2)
     pair.run(Command.INDEX, 0, 2)

@@ -12,7 +12,7 @@ class Field(NamedTuple):
 
     name: str
     size: int
-    unit: int
+    unit: float
     meaning: str
 
 

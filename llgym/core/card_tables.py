@@ -15,6 +15,10 @@ MAX_FILTERS = 1024
 MAX_NEEDS = 256
 ROW_WIDTH = 56
 FILTER_BYTES = CARD_IDS // 8
+# A yell is estimated as if from a deck of this many cards, in the real deck's proportions.
+YELL_DECK = 40
+MOST_YELLED = 31
+SURE = 128  # a chance of 1
 
 
 @record
@@ -105,3 +109,6 @@ class Tables(Record):
     counting: I64
     uses: Annotated[list[int], c_int64 * MAX_ABILITIES]
     code: Annotated[list[Instruction], Instruction * MAX_INSTRUCTIONS]
+    foreseeable: Annotated[list[int], c_uint8 * MAX_ABILITIES]  # it reads nothing that is hidden
+    # By cards yelled, by cards in YELL_DECK that count, and by how many of them are needed.
+    yell_chances: Annotated[list[int], c_uint8 * ((MOST_YELLED + 1) ** 2 * (YELL_DECK + 1))]

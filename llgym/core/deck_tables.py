@@ -13,6 +13,8 @@ from llgym.core.records import I16, I64, Record, record
 
 CONSTRUCTED_ID = -1  # a deck that begins with this id is constructed afresh for each game
 CONSTRUCTED: Ids = (CONSTRUCTED_ID,) * SLOTS
+MIRROR_ID = -2  # and one that begins with this is a copy of player 0's
+MIRROR: Ids = (MIRROR_ID,) * SLOTS
 APPEAL_UNIT = 16
 RUNG_SIZE = 4
 RUNGS = SLOTS // RUNG_SIZE

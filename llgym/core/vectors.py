@@ -28,6 +28,18 @@ def subtract_lanes(target: int, one: int, other: int) -> None:
     np.subtract(_run(one, LANES), _run(other, LANES), out=_run(target, LANES))
 
 
+def max_lanes(target: int, one: int, other: int) -> None:
+    np.maximum(_run(one, LANES), _run(other, LANES), out=_run(target, LANES))
+
+
+def scale_lanes(target: int, source: int, scales: int) -> None:
+    """Write each value times its scale, as float32."""
+    out, factors = (
+        np.asarray((ctypes.c_float * LANES).from_address(at)) for at in (target, scales)
+    )
+    np.multiply(_run(source, LANES), factors, out=out)
+
+
 def dot_block(one: int, other: int) -> int:
     return int(_run(one, BLOCK).astype(np.int32) @ _run(other, BLOCK).astype(np.int32))
 

@@ -14,11 +14,19 @@ class Split(NamedTuple):
     held_out: dict[str, list[Deck]]
 
 
-def field(path: str | os.PathLike[str] | None = None) -> list[Deck]:
-    """The players' lists that ship with the package, in order of name; or all a file's decks."""
+def field(path: str | os.PathLike[str] | None = None, *, split: str | None = None) -> list[Deck]:
+    """The players' lists that ship with the package, in order of name; or all a file's decks.
+
+    `split` is "train" or "test". No agent that ships has learnt from the lists of "test".
+    """
+    if split not in (None, "train", "test") or (split and path is not None):
+        raise ValueError(f'split is "train" or "test" of the lists that ship, not {split!r}')
     if path is not None:
         return load_all(path)
-    decks = [deck for part in split_field() for lists in part.values() for deck in lists]
+    parts = [
+        p for name, p in zip(("train", "test"), split_field(), strict=True) if split in (None, name)
+    ]
+    decks = [deck for part in parts for lists in part.values() for deck in lists]
     return sorted(decks, key=lambda deck: deck.name)
 
 

@@ -104,12 +104,14 @@ class Total:
 
     DECISIONS, EPISODES, RETURN, LENGTH, TURNS, WINS, LOSSES, DRAWS, TRUNCATIONS = range(9)
     SCORE, OPPONENT_SCORE = 9, 10
+    # The actions that were put in, and how many were illegal: the caller's, then the opponent's.
+    GIVEN, OPPONENT_GIVEN, ILLEGAL, OPPONENT_ILLEGAL = range(11, 15)
 
 
 LOTS = 3
 OFFER_SIZE = 3
 OUTCOMES = Outcome.DEALT + LOTS
-TOTALS = 11
+TOTALS = 15
 SHARE_UNIT = 1 << 16
 RANDOM_FIRST_PLAYER = 2
 NO_ADVISER = -1
@@ -140,7 +142,9 @@ class Batch(Record):
     selected: I8Pointer
     observations: BytePointer  # uint8 or float32 values
     final_observations: BytePointer
-    masks: I8Pointer
+    masks: I8Pointer  # by action id, or by a menu's row
+    action_ids: I64Pointer  # what each row of a menu stands for
+    pages: I8Pointer  # of the menu
     players: I8Pointer
     rewards: F32Pointer  # of the player who acted
     other_rewards: F32Pointer
@@ -166,7 +170,7 @@ class Batch(Record):
     alerts: I64Pointer  # one value, set to 1 when any game gets a fault
     # From uint8 to float32 values: the few different runs of 16 factors, and each run's own.
     scales: F32Pointer
-    patterns: BytePointer
+    patterns: BytePointer  # a menu has none, and a factor for each value
     decks: I16Pointer  # rows of 60 ids; zeros for a random deck
     guessed_list: I16Pointer  # 60 ids, or zeros for the true list
     pool: I16Pointer  # members, then lives
@@ -179,6 +183,8 @@ class Batch(Record):
     scenario_share: I64  # out of SHARE_UNIT
     mode: I64
     observation_size: I64
+    menu_rows: I64  # 0 without menus. With them, STEP takes a row's number, and SAMPLE gives one.
+    menu_code: I64  # the address of the menu's machine code, where that is apart from the engine's
     floats: I64
     streaming: I64  # write float32 observations past the caches, which they would only flush
     opponent: I64

@@ -28,6 +28,8 @@ from llgym.engine.episodes import (
     start_game,
     step_game,
 )
+from llgym.engine.menu.link import call_menu
+from llgym.engine.menu.pages import actions_before
 from llgym.engine.observation.cards import encode
 from llgym.engine.policies.belief import guess_list
 from llgym.engine.policies.determinize import determinize
@@ -48,6 +50,9 @@ MOST_BYTES_AHEAD = 16384
 def sample_action(b: Batch, index: int) -> int:
     g = b.games[index]
     b.samplers[index] += 1
+    if b.menu_rows:
+        left = legal_count(g) - actions_before(g, b.pages[index], b.menu_rows)
+        return roll(SAMPLE_STREAM, b.samplers[index], min(left, b.menu_rows))
     return nth_legal(g, roll(SAMPLE_STREAM, b.samplers[index], legal_count(g)))
 
 
@@ -124,6 +129,11 @@ def row_of(b: Batch, buffer: list[int], index: int) -> int:
 @rule
 def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> None:
     inline()
+    if b.menu_rows:
+        fetch(address_of(b.games[index + 1]), 12, 24)
+        call_menu(b.menu_code, b, index, row)
+        fetch(address_of(b.games[index + 1]), 24, 36)
+        return
     size = b.observation_size
     target = address_of(scratch) if b.floats else row
     zero_bytes(target, size)
@@ -131,7 +141,7 @@ def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> Non
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
     fetch(address_of(b.games[index + 1]), 28, 35)
     fetch(address_of(b.masks) + (index + 1) * ACTION_COUNT, 0, 7)
-    fetch(address_of(b.totals) + 8 * TOTALS * (index + 2), 0, 1)
+    fetch(address_of(b.totals) + 8 * TOTALS * (index + 2), 0, 2)
     if b.floats:
         scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size, b.streaming)
 
@@ -161,7 +171,8 @@ def play_games(b: Batch, command: int, start: int, stop: int) -> None:
                 write_observation(b, index, row_of(b, b.final_observations, index), scratch)
                 next_episode(b, index)
             fetch(address_of(b.games[index + 1]), 0, 12)
-            write_mask(b, index)
+            if not b.menu_rows:
+                write_mask(b, index)
             # Last, since a fetch would wait for its stores, and the next game's rules need not.
             write_observation(b, index, row, scratch)
         fetched = g.fetch_next

@@ -1,7 +1,7 @@
 """Games as episodes: dealing, the opponent's replies, limits, rewards and autoreset."""
 
 from llgym.core.codes import DECK_SIZE, SLOTS, Zone
-from llgym.core.deck_tables import CONSTRUCTED_ID
+from llgym.core.deck_tables import CONSTRUCTED_ID, MIRROR_ID
 from llgym.core.primitives import (
     Note,
     address_of,
@@ -33,6 +33,7 @@ from llgym.engine.batch import (
     Outcome,
     Total,
 )
+from llgym.engine.menu.pages import TURN_PAGE, action_in_row
 from llgym.engine.policies.seats import POLICY_STREAM, Policy, seat_action
 from llgym.engine.rules.advance import NO_ACTION, advance, stop_asking
 from llgym.engine.rules.decisions import is_legal, nth_legal
@@ -97,7 +98,7 @@ def adopt_game(b: Batch, index: int) -> None:
         g.episode.first_turn = g.turn
     g.turn_limit = max(g.episode.first_turn + b.max_turns - 1, g.turn) if b.max_turns else 0
     b.players[index] = g.to_move if b.opponent == Opponent.SELF else 0
-    b.illegal[index], b.played[index] = 0, NO_ACTION
+    b.illegal[index], b.played[index], b.pages[index] = 0, NO_ACTION, 0
     for player in range(2):
         lot = LOTS * index + Lot.DECK + player
         b.dealt[lot] = NOT_DEALT
@@ -141,6 +142,8 @@ def set_up_game(b: Batch, index: int, seed: int, number: int) -> None:
             copy_bytes(address_of(p.ids), address_of(b.decks) + 2 * SLOTS * row, 2 * SLOTS)
             if p.ids[0] == CONSTRUCTED_ID:
                 construct_deck(g, p, b.deck_tables[0])
+            elif p.ids[0] == MIRROR_ID:
+                copy_bytes(address_of(p.ids), address_of(g.players[0].ids), 2 * SLOTS)
             elif not p.ids[0]:
                 add_random_cards(g, p, 0, MEMBERS, b.pool, 0, b.pool_members)
                 add_random_cards(g, p, MEMBERS, SLOTS, b.pool, b.pool_members, b.pool_lives)
@@ -191,11 +194,12 @@ def next_legal(g: GameState, action: int) -> int:
 def refusal(b: Batch, index: int) -> int:
     """Why this game cannot take its action, or Fault.NONE."""
     action = b.actions[index]
-    if not 0 <= action < ACTION_COUNT:
+    is_row = b.menu_rows != 0 and b.awaiting[index] != Awaiting.OPPONENT
+    if not 0 <= action < (b.menu_rows if is_row else ACTION_COUNT):
         return Fault.ACTION_OUT_OF_RANGE
     if b.autoreset == Autoreset.DISABLED and b.games[index].status:
         return Fault.NEEDS_RESET
-    if b.illegal_mode == Illegal.RAISE:
+    if b.illegal_mode == Illegal.RAISE and not is_row:
         g = b.games[index]
         if not g.status and not is_legal(g, action):
             return Fault.ILLEGAL_ACTION
@@ -220,10 +224,12 @@ def flag_failure(b: Batch, index: int, g: GameState) -> None:
 
 
 @rule
-def take_action(b: Batch, index: int, g: GameState) -> None:
-    action = b.actions[index]
+def take_action(b: Batch, index: int, g: GameState, action: int) -> None:
     is_callers = b.opponent == Opponent.SELF or g.to_move == 0
+    side = index * TOTALS + int(not is_callers)
+    b.totals[side + Total.GIVEN] += 1.0
     if not is_legal(g, action):
+        b.totals[side + Total.ILLEGAL] += 1.0
         if is_callers:
             b.illegal[index] = 1
         if b.illegal_mode == Illegal.FORFEIT:
@@ -232,7 +238,7 @@ def take_action(b: Batch, index: int, g: GameState) -> None:
             return
         action = next_legal(g, action)
     if is_callers:
-        b.played[index] = action
+        b.played[index] = b.actions[index] if b.menu_rows else action
     decide(b, index, g, action)
 
 
@@ -346,6 +352,16 @@ def clear_report(b: Batch, index: int) -> None:
 
 
 @rule
+def choose_row(b: Batch, index: int, g: GameState) -> int:
+    """The action in the caller's row. Turning the page leaves the game as it is."""
+    out_of_line()
+    action = action_in_row(g, b.pages[index], b.menu_rows, b.actions[index])
+    b.pages[index] = b.pages[index] + 1 if action == TURN_PAGE else 0
+    b.played[index], b.players[index] = b.actions[index], g.to_move
+    return action
+
+
+@rule
 def step_game(b: Batch, index: int, command: int) -> bool:
     """STEP, REPLY or RESET one game. Returns whether its observation needs writing.
 
@@ -357,7 +373,7 @@ def step_game(b: Batch, index: int, command: int) -> bool:
         if not b.selected[index]:
             return False
         clear_report(b, index)
-        seed, number = b.seeds[index], 0
+        seed, number, b.pages[index] = b.seeds[index], 0, 0
         if seed < 0:
             seed, number = g.episode.seed, g.episode.number + 1
         else:
@@ -375,9 +391,14 @@ def step_game(b: Batch, index: int, command: int) -> bool:
         if g.status:
             start_game(b, index, g.episode.seed, g.episode.number + 1)
         else:
+            action = b.actions[index]
             if command == Command.STEP:
+                if b.menu_rows:
+                    action = choose_row(b, index, g)
+                    if action == TURN_PAGE:
+                        return True
                 g.episode.steps += 1
                 g.episode.actor = g.to_move
-            take_action(b, index, g)
+            take_action(b, index, g, action)
     await_caller(b, index, g)
     return True

@@ -31,6 +31,8 @@ def collect_scenarios(
     """
     count = whole_number("count", count, 1)
     limit = 100 * count if max_games is None else whole_number("max_games", max_games, 1)
+    if policy is None or hasattr(policy, "obs_mode"):
+        options |= {"menu": False, "obs_mode": getattr(policy, "obs_mode", "compressed")}
     games = Runner(parse_options(options, autoreset_mode="disabled"), 1)
     random = np.random.default_rng(seed)
     kept: list[Position] = []
@@ -48,7 +50,7 @@ def collect_scenarios(
 def _main_phase_records(games: Runner, policy: Callable[[Any, Any], Any] | None) -> list[bytes]:
     backend, records = games.backend, []
     while not (view := state_views(record := games.record(0)))["status"]:
-        if view["prompt"] == Prompt.MAIN:
+        if view["prompt"] == Prompt.MAIN and not backend.pages[0]:
             records.append(record.tobytes())
         if policy is None:
             backend.run(Command.SUGGEST)

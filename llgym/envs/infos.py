@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from llgym.engine.batch import Autoreset, Outcome
-from llgym.engine.state.record import ACTION_COUNT, NOBODY
+from llgym.engine.state.record import NOBODY
 from llgym.envs.runner import OUTCOME_COLUMNS, Runner
 
 Info = dict[str, Any]
@@ -16,10 +16,10 @@ Take = Callable[[Any], Any]
 
 # What `fixed_info` reports until an episode has ended.
 UNDER_WAY = {"episode_return": 0.0, **dict.fromkeys(OUTCOME_COLUMNS, 0), "winner": NOBODY}
-FINISHED_MASK = np.eye(1, ACTION_COUNT, dtype=np.int8)[0]
 # The types of the buffers that the values come from. The rest are int32.
 _TYPES: dict[str, Any] = {
     "action_mask": np.asarray,
+    "action_ids": np.asarray,
     "player": np.int8,
     "illegal_action": np.asarray,  # Gymnasium takes a `np.bool_` for an object
     "TimeLimit.truncated": bool,
@@ -32,6 +32,13 @@ def observed(games: Runner, observation: Any, mask: Any) -> Any:
     if games.mask_in_obs:
         return {"observation": observation, "action_mask": mask}
     return observation
+
+
+def finished_masks(like: Any) -> Any:
+    """A finished game offers only action 0."""
+    masks = np.zeros_like(like)
+    masks[..., 0] = 1
+    return masks
 
 
 def ending_info(total: float, outcome: list[int]) -> Info:
@@ -91,6 +98,8 @@ def _decision_info(games: Runner, take: Take, everyone: Any) -> Info:
         "illegal_action": take(backend.illegal),
         "_illegal_action": everyone,
     }
+    if backend.settings.menu:
+        info["action_ids"], info["_action_ids"] = take(backend.action_ids), everyone
     dealt = take(backend.dealt)
     for name, lot in games.offers.reported.items():
         info[name], info[f"_{name}"] = dealt[:, lot], everyone
@@ -100,8 +109,5 @@ def _decision_info(games: Runner, take: Take, everyone: Any) -> Info:
 
 
 def _final_observations(games: Runner, take: Take, masks: Any) -> Any:
-    finished = None
-    if games.mask_in_obs:
-        finished = np.zeros_like(masks)
-        finished[:, FINISHED_MASK.argmax()] = 1
+    finished = finished_masks(masks) if games.mask_in_obs else None
     return observed(games, take(games.backend.final_observations), finished)

@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from llgym.agents import Agent, agent, agent_names
-from llgym.agents.adapted import asked_for, is_player, observed_form
+from llgym.agents.adapted import answers_of, asked_for, is_player, observed_form
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.registry import OTHER_PLAYERS, names_an_agent
+from llgym.agents.torch_models import is_torch_model
 from llgym.backends import Backend, CompiledPolicy
 from llgym.backends.base import CALLED, FIRST_LEGAL, HEURISTIC, RANDOM
-from llgym.engine.batch import Autoreset, Awaiting, Command, Opponent
+from llgym.engine.batch import Autoreset, Awaiting, Command, Opponent, Total
+from llgym.warning import warn_caller
 
 # "random" is the engine's, which draws from each game's seed where the agent has one of its own.
 BUILT_IN = {"heuristic": HEURISTIC, "random": RANDOM, "solitaire": FIRST_LEGAL}
@@ -31,7 +33,7 @@ def resolve_opponent(given: Any) -> ResolvedOpponent:
         if isinstance(entry, str) and entry in BUILT_IN:
             seats.append(BUILT_IN[entry])
             continue
-        player = agent(entry) if names_an_agent(entry) else entry
+        player = agent(entry) if names_an_agent(entry) or is_torch_model(entry) else entry
         if not is_player(player):
             names = dict.fromkeys([*BUILT_IN, *([] if listed else ["self"]), *agent_names()])
             choices = ", ".join(map(repr, names))
@@ -46,7 +48,7 @@ class Replier:
     """Plays the opponent's seat in the games of a backend that wait for it."""
 
     def __init__(self, players: dict[int, Any], backend: Backend, game_backend: str | None) -> None:
-        self._backend = backend
+        self._backend, self._warned = backend, False
         self._players = {
             seat: _Seated(player, backend, game_backend) for seat, player in players.items()
         }
@@ -65,6 +67,13 @@ class Replier:
             backend.play(Command.REPLY, start, stop)
             if not backend.on_host:
                 backend.raise_faults()
+            if not self._warned and backend.totals[rows, Total.OPPONENT_ILLEGAL].any():
+                self._warned = True
+                warn_caller(
+                    "the opponent chose an illegal action, so these games understate its play. "
+                    "It must choose among those in the mask that it is given. "
+                    'illegal_action="raise" stops at the first, and log() has their rate.'
+                )
 
 
 class _Seated:
@@ -72,7 +81,7 @@ class _Seated:
 
     A callable is given the observations and masks of its games, in the backend's own memory: in
     the env's form, or in that of its own `obs_mode` and `obs_dtype` attributes. Any other player is
-    given their records, as an agent.
+    given their records, as an agent. Either way, the engine is given action ids.
     """
 
     def __init__(self, player: Any, backend: Backend, game_backend: str | None) -> None:
@@ -85,7 +94,7 @@ class _Seated:
         self._asked_for = asked_for(player)
         settings = backend.settings
         form: Any = observed_form(player, settings.obs_mode, settings.obs_dtype)
-        if any(getattr(settings, name) != value for name, value in form.items()):
+        if settings.menu or any(getattr(settings, name) != value for name, value in form.items()):
             own = replace(settings, **form, autoreset=Autoreset.DISABLED, seats=())
             self._observer = type(backend)(own, backend.num_games)
             self._observer.players[...] = 1
@@ -94,15 +103,15 @@ class _Seated:
         backend = self._backend
         if isinstance(self._player, Agent):
             return self._player._answer(backend.to_host(backend.games[rows]))
-        return self._player(self._observe(rows), backend.masks[rows], **self._keywords(rows))
+        if self._observer is None:
+            return self._call(backend.observations[rows], backend.masks[rows], rows)
+        self._observer.games[: len(rows)] = backend.games[rows]
+        return answers_of(
+            self._observer, len(rows), lambda obs, masks, games: self._call(obs, masks, rows[games])
+        )
 
-    def _observe(self, rows: Any) -> Any:
-        backend, observer = self._backend, self._observer
-        if observer is None:
-            return backend.observations[rows]
-        observer.games[: len(rows)] = backend.games[rows]
-        observer.run(Command.OBSERVE, 0, len(rows))
-        return observer.observations[: len(rows)].copy()
+    def _call(self, observations: Any, masks: Any, rows: Any) -> Any:
+        return self._player(observations, masks, **self._keywords(rows))
 
     def _keywords(self, rows: Any) -> dict[str, Any]:
         if not self._asked_for:

@@ -14,13 +14,15 @@ from llgym.backends.cpu.workers import usable_cores
 from llgym.cards.linker import card_tables
 from llgym.checks import LARGEST_LIMIT, whole_number
 from llgym.core.card_tables import Ids
+from llgym.core.deck_tables import MIRROR
 from llgym.core.records import code_names
 from llgym.decks.choices import deck_ids, pool_for
 from llgym.decks.deck import Deck
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Autoreset, Illegal
-from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.menu.layout import OBSERVATIONS
 from llgym.envs.opponents import ResolvedOpponent, resolve_opponent
 from llgym.envs.scenarios import scenario_records
+from llgym.game.game import observed_size
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 
@@ -31,6 +33,7 @@ DEFAULTS: dict[str, Any] = {
     "card_pool": None,
     "opponent": "heuristic",
     "first_player": "random",
+    "menu": False,
     "obs_mode": "standard",
     "obs_dtype": "float32",
     "mask_in_obs": False,
@@ -130,13 +133,22 @@ def parse_options(given: Mapping[str, Any], lone: bool = False, **fixed: Any) ->
     share = _finite("scenario_share", options["scenario_share"])
     if not 0 <= share <= 1:
         raise ValueError(f"scenario_share must be from 0 to 1, not {share}")
+    obs_mode, obs_dtype = (
+        choice("obs_mode", OBSERVATIONS),
+        choice("obs_dtype", ["float32", "uint8"]),
+    )
+    if choice("menu", [False, True]):
+        if given.get("obs_mode", "menu") != "menu":
+            raise ValueError(f"a menu is its own observation: leave out obs_mode={obs_mode!r}")
+        obs_mode = "menu"
+    observed_size(obs_mode, obs_dtype)
     settings = Settings(
         decks=(ours, theirs),
         pool=pool_for(ours + theirs, options["card_pool"]),
         scenario_share=share,
         scenario_reward_scale=_finite("scenario_reward_scale", options["scenario_reward_scale"]),
-        obs_mode=choice("obs_mode", LAYOUTS),
-        obs_dtype=choice("obs_dtype", ["float32", "uint8"]),
+        obs_mode=obs_mode,
+        obs_dtype=obs_dtype,
         opponent=opponent.code,
         seats=opponent.seats,
         first_player=code(
@@ -179,7 +191,10 @@ def _by_name(codes: Any) -> dict[str, int]:
 
 def listed_decks(name: str, given: Any) -> tuple[Ids, ...]:
     entries = given if isinstance(given, list | tuple) and given else [given]
-    return tuple(deck_ids(name, _revived(entry)) for entry in entries)
+    return tuple(
+        MIRROR if (name, entry) == ("opponent_deck", "mirror") else deck_ids(name, _revived(entry))
+        for entry in entries
+    )
 
 
 def _revived(value: Any) -> Any:

@@ -22,9 +22,10 @@ def make_batch(**options: Any) -> gym.Env:
 def register_envs() -> None:
     # The envs check the order of calls themselves. Gymnasium's wrappers would cost as much as a
     # step does, and would hide `action_masks` and `num_envs`.
-    for name, entry_point in (
-        ("LoveLive-v0", "llgym.envs.adapters.gym:LoveLiveEnv"),
-        ("LoveLiveVec-v0", "llgym.envs.registration:make_batch"),
+    for name, entry_point, options in (
+        ("LoveLive-v0", "llgym.envs.adapters.gym:LoveLiveEnv", {}),
+        ("LoveLiveMenu-v0", "llgym.envs.adapters.gym:LoveLiveEnv", {"menu": True}),
+        ("LoveLiveVec-v0", "llgym.envs.registration:make_batch", {}),
     ):
         gym.register(
             name,
@@ -32,5 +33,6 @@ def register_envs() -> None:
             vector_entry_point=_VECTOR,
             order_enforce=False,
             disable_env_checker=True,
+            kwargs=options,
         )
     pettingzoo.register("aec", "LoveLive-v0", "llgym.envs.adapters.pettingzoo:aec_env")

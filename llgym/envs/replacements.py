@@ -10,7 +10,6 @@ from llgym.engine.batch import Illegal
 from llgym.warning import warn_caller
 
 SAMPLE = 200  # actions
-NEARLY_ALL = 0.9
 REST = 1000  # steps between samples, so that watching costs nothing
 
 
@@ -32,11 +31,12 @@ class ReplacementWatch:
             return
         share = self._replaced / self._seen
         self._seen = self._replaced = 0
-        self._rest = REST if share < NEARLY_ALL else math.inf
-        if share >= NEARLY_ALL:
+        self._rest = math.inf if share else REST
+        if share:
             warn_caller(
-                f"{share:.0%} of the latest actions were illegal, and were replaced by legal ones. "
-                'Choose among those in info["action_mask"], or pass mask_in_obs=True if your '
-                'library reads the mask from the observation. illegal_action="raise" stops at the '
-                "first illegal action, and fixed_info=True reports the action that was played.",
+                f"{share:.1%} of the latest actions were illegal, and were replaced by legal ones. "
+                "A learner learns little that way. With menu=True every action is legal, and plain "
+                'PPO learns well. Or choose among those in info["action_mask"], as MaskablePPO '
+                "does; mask_in_obs=True puts the mask in the observation. "
+                'illegal_action="raise" stops at the first illegal action.',
             )

@@ -6,17 +6,18 @@ import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
 
 from llgym.backends import Settings
-from llgym.engine.observation.layout import LAYOUTS
-from llgym.engine.state.record import ACTION_COUNT
+from llgym.core.vectors import INT16_MAX, INT16_MIN
+from llgym.engine.menu.layout import OBSERVATIONS
 
 
-def action_space() -> Discrete:
-    return Discrete(ACTION_COUNT)
+def action_space(settings: Settings) -> Discrete:
+    return Discrete(settings.num_actions)
 
 
 def observation_space(settings: Settings, mask_in_obs: bool) -> Box | Dict:
     if mask_in_obs:
-        return Dict(observation=values(settings), action_mask=Box(0, 1, (ACTION_COUNT,), np.int8))
+        mask = Box(0, 1, (settings.num_actions,), np.int8)
+        return Dict(observation=values(settings), action_mask=mask)
     return values(settings)
 
 
@@ -27,7 +28,9 @@ def batched(space: Any, count: int) -> Box | Dict:
 
 
 def values(settings: Settings) -> Box:
-    layout = LAYOUTS[settings.obs_mode]
+    layout = OBSERVATIONS[settings.obs_mode]
+    if settings.menu:
+        return Box(INT16_MIN * layout.scales(), INT16_MAX * layout.scales(), dtype=np.float32)
     if settings.obs_dtype == "uint8":
         return Box(0, 255, (layout.size,), np.uint8)
     return Box(np.zeros(layout.size, np.float32), 255 * layout.scales(), dtype=np.float32)

@@ -30,6 +30,7 @@ class Call(NamedTuple):
     record: bytes
     given: int  # the action, or a RESET's seed
     opponents_seat: int
+    page: int  # of its menu
 
     @property
     def takes_callers_action(self) -> bool:
@@ -62,8 +63,8 @@ class Tap:
             if start <= index and (stop is None or index < stop) and self._moves(command, index):
                 record = backend.to_host(backend.games[index]).tobytes()
                 given = backend.seeds if command == Command.RESET else backend.actions
-                seat = backend.seating[index, 1]
-                calls.append((index, Call(command, record, int(given[index]), int(seat))))
+                read = given[index], backend.seating[index, 1], backend.pages[index]
+                calls.append((index, Call(command, record, *map(int, read))))
         backend.run(command, start, stop)
         for index, call in calls:
             steps[index] = [*steps[index], call] if command == Command.REPLY else [call]
@@ -85,8 +86,8 @@ class Tap:
         twin = PythonBackend(replace(settings, audit=False, seats=seats), 1)
         twin.games[0] = np.frombuffer(call.record, np.uint8)
         twin.actions[0], twin.seeds[0], twin.selected[0] = call.given, call.given, True
-        twin.awaiting[0] = Awaiting.OPPONENT
-        twin.seating[0, 1] = call.opponents_seat
+        twin.awaiting[0] = Awaiting.OPPONENT if call.command == Command.REPLY else Awaiting.CALLER
+        twin.seating[0, 1], twin.pages[0] = call.opponents_seat, call.page
         twin.offers[0] = self._backend.to_host(self._backend.offers[index])
         moves: list[Move] = []
 

@@ -7,11 +7,12 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from llgym.backends import Backend, backend_class
+from llgym.checks import whole_number
 from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, guessed_list, pool_for
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
+from llgym.engine.menu.layout import OBSERVATIONS, ROWS
 from llgym.engine.observation.board import phase_of
-from llgym.engine.observation.layout import LAYOUTS
-from llgym.engine.rules.decisions import is_legal
+from llgym.engine.rules.decisions import is_legal, legal_count
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, NOBODY, GameState, Status
 from llgym.game.actions import Action, describe_action, legal_ids
 from llgym.game.one_record import run_on
@@ -140,15 +141,17 @@ class Game:
             listener(before, chosen)
 
     def observe(
-        self, player: int, obs_mode: str = "standard", obs_dtype: str = "float32"
+        self, player: int, obs_mode: str = "standard", obs_dtype: str = "float32", page: int = 0
     ) -> np.ndarray:
-        """What this player may know, as an environment gives it."""
+        """What this player may know, as an environment gives it. A long menu has several pages."""
         observed_size(obs_mode, obs_dtype)
+        asked = obs_mode == "menu" and player == self.to_move
+        page = whole_number("page", page, 0, last_page(legal_count(self.state)) if asked else 0)
         batch = run_on(
             self._record,
             self._backend,
             Command.OBSERVE,
-            {"players": _player(player)},
+            {"players": _player(player), "pages": page},
             obs_mode=obs_mode,
             obs_dtype=obs_dtype,
         )
@@ -225,11 +228,18 @@ class Game:
 
 def observed_size(obs_mode: str, obs_dtype: str) -> int:
     """The length of an observation. An unknown mode or type raises."""
-    if obs_mode not in LAYOUTS:
-        raise ValueError(f"unknown obs_mode {obs_mode!r}; choose from {', '.join(LAYOUTS)}")
+    if obs_mode not in OBSERVATIONS:
+        raise ValueError(f"unknown obs_mode {obs_mode!r}; choose from {', '.join(OBSERVATIONS)}")
     if obs_dtype not in ("float32", "uint8"):
         raise ValueError(f"unknown obs_dtype {obs_dtype!r}; choose from float32, uint8")
-    return LAYOUTS[obs_mode].size
+    if obs_mode == "menu" and obs_dtype != "float32":
+        raise ValueError("a menu has negative values, so its obs_dtype is always float32")
+    return OBSERVATIONS[obs_mode].size
+
+
+def last_page(actions: Any) -> Any:
+    """Of a menu with so many legal actions. It takes a number or an array."""
+    return np.maximum(actions - 2, 0) // (ROWS - 1)
 
 
 def _player(player: int) -> int:

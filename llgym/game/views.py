@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.menu.layout import OBSERVATIONS
 from llgym.engine.state.record import GAME_BYTES, GameState
 
 
@@ -45,9 +45,9 @@ def observation_views(obs: Any, obs_mode: str = "standard") -> dict[str, dict[st
     `obs` is a NumPy, CuPy or torch array with any leading axes. Each view has those axes, then one
     for the block's rows and one for the field's values, where there are several of them.
     """
-    if obs_mode not in LAYOUTS:
-        raise ValueError(f"unknown obs_mode {obs_mode!r}; choose from {', '.join(LAYOUTS)}")
-    layout = LAYOUTS[obs_mode]
+    if obs_mode not in OBSERVATIONS:
+        raise ValueError(f"unknown obs_mode {obs_mode!r}; choose from {', '.join(OBSERVATIONS)}")
+    layout = OBSERVATIONS[obs_mode]
     if tuple(obs.shape[-1:]) != (layout.size,):
         raise ValueError(f"{obs_mode} observations have {layout.size} values, not {obs.shape}")
     views: dict[str, dict[str, Any]] = {}

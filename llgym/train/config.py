@@ -85,12 +85,17 @@ class GameConfig(Settings):
         ("muse",), "names, files, random or constructed; both seats draw from them"
     )
     deck_weights: Counts = setting((), "how often each deck is drawn; 1 for those left out")
-    live_reward: float = setting(
-        0.25, "for each successful live gained on the opponent; a win pays 1"
+    mirrors: bool = setting(False, "give both seats the same deck in every game")
+    live_reward: float | None = setting(
+        None,
+        "for each successful live gained on the opponent, where a win pays 1 "
+        "(default: 0.25 for grpo, cards and mlp; otherwise 0)",
     )
     num_envs: Several = setting(512, "games played at once")
-    network: str = setting("cards", "cards or mlp")
-    width: int = setting(192, "of the hidden layers")
+    network: str | None = setting(
+        None, "menu (the champion's kind), cards or mlp (default: menu, or cards with --width)"
+    )
+    width: int = setting(192, "of the hidden layers of cards and mlp")
     obs_mode: str = setting("standard", "what the mlp reads")
     start_from: str | os.PathLike[str] | None = setting(
         None, "take the network and weights of this checkpoint, or of champion"
@@ -104,6 +109,8 @@ class GameConfig(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.network not in (None, "menu", "cards", "mlp"):
+            raise ValueError(f"unknown network {self.network!r}; choose from menu, cards, mlp")
         if len(self.deck_weights) > len(self.decks):
             raise ValueError(f"deck_weights must be at most one a deck, not {self.deck_weights!r}")
         if self.evaluate_against in ("self", "pool"):
@@ -152,6 +159,7 @@ class PPOConfig(CriticConfig):
     rollout_steps: Count = setting(32, "steps in each game between updates")
     gamma: Share = setting(1.0, "the discount")
     bfloat16: bool = setting(False, "multiply in 16 bits, on hardware made for it; not for ppo")
+    teacher: Any = setting("heuristic", "the agent that imitate copies")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,11 +4,13 @@ import torch
 
 from llgym.train.adam import CpuAdam
 from llgym.train.distribution import mean_entropy
+from llgym.train.row_sums import may_skip
 from llgym.train.run import require_finite
 
 __all__: list[str] = []
 
 Figures = dict[str, torch.Tensor]
+_CHECKED = {"loss": "the loss", "grad_norm": "the gradient's norm"}
 
 
 def clipped_loss(
@@ -30,18 +32,20 @@ def clipped_loss(
     }
 
 
-def descend(
-    optimizer: torch.optim.Optimizer, figures: Figures, max_grad_norm: float
-) -> dict[str, float]:
-    """Take a step down `figures["loss"]`, and return the figures as numbers."""
+def descend(optimizer: torch.optim.Optimizer, figures: Figures, max_grad_norm: float) -> Figures:
+    """Take a step down `figures["loss"]`. An accelerator's figures wait for `mean_figures`."""
     optimizer.zero_grad()
     figures["loss"].backward()
     figures["grad_norm"] = _clip(optimizer, max_grad_norm)
-    values = dict(zip(figures, torch.stack([*figures.values()]).tolist(), strict=True))
-    require_finite("the loss", values["loss"])
-    require_finite("the gradient's norm", values["grad_norm"])
+    if may_skip(figures["loss"]):
+        _check({name: figures[name].item() for name in _CHECKED})
     optimizer.step()
-    return values
+    return {name: figure.detach() for name, figure in figures.items()}
+
+
+def _check(values: dict[str, float]) -> None:
+    for name, said in _CHECKED.items():
+        require_finite(said, values[name])
 
 
 def _clip(optimizer: torch.optim.Optimizer, max_norm: float) -> torch.Tensor:
@@ -51,7 +55,8 @@ def _clip(optimizer: torch.optim.Optimizer, max_norm: float) -> torch.Tensor:
     return torch.nn.utils.clip_grad_norm_(parameters, max_norm)
 
 
-def mean_figures(history: list[dict[str, float]]) -> dict[str, float]:
-    return {
-        f"train/{name}": sum(row[name] for row in history) / len(history) for name in history[0]
-    }
+def mean_figures(history: list[Figures]) -> dict[str, float]:
+    means = torch.stack([torch.stack([*row.values()]) for row in history]).mean(dim=0)
+    values = dict(zip(history[0], means.tolist(), strict=True))
+    _check(values)
+    return {f"train/{name}": value for name, value in values.items()}

@@ -1,10 +1,12 @@
 """A policy's distribution over the legal actions."""
 
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
+from llgym.agents.torch_models import checked_outputs
 from llgym.train.network import Network
 
 __all__: list[str] = []
@@ -15,13 +17,44 @@ Forward = Callable[[torch.Tensor], torch.Tensor]
 _ILLEGAL_LOGIT = -1e9
 
 
+class Decisions(NamedTuple):
+    """A batch as a network reads it. A choice is a column of `filled`."""
+
+    inputs: Any
+    filled: torch.Tensor
+    legal: torch.Tensor | None  # the action in each column, unless that is its own number
+
+    def actions(self, columns: torch.Tensor) -> torch.Tensor:
+        return columns if self.legal is None else pick(self.legal, columns)
+
+
+def decisions_for(network: torch.nn.Module, observations: Any, masks: Any) -> Decisions:
+    """It shares no memory with the env. Menus stay on their device, and the host does not wait."""
+    device = next(network.parameters()).device
+    if not isinstance(network, Network):
+        return Decisions(observations.to(device, copy=True), masks.to(device) != 0, None)
+    allowed = masks.bool().cpu()
+    legal, filled = (torch.from_numpy(x).to(device) for x in legal_lists(allowed.numpy()))
+    return Decisions(network.inputs(observations, allowed), filled, legal)
+
+
+def judge(network: torch.nn.Module, seen: Decisions) -> tuple[torch.Tensor, torch.Tensor]:
+    """The log-probability of each column, and the value to each mover."""
+    if isinstance(network, Network):
+        logits, values = network.outputs(seen.inputs, seen.legal)
+    else:
+        logits, values = checked_outputs(network(seen.inputs), len(seen.inputs))
+    return masked_log_probs(logits, seen.filled), values.float()
+
+
 def logits_of(
     forward: Forward, observations: torch.Tensor, masks: torch.Tensor | None
 ) -> torch.Tensor:
     """Observations are stored in the env's dtype and widened here; int64 ones are indices."""
     if type(forward) is Network:  # It takes bytes, and skips illegal actions.
         return forward(observations, masks)
-    return forward(observations if observations.dtype == torch.int64 else observations.float())
+    outputs = forward(observations if observations.dtype == torch.int64 else observations.float())
+    return outputs[0] if isinstance(outputs, tuple) else outputs
 
 
 def legal_lists(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

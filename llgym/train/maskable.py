@@ -8,27 +8,26 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 
 from llgym.agents.networks import Architecture
+from llgym.agents.torch_models import checked_outputs
+from llgym.train.menu_policy import Heads
 from llgym.train.network import Network
 
 __all__ = ["NetworkPolicy"]
 
 
-class Heads(torch.nn.Module):
-    """Stands where SB3's MLP would, and gives the finished logits and values."""
+class NetworkHeads(Heads):
+    """The card network, the MLP, or a module that reads menus."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: torch.nn.Module) -> None:
         super().__init__()
         self.network = network
 
     def forward(self, observations: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        logits, values = self.network.outputs(self.network.inputs(observations))
+        if isinstance(self.network, Network):
+            logits, values = self.network.outputs(self.network.inputs(observations))
+        else:
+            logits, values = checked_outputs(self.network(observations), len(observations))
         return logits, values[:, None]
-
-    def forward_actor(self, observations: torch.Tensor) -> torch.Tensor:
-        return self(observations)[0]
-
-    def forward_critic(self, observations: torch.Tensor) -> torch.Tensor:
-        return self(observations)[1]
 
 
 class NetworkPolicy(MaskableActorCriticPolicy):
@@ -44,10 +43,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
 
     def _build(self, lr_schedule: Schedule) -> None:
         network = Network(self._architecture, np.dtype(self.observation_space.dtype).name)
-        self.mlp_extractor = Heads(network)  # type: ignore[assignment]
-        self.action_net = self.value_net = torch.nn.Identity()  # type: ignore[assignment]
-        settings = {"lr": lr_schedule(1), **self.optimizer_kwargs}
-        self.optimizer = self.optimizer_class(self.parameters(), **settings)
+        NetworkHeads(network).install(self, lr_schedule)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         return super()._get_constructor_parameters() | {"architecture": self._architecture}

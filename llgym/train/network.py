@@ -1,4 +1,4 @@
-"""The policy networks as a torch module."""
+"""The policy networks as torch modules."""
 
 from typing import Any
 
@@ -9,11 +9,10 @@ from llgym.agents.card_inputs import card_inputs
 from llgym.agents.networks import Architecture, CardInputs, Forward, printed_values
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import ACTION_COUNT
-from llgym.train.config import RunConfig
 from llgym.train.fused import fused_outputs
-from llgym.train.run import Run
+from llgym.train.menu_network import MenuNetwork
 
-__all__ = ["Network"]
+__all__ = ["MenuNetwork", "Network"]
 
 # These start small, so that the first policy is near uniform.
 _OUTPUT_LAYERS = ("head_weight", "query_weight")
@@ -123,13 +122,4 @@ def _on_device(seen: CardInputs, like: torch.Tensor) -> CardInputs:
     tensors = (torch.from_numpy(array).to(like.device) for array in seen)
     return CardInputs(
         *(each.to(like.dtype) if each.is_floating_point() else each for each in tensors)
-    )
-
-
-def network_run(
-    config: RunConfig, network: Network, optimizer: torch.optim.Optimizer, **options: Any
-) -> Run:
-    shape = (LAYOUTS[network.architecture.obs_mode].size,)
-    return Run(
-        config, network, optimizer, observation_shape=shape, num_actions=ACTION_COUNT, **options
     )

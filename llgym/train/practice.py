@@ -33,10 +33,10 @@ def practise(
     require_torch()
     from llgym.train.league.fixtures import PracticeFixtures
     from llgym.train.league.learning import learn
-    from llgym.train.league.model import Model
+    from llgym.train.menu_network import MenuNetwork
     from llgym.train.torch_state import weight_arrays
 
     champion = load_weights("champion")
-    model = Model(champion)
+    model = MenuNetwork(champion)
     learn(model, PracticeFixtures(own, others, champion), run, LeagueConfig())
     return IntegerAgent(weight_arrays(model), seed, greedy=True)

@@ -11,7 +11,7 @@ LAST = "last.npz"
 BEST = "best.npz"
 # The options that decide what an evaluation plays, by their section of a checkpoint's config.
 _SCORING = {
-    "game": ("evaluate_against", "evaluation_games", "decks", "deck_weights"),
+    "game": ("evaluate_against", "evaluation_games", "decks", "deck_weights", "mirrors"),
     "run": ("seed",),
 }
 
@@ -24,7 +24,9 @@ def stored_options(folder: str | os.PathLike[str], algorithm: str | None) -> dic
     last = Path(folder, LAST)
     config = Checkpoint.load(last).config if last.exists() else {}  # `Run` reports its absence
     stored = config.get("algorithm")
-    sections = config.keys() - {"network"} if algorithm in (None, stored) else ("game", "run")
+    sections = (
+        config.keys() - {"network", "module"} if algorithm in (None, stored) else ("game", "run")
+    )
     options = {"algo": stored} if isinstance(stored, str) else {}
     for section in sections:
         if isinstance(config.get(section), dict):
@@ -39,4 +41,4 @@ def scored_alike(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
 
 def _scoring(config: Mapping[str, Any]) -> str:
     chosen = [config.get(key, {}).get(name) for key, names in _SCORING.items() for name in names]
-    return as_stored(chosen)
+    return as_stored([value or None for value in chosen])  # an older run lacks the newer options

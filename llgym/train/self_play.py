@@ -2,50 +2,78 @@
 
 import copy
 from collections import deque
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 
 from llgym.agents.checkpoints import Checkpoint
-from llgym.engine.observation.layout import LAYOUTS
-from llgym.engine.state.record import ACTION_COUNT
+from llgym.agents.compiled import CompiledAgent
+from llgym.agents.integer.agent import network_policy
+from llgym.agents.integer.packing import packed
+from llgym.backends import Backend, CompiledPolicy
 from llgym.train.config import GameConfig, RunConfig
-from llgym.train.distribution import legal_lists, masked_log_probs, pick, sample
-from llgym.train.network import Network
+from llgym.train.distribution import decisions_for, judge, sample
+from llgym.train.network import MenuNetwork
 from llgym.train.run import Progress
 from llgym.train.tensor_env import as_tensor, library_of
 from llgym.train.torch_state import load_weights, weight_arrays
 
 __all__: list[str] = []
 
+Env = TypeVar("Env")
+
 
 def sampled_actions(
-    network: Network, observations: Any, masks: Any, generator: torch.Generator
+    network: torch.nn.Module, observations: Any, masks: Any, generator: torch.Generator
 ) -> Any:
     """An action for each game, drawn from the network's policy, in the env's kind of array."""
-    given, allowed = as_tensor(observations), as_tensor(masks).bool().cpu()
-    legal, filled = (torch.from_numpy(x).to(generator.device) for x in legal_lists(allowed.numpy()))
+    given = as_tensor(observations)
     with torch.no_grad():
-        logits, _ = network.outputs(network.inputs(given, allowed), legal)
-    actions = pick(legal, sample(masked_log_probs(logits, filled), generator))
+        seen = decisions_for(network, given, as_tensor(masks))
+        actions = seen.actions(sample(judge(network, seen)[0], generator))
     return library_of(observations).from_dlpack(actions.to(given.device))
 
 
 class CheckpointPool:
     """Plays as one past network, drawn anew for each iteration. It samples, as the learner does.
 
-    The members are kept in the run's `pool` folder, from which a resumed run reads them.
+    The members are `blank` with weights. They are kept in the run's `pool` folder, from which a
+    resumed run reads them.
     """
 
-    def __init__(self, learner: Network, run_config: RunConfig, config: GameConfig) -> None:
-        self._learner, self._player = learner, copy.deepcopy(learner)
+    def __init__(
+        self, learner: torch.nn.Module, blank: Checkpoint, run_config: RunConfig, config: GameConfig
+    ) -> None:
+        self._learner, self._blank = learner, blank
         self._every, self._seed = config.pool_every, run_config.seed
         self._folder = None if run_config.folder is None else Path(run_config.folder) / "pool"
         self._members: deque[Checkpoint] = deque(maxlen=config.pool_size)
         self._generator = torch.Generator(config.device)
+        # A `MenuNetwork` plays inside the engine, so that a GPU's step need not wait for it.
+        self._in_engine = type(learner) is MenuNetwork
+        self._backends: list[Backend] = []
+
+    @cached_property
+    def _player(self) -> torch.nn.Module:
+        return copy.deepcopy(self._learner).eval()
+
+    @cached_property
+    def _seat(self) -> CompiledPolicy:
+        return network_policy(weight_arrays(self._learner))
+
+    def opponent(self) -> Any:
+        return CompiledAgent(self._seat) if self._in_engine else self
+
+    def joins(self, envs: Env) -> Env:
+        """Keep these envs' weights up to date, if the pool has a seat in their engine."""
+        backend = envs._games.backend  # type: ignore[attr-defined]
+        if self._in_engine and self._seat in backend.settings.seats:
+            self._backends.append(backend)
+        return envs
 
     def __call__(self, observations: Any, masks: Any) -> Any:
         return sampled_actions(self._player, observations, masks, self._generator)
@@ -60,18 +88,16 @@ class CheckpointPool:
         ):
             self._add(progress)
         random = np.random.default_rng([self._seed, progress.iterations, len(members)])
-        load_weights(self._player, members[random.integers(len(members))].weights)
+        weights = members[random.integers(len(members))].weights
+        for backend in self._backends:
+            backend.seat_data[-1][...] = backend.from_host(packed(weights))
+        if not self._in_engine:
+            load_weights(self._player, weights)
         self._generator.manual_seed(int(random.integers(2**63)))
 
     def _add(self, progress: Progress) -> None:
-        architecture = self._learner.architecture
-        member = Checkpoint(
-            weights=copy.deepcopy(weight_arrays(self._learner)),
-            observation_shape=(LAYOUTS[architecture.obs_mode].size,),
-            num_actions=ACTION_COUNT,
-            config={"network": asdict(architecture)},
-            progress=asdict(progress),
-        )
+        weights = copy.deepcopy(weight_arrays(self._learner))
+        member = replace(self._blank, weights=weights, progress=asdict(progress))
         self._members.append(member)
         if self._folder is not None:
             self._folder.mkdir(exist_ok=True)

@@ -10,8 +10,9 @@ from llgym.train.resuming import stored_options
 from llgym.train.settings import Settings
 
 if TYPE_CHECKING:
+    from torch.nn import Module
+
     from llgym.cluster import Cluster
-    from llgym.train.network import Network
     from llgym.train.run import Progress
 
 __all__ = ["train"]
@@ -39,7 +40,7 @@ ALGORITHMS = {
     "ppo": Algorithm("ppo", PPOConfig, "SB3's MaskablePPO"),
     "grpo": Algorithm("grpo", GRPOConfig, "group relative policy optimisation"),
     "native-ppo": Algorithm("native_ppo", PPOConfig, "a faster PPO, straight on the vector env"),
-    "imitate": Algorithm("imitate", PPOConfig, "copy the heuristic"),
+    "imitate": Algorithm("imitate", PPOConfig, "copy another agent"),
     "league": Algorithm(
         "league",
         LeagueConfig,
@@ -55,15 +56,17 @@ def train(
     game_config: GameConfig | None = None,
     config: Settings | None = None,
     *,
-    make_collector: "Callable[[dict[str, Any], Network, GRPOConfig], Any] | None" = None,
+    make_collector: "Callable[[dict[str, Any], Module, GRPOConfig], Any] | None" = None,
     cluster: "Cluster | None" = None,
+    network: "Module | None" = None,
 ) -> "tuple[Any, Progress]":
     """Train a network on the card game with one of `ALGORITHMS`.
 
     `config` is the algorithm's own. For GRPO, `make_collector(env_options, network, config)` may
     supply what plays the games; the options are those of `LoveLiveVec-v0`, `num_envs` among them.
     The league plays its games on `cluster`, if one is given. A resumed run takes the configs
-    that are left out from its checkpoint.
+    that are left out from its checkpoint. `network` is a module of your own, from menus to logits
+    and values, which is trained in place.
     """
     if algorithm not in ALGORITHMS:
         raise ValueError(f"unknown algorithm {algorithm!r}; choose from {', '.join(ALGORITHMS)}")
@@ -77,5 +80,7 @@ def train(
         raise ValueError('a collector is for grpo, against any opponent but "pool"')
     if cluster and algorithm != "league":
         raise ValueError("a cluster is for league; grpo takes one through its collector")
-    job = Job(algorithm, run_config, games, config, make_collector, cluster)
+    if network is not None and (algorithm == "league" or games.start_from):
+        raise ValueError("a network of your own takes neither league nor start_from")
+    job = Job(algorithm, run_config, games, config, make_collector, cluster, network)
     return importlib.import_module(f"llgym.train.algorithms.{module}").train(job)

@@ -52,7 +52,7 @@ def decisions(seed, deck="muse"):
 @pytest.mark.parametrize("name", NAMES)
 def test_an_agent_plays_a_whole_game_legally_and_repeats_it_under_its_seed(name):
     def play(agent):
-        game, actions = llgym.Game("random", "aqours", seed=3), []
+        game, actions = llgym.Game("random", "aqours", seed=3, card_pool="bp8"), []
         while not game.done:
             before = bytes(game)
             actions.append(agent.act(game))

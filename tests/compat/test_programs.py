@@ -10,7 +10,12 @@ from tests.compat.record import parameters, read, trained_with
 
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 # A new replay is written in the newest format. `test_files.py` checks that the first one opens.
-INTENDED = re.compile(r"llgym:Replay: the default of version was 1,")
+# Runs train on menus unless told otherwise, as the changelog says.
+UNSET = {"network": "cards", "live_reward": 0.25}
+INTENDED = re.compile(
+    r"llgym:Replay: the default of version was 1,"
+    rf"|llgym.train.config:GameConfig: the default of ({'|'.join(UNSET)}) was .*, and is None"
+)
 MODULES = sorted({path.partition(":")[0] for path in read("names")})
 
 
@@ -78,4 +83,5 @@ def test_commands_keep_their_flags(command, capsys):
 def test_train_flags_mean_what_they_did(line):
     then, now = dict(read("train_lines")[line]), trained_with(line)
     assert now["algorithm"] == then.pop("algorithm")
+    now["GameConfig"] |= {k: v for k, v in UNSET.items() if now["GameConfig"][k] is None}
     assert {kind: {name: now[kind][name] for name in then[kind]} for kind in then} == then

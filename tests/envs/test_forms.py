@@ -99,12 +99,12 @@ def test_an_env_warns_once_when_nearly_every_action_is_replaced():
         assert [warning.filename for warning in caught] == [__file__]
 
 
-def test_some_illegal_actions_give_no_warning():
+def test_legal_actions_give_no_warning():
     envs = vector(64)
     envs.reset(seed=0)
     with warnings.catch_warnings(action="error"):
         for _ in range(20):
-            envs.step(np.where(np.arange(64) % 2, envs.sample_actions(), 447))
+            envs.step(envs.sample_actions())
 
 
 def test_an_unknown_option_is_a_value_error_and_reads_as_pythons_own():

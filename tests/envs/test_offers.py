@@ -3,6 +3,7 @@
 import copy
 import warnings
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
@@ -182,3 +183,11 @@ def test_a_recurrent_agent_plays_in_the_arena():
     player = Recurrent()
     llgym.arena("muse", [player, "heuristic"], games=6, num_threads=1)
     assert len(player.episodes) == 6 and min(map(len, player.episodes)) > 5
+
+
+@pytest.mark.parametrize("deck", [llgym.field(), "constructed", "random"])
+def test_a_mirror_gets_the_deck_that_was_drawn(deck):
+    envs = gym.make_vec("LoveLiveVec-v0", 8, deck=deck, opponent_deck="mirror")
+    envs.reset(seed=0)
+    ids = envs.state()["players"]["ids"]
+    assert (ids[:, 0] == ids[:, 1]).all() and len(np.unique(ids[:, 0], axis=0)) > 3

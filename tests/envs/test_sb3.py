@@ -112,7 +112,7 @@ def win_rates(example, steps, games, monkeypatch, capsys):
     runpy.run_path(str(ROOT / "examples" / example), run_name="__main__")
     out, bars = capsys.readouterr()
     assert bars.count("%|") < 10  # This is no terminal.
-    return [float(rate) for rate in re.findall(r"training: ([\d.]+)%", out)]
+    return [float(rate) for rate in re.findall(r"training:? +([\d.]+)%", out)]
 
 
 def test_the_plain_ppo_example_runs(monkeypatch, capsys):
@@ -120,5 +120,5 @@ def test_the_plain_ppo_example_runs(monkeypatch, capsys):
 
 
 def test_pitfalls_3_and_13_a_short_run_of_the_maskable_example_beats_random(monkeypatch, capsys):
-    before, after = win_rates("maskable_ppo.py", 60_000, 400, monkeypatch, capsys)
-    assert before < 58 and after > 62
+    before, after = win_rates("maskable_ppo.py", 80_000, 400, monkeypatch, capsys)
+    assert before < 58 and after > 66  # always sending action 1 wins 64%

@@ -29,7 +29,7 @@ def test_it_takes_torchs_steps_and_goes_on_from_torchs_state(max_norm):
                 *(o.param_groups[0]["params"] for o in (ours, theirs)), strict=True
             ):
                 own.data.copy_(other)
-        assert step(ours, rows) == pytest.approx(step(theirs, rows), rel=1e-5)
+        torch.testing.assert_close(step(ours, rows), step(theirs, rows))
         pair = (each.param_groups[0]["params"] for each in (ours, theirs))
         torch.testing.assert_close(*pair, rtol=0, atol=1e-6)
     torch.testing.assert_close(optimizer_arrays(ours), optimizer_arrays(theirs))

@@ -16,8 +16,9 @@ from llgym.engine.policies.link import ONE  # noqa: E402
 from llgym.game.constructed import constructed_decks  # noqa: E402
 from llgym.train.config import GameConfig, LeagueConfig, RunConfig  # noqa: E402
 from llgym.train.league import decks, games  # noqa: E402
-from llgym.train.league.model import Model, _SumRows  # noqa: E402
-from llgym.train.league.update import joined, losses, minibatches  # noqa: E402
+from llgym.train.league.update import inputs_of, joined, losses, minibatches  # noqa: E402
+from llgym.train.network import MenuNetwork  # noqa: E402
+from llgym.train.row_sums import _SumRows  # noqa: E402
 from llgym.train.trainer import ALGORITHMS, train  # noqa: E402
 
 TINY = "--algo league --num-envs 8 --evaluation-games 4 --pool-every 500 --pool-size 2"
@@ -30,9 +31,9 @@ def played(count=24, opponent=None, gae_lambda=0.8, keep_fraction=1.0):
 
 
 def test_torch_gives_the_logits_and_values_that_the_engine_played_with():
-    model, whole = Model(load_weights("champion")), played().samples
+    model, whole = MenuNetwork(load_weights("champion")), played().samples
     for part in minibatches(joined([whole, whole]), 1000, np.random.default_rng(0)):
-        logits, _, values = model(part.situations, part.options)
+        logits, values = model.score(inputs_of(part.situations, part.options, "cpu"))
         # Rounding down shifts all of a decision's logits alike, which changes no choice.
         errors, counts = (
             logits.detach().numpy() - part.options["logit"] / ONE,
@@ -121,7 +122,7 @@ def test_the_command_resumes_and_writes_a_compiled_agent(tmp_path):
     [
         ("--opponent search", "the agent search cannot"),
         ("--decks random", 'use "constructed"'),
-        ("--start-from champion-1", "not the kind of network"),
+        ("--start-from champion-1", "not of the champion's kind"),
     ],
 )
 def test_what_cannot_play_in_the_league_is_named(tmp_path, capsys, options, message):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from llgym.agents.checkpoints import Checkpoint
 from llgym.agents.networks import Architecture
 from llgym.train.algorithms.native_ppo import Learner
 from llgym.train.config import GameConfig, PPOConfig, RunConfig
@@ -58,7 +59,8 @@ def test_the_ratio_is_to_the_policy_that_played_and_is_clipped(ratio, advantage,
 
 def test_a_pool_plays_as_its_latest_members_and_not_as_the_learner(tmp_path):
     learner = constant_network()
-    settings = RunConfig(steps=1, folder=tmp_path), GameConfig(pool_size=2, pool_every=10)
+    blank = Checkpoint({}, (512,), 448)
+    settings = blank, RunConfig(steps=1, folder=tmp_path), GameConfig(pool_size=2, pool_every=10)
     pool = CheckpointPool(learner, *settings)
 
     def learn_to_play(action):

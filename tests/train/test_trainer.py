@@ -84,7 +84,7 @@ def test_a_short_run_beats_random_play(algorithm, opponent, steps):
 
 
 def test_a_run_starts_from_a_checkpoints_network():
-    games = replace(TINY, start_from="champion", opponents=["heuristic", "self"])
+    games = replace(TINY, start_from="champion-1", opponents=["heuristic", "self"])
     config = PPOConfig(rollout_steps=2, bfloat16=True)
     network, _ = train("native-ppo", RunConfig(steps=1, learning_rate=1e-9), games, config)
     game = llgym.Game()

@@ -1,6 +1,7 @@
 """Arrays in the emulated GPU's memory. Like CuPy's, they refuse to mix with host arrays."""
 
 import operator
+import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 from types import SimpleNamespace
@@ -61,6 +62,10 @@ def asarray(array: Any) -> "DeviceArray":
     return compute(lambda: np.asarray(array))
 
 
+def from_dlpack(tensor: Any) -> "DeviceArray":
+    return allocate(np.from_dlpack(tensor))
+
+
 def _unwrap(value: Any, found: list[Allocation]) -> Any:
     if isinstance(value, tuple | list):
         return type(value)(_unwrap(item, found) for item in value)
@@ -90,6 +95,16 @@ class DeviceArray(np.lib.mixins.NDArrayOperatorsMixin):
         if name.startswith("_") or not callable(getattr(np.ndarray, name, None)):
             raise AttributeError(f"the stand-in for CuPy's array has no {name}")
         return lambda *args, **keywords: compute(getattr(np.ndarray, name), self, *args, **keywords)
+
+    def __dlpack__(self, **keywords: Any) -> Any:
+        """For the real torch, whose CPU stands in for the GPU. The work has been done by now."""
+        return self.memory.__dlpack__(**keywords)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self.memory.__dlpack_device__()
+
+    def __array_namespace__(self) -> Any:
+        return sys.modules["cupy"]
 
     def __len__(self) -> int:
         return len(self.memory)

@@ -58,6 +58,7 @@ def cupy_module(multiprocessors: int, load: Any) -> ModuleType:
         __getattr__=numpy_function,
         __version__="stand-in",
         asarray=arrays.asarray,
+        from_dlpack=arrays.from_dlpack,
         asnumpy=DeviceArray.get,
         RawModule=raw_module,
         cuda=SimpleNamespace(

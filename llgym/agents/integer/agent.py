@@ -31,6 +31,8 @@ def network_policy(weights: Weights, temperature: int = ONE, rollouts: int = 0) 
 class IntegerAgent(CompiledAgent):
     """Samples from its policy, takes the likeliest action, or spends `rollouts` on a search."""
 
+    has_value = True  # GRPO trains none
+
     def __init__(
         self,
         weights: Weights,
@@ -66,8 +68,8 @@ class IntegerAgent(CompiledAgent):
         weights = np.exp(logits - logits.max())
         return dict(zip(legal.tolist(), (weights / weights.sum()).tolist(), strict=True))
 
-    def win_chance(self, game: Game) -> float:
-        return self._opinion(game).win_chance / CERTAIN
+    def win_chance(self, game: Game) -> float | None:
+        return self._opinion(game).win_chance / CERTAIN if self.has_value else None
 
     def _win_chances(self, records: np.ndarray) -> np.ndarray:
         return np.array([opinion.win_chance for opinion in self._opinions(records)]) / CERTAIN
@@ -83,7 +85,11 @@ class IntegerAgent(CompiledAgent):
         """One `Opinion`, filled in afresh for each game."""
         tables, network = Tables.from_buffer(card_tables().data), self._policy.data
         assert network is not None
-        code, weights, opinion = self._backend.network_code(), network.ctypes.data, Opinion()
+        code, weights, opinion = (
+            self._backend.machine_code("network"),
+            network.ctypes.data,
+            Opinion(),
+        )
         for state in (GameState * len(records)).from_buffer(records.data):
             consult(code, state, tables, weights, 0, 0, ctypes.addressof(opinion))
             yield opinion

@@ -12,7 +12,8 @@ import numpy as np
 from llgym.cards.card import COLOURS, YELL_ICONS
 from llgym.cards.catalogue import Catalogue, catalogue
 from llgym.cards.compiler.cache import compiled_cards
-from llgym.core.card_tables import MAX_ABILITIES, Tables
+from llgym.cards.compiler.foresight import instructions_from
+from llgym.core.card_tables import Tables
 from llgym.core.codes import (
     AREAS,
     HEART_KINDS,
@@ -65,7 +66,6 @@ _MANNERS = ["present", "conditional", "optional", "limited"]
 _UNITS = {"drawn": 2, "seen": 5, "paid": 2, "readied": 2, "given": 2, "yelled": 2, "scored": 1}
 _COSTS = (2, 4, 5, 7, 9, 10, 11, 13, 15, 17, 20)
 _SCORES = (1, 2, 3, 4, 5, 7)
-_HIDDEN_ZONES = (Zone.DECK, Zone.HAND, Zone.SET)
 
 FEATURES = [
     *("cost", "blades", "score", "hearts", "needs", "needs_any", "needs_colours"),
@@ -84,7 +84,6 @@ _COLUMNS = {name: column for column, name in enumerate(FEATURES)}
 class CardFeatures(NamedTuple):
     ids: np.ndarray  # of all the cards, ascending
     features: np.ndarray  # a row for each of them
-    foreseeable: np.ndarray  # by ability id: its script reads no card that its player cannot see
 
 
 def card_features() -> CardFeatures:
@@ -103,10 +102,7 @@ def _card_features(cards: Catalogue) -> CardFeatures:
             described.append(_scripted(tables, tables.abilities[number]))
         for name, value in (feature for part in described for feature in part if feature[1]):
             row[_COLUMNS[name]] += value
-    foreseeable = np.zeros(MAX_ABILITIES, bool)
-    for number in range(1, len(compiled.texts)):
-        foreseeable[number] = not _reads_hidden_cards(tables, tables.abilities[number])
-    return CardFeatures(np.array(list(cards.by_id)), features.clip(-3, 3), foreseeable)
+    return CardFeatures(np.array(list(cards.by_id)), features.clip(-3, 3))
 
 
 def _bits(codes: Any, names: list[str], bits: int) -> Iterator[str]:
@@ -132,7 +128,7 @@ def _printed(entry: Any) -> Iterator[tuple[str, float]]:
 
 
 def _scripted(tables: Tables, ability: Any) -> Iterator[tuple[str, float]]:
-    code = _instructions(tables, ability.code)
+    code = instructions_from(tables, ability.code)
     parts = {
         "present": 1,
         "conditional": bool(ability.guard) or any(step.op == Op.JUMP_UNLESS for step in code),
@@ -148,13 +144,6 @@ def _scripted(tables: Tables, ability: Any) -> Iterator[tuple[str, float]]:
         yield from ((f"{timing}_{name}", value) for name, value in [*parts.items(), *amounts])
     yield from ((f"awaits_{event}", 1) for event in _bits(Event, _EVENTS, ability.events))
     yield from ((f"only_{area}", ability.areas >> bit & 1) for bit, area in enumerate(AREAS))
-
-
-def _instructions(tables: Tables, start: int) -> list[Any]:
-    code: list[Any] = []
-    while start and (step := tables.code[start + len(code)]).op != Op.END:
-        code.append(step)
-    return code
 
 
 def _can_be_declined(step: Any) -> bool:
@@ -177,15 +166,3 @@ _AMOUNTS = {
     (Op.GIVE, Stat.SCORE): "scored",
     (Op.GIVE_PLAYER, PlayerStat.TOTAL_SCORE): "scored",
 }
-
-
-def _reads_hidden_cards(tables: Tables, ability: Any) -> bool:
-    """Counting the opponent's hand or deck is fair. Anything else that is done with it is not."""
-    code = [*_instructions(tables, ability.guard), *_instructions(tables, ability.code)]
-    return any(
-        step.op == Op.ZONE
-        and step.who != Who.YOU
-        and step.arg in _HIDDEN_ZONES
-        and (following is None or following.op != Op.COUNT)
-        for step, following in zip(code, [*code[1:], None], strict=False)
-    )

@@ -1,7 +1,6 @@
 """Rounds trained weights to the whole numbers that the engine plays with."""
 
 import ctypes
-import functools
 import math
 
 import numpy as np
@@ -10,19 +9,14 @@ from llgym.agents.integer.cards import card_features
 from llgym.agents.integer.weights import Weights, card_rows, units
 from llgym.core.card_tables import CARD_IDS
 from llgym.core.vectors import INT16_MAX, interleaved
+from llgym.engine.menu.features import NUMBERS, OPTION_FIELDS, SITUATION_FIELDS
 from llgym.engine.policies.link import CERTAIN, ONE
 from llgym.engine.policies.network.layout import (
     INPUTS,
-    MOST_YELLED,
     NOISES,
-    NUMBERS,
-    OPTION_FIELDS,
     SIGMOID_SHIFT,
     SIGMOID_STEPS,
-    SITUATION_FIELDS,
-    SURE,
     WIDTH,
-    YELL_DECK,
     Network,
 )
 
@@ -34,7 +28,7 @@ def packed(trained: Weights) -> np.ndarray:
     """The bytes of a `Network`, for the cards of this process."""
     # In 64 bits, no machine's rounding differs by enough to change a whole number.
     weights = {name: weight.astype(np.float64) for name, weight in trained.items()}
-    ids, features, foreseeable = card_features()
+    ids, features = card_features()
     memory = np.zeros(ctypes.sizeof(Network), np.uint8)
     net = Network.from_buffer(memory.data)
 
@@ -68,22 +62,7 @@ def packed(trained: Weights) -> np.ndarray:
     put("token_rows", weights["tags"] * TOKEN_ONE, CARD_IDS + np.arange(len(weights["tags"])))
     put("card_rows", cards * ONE, ids)
     put("displaced_rows", displaced * ONE, ids)
-    put("foreseeable", foreseeable.astype(np.int16))
     put("noises", -np.log(-np.log((np.arange(NOISES) + 0.5) / NOISES)) * ONE)
     logits = (np.arange(SIGMOID_STEPS) + 0.5 - SIGMOID_STEPS // 2) * 2**SIGMOID_SHIFT / ONE
     put("sigmoid", CERTAIN / (1 + np.exp(-logits)))
-    put("yell_chances", _yell_chances() * SURE)
     return memory
-
-
-@functools.cache
-def _yell_chances() -> np.ndarray:
-    """By cards yelled, cards that count, and cards needed: the chance of at least so many."""
-    counting, found = np.ogrid[: YELL_DECK + 1, : MOST_YELLED + 1]
-    exactly = np.broadcast_to(found == 0, (YELL_DECK + 1, MOST_YELLED + 1)).astype(np.float64)
-    chances = []
-    for yelled in range(MOST_YELLED + 1):
-        chances.append(exactly[:, ::-1].cumsum(axis=1)[:, ::-1])
-        hits = exactly * (counting - found).clip(0) / (YELL_DECK - yelled)
-        exactly = exactly - hits + np.roll(hits, 1, axis=1)
-    return np.array(chances)

@@ -10,8 +10,8 @@ from llgym.agents.checkpoints import Checkpoint, CheckpointError, check_weights
 from llgym.agents.integer import cards
 from llgym.core.card_rows import Field
 from llgym.core.vectors import BLOCK, LANES
-from llgym.engine.policies.network import layout
-from llgym.engine.policies.network.layout import HEADS, INPUTS, OPTION_INPUTS, TRUNK, WIDTH
+from llgym.engine.menu import features
+from llgym.engine.policies.network.layout import HEADS, INPUTS, TRUNK, WIDTH
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.paths import DATA
 
@@ -29,25 +29,25 @@ SHAPES = {
     "card_bias": (CARD_WIDTH,),
     "card_own": (LEARNT_IDS, CARD_WIDTH),
     "card_out": (CARD_WIDTH, LANES + 2 * WIDTH),
-    "tags": (layout.Tag.SIZE, LANES),
-    "kinds": (layout.ActionKind.SIZE, WIDTH),
+    "tags": (features.Tag.SIZE, LANES),
+    "kinds": (features.ActionKind.SIZE, WIDTH),
     "trunk": (INPUTS, TRUNK),
     "trunk_bias": (TRUNK,),
     "heads": (TRUNK, HEADS),
     "head_bias": (HEADS,),
-    "option": (OPTION_INPUTS, WIDTH),
+    "option": (features.OPTION_NUMBERS, WIDTH),
     "value": (BLOCK,),
     "value_bias": (1,),
 }
 
 
-def card_rows(weights: Mapping[str, Any], features: Any, ids: Any) -> tuple[Any, Any, Any]:
+def card_rows(weights: Mapping[str, Any], described: Any, ids: Any) -> tuple[Any, Any, Any]:
     """Each card's rows as a token, as an action's card and as a displaced member.
 
     It takes NumPy arrays or torch tensors. The engine gets only the rows.
     """
     own = weights["card_own"][ids.clip(max=LEARNT_IDS - 1)] * (ids < LEARNT_IDS)[:, None]
-    hidden = (features @ weights["card_in"] + weights["card_bias"] + own).clip(min=0)
+    hidden = (described @ weights["card_in"] + weights["card_bias"] + own).clip(min=0)
     rows = hidden @ weights["card_out"]
     return rows[:, :LANES], rows[:, LANES : LANES + WIDTH], rows[:, LANES + WIDTH :]
 
@@ -60,12 +60,16 @@ def units(parts: Mapping[str, tuple[Field, ...]]) -> np.ndarray:
 
 def description() -> dict[str, Any]:
     """What a checkpoint records under "network": the meaning of every input."""
-    parts = {f"situation.{name}": part for name, part in layout.SITUATION_FIELDS.items()}
-    parts |= {f"option.{name}": part for name, part in layout.OPTION_FIELDS.items()}
-    parts |= {"token": layout.TOKEN_GROUPS, "tag": layout.TAG_FIELDS, "kind": layout.KIND_FIELDS}
+    parts = {f"situation.{name}": part for name, part in features.SITUATION_FIELDS.items()}
+    parts |= {f"option.{name}": part for name, part in features.OPTION_FIELDS.items()}
+    parts |= {
+        "token": features.TOKEN_GROUPS,
+        "tag": features.TAG_FIELDS,
+        "kind": features.KIND_FIELDS,
+    }
     names = [f"{part}.{f.name}[{f.size}]/{f.unit}" for part in parts for f in parts[part]]
     names += [f"card.{name}" for name in cards.FEATURES]
-    return {"kind": KIND, "features_version": layout.FEATURES_VERSION, "features": names}
+    return {"kind": KIND, "features_version": features.FEATURES_VERSION, "features": names}
 
 
 def is_integer(checkpoint: Checkpoint) -> bool:
@@ -80,14 +84,14 @@ def checkpoint_of(weights: Weights, **parts: Any) -> Checkpoint:
 def load_weights(source: str | os.PathLike[str]) -> Weights:
     """The weights of a checkpoint of this kind, or of "champion"."""
     if source == "champion-1":
-        raise CheckpointError("champion-1 is not the kind of network that `--algo league` trains")
+        raise CheckpointError("champion-1 is a card network, and not of the champion's kind")
     path = CHAMPION if source == "champion" else os.path.expanduser(source)
     return checked_weights(Checkpoint.load(path), path)
 
 
 def checked_weights(checkpoint: Checkpoint, path: str | os.PathLike[str]) -> Weights:
     if not is_integer(checkpoint):
-        raise CheckpointError(f"{path} holds no network of the kind that `--algo league` trains")
+        raise CheckpointError(f"{path} holds no network of the champion's kind")
     if difference := _difference(checkpoint.config["network"], description()):
         raise CheckpointError(f"{path} was trained on other features: {difference}")
     check_weights(checkpoint.weights, SHAPES)

@@ -9,7 +9,7 @@ import numpy as np
 
 from llgym.backends.base import Backend, Settings
 from llgym.backends.cpu.streaming import choose_stores
-from llgym.backends.cpu.units import entry_point, network_address
+from llgym.backends.cpu.units import entry_point, unit_address
 from llgym.backends.cpu.workers import worker
 from llgym.core.primitives import CACHE_LINE
 from llgym.engine.batch import Command
@@ -35,11 +35,12 @@ class NumbaBackend(Backend):
         self._threaded = settings.num_threads > 1 and num_games > 1
         buffers = self.observations, self.final_observations
         aligned = all(self.address(rows) % CACHE_LINE == 0 for rows in buffers if len(rows))
+        aligned = aligned and not self.batch.menu_rows  # a menu reads back rows that it has written
         self._trial = choose_stores(self.batch, self.observations.nbytes) if aligned else None
 
     @classmethod
-    def network_code(cls) -> int:
-        return network_address()
+    def machine_code(cls, name: str) -> int:
+        return unit_address(name)
 
     def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
         if stop is None:

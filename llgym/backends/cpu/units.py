@@ -1,8 +1,9 @@
-"""The engine and the network as machine code for the CPU, from the cache where it has them."""
+"""The engine, the network and the menu as machine code for the CPU, kept in the cache."""
 
 import functools
 import hashlib
 from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any
 
 from numba.core.compiler_lock import global_compiler_lock
@@ -21,12 +22,11 @@ def entry_point() -> Callable[[int, int, int, int], int]:
         return _unit(compiled.engine).entry_point
 
 
-def network_address() -> int:
-    """The engine calls the network through its address."""
-    from llgym.backends.jit.network_unit import network
-
+def unit_address(name: str) -> int:
+    """The engine calls "network" and "menu" through their addresses."""
+    entry = resolve_name(f"llgym.backends.jit.{name}_unit:{name}")
     with global_compiler_lock:
-        unit = _unit(network, for_c=True)
+        unit = _unit(entry, for_c=True)
     return unit.library.get_pointer_to_function(unit.fndesc.llvm_cfunc_wrapper_name)
 
 

@@ -30,16 +30,18 @@ KERNELS = {
     "sample": Kernel(f"{_DEVICE}.playing:sample"),
     # A multiprocessor has 65,536 registers: enough for 16 warps of this many a thread.
     "observe": Kernel(f"{_DEVICE}.observing:observe", registers=128),
+    "observe_menu": Kernel(f"{_DEVICE}.menu:observe_menu"),
     "count_groups": Kernel(f"{_DEVICE}.grouping:count_groups"),
     "place_groups": Kernel(f"{_DEVICE}.grouping:place_groups"),
     "fill_order": Kernel(f"{_DEVICE}.grouping:fill_order"),
 }
 
 
-def kernels_for(policies: Iterable[int]) -> dict[str, str]:
+def kernels_for(policies: Iterable[int], menu: bool = False) -> dict[str, str]:
     """By function, the name of its first kernel to have these policies; else of its plain one."""
     needed = OPTIONAL_POLICIES.keys() & policies
     chosen: dict[str, str] = {}
     for name, kernel in sorted(KERNELS.items(), key=lambda item: not needed <= item[1].policies):
         chosen.setdefault(kernel.source.partition(":")[2], name)
+    del chosen["observe" if menu else "observe_menu"]
     return chosen

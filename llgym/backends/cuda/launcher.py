@@ -42,10 +42,11 @@ def _grouping_is_on() -> bool:
 class Launcher:
     def __init__(self, cupy: Any, device: Any, batch: Backend, record: Any) -> None:
         settings, games = batch.settings, batch.num_games
+        policies = [seat.code for seat in settings.seats]
         capability = divmod(int(device.compute_capability), 10)
         self._kernels = {
             job: cupy.RawModule(path=str(build.kernel_file(name, capability))).get_function(name)
-            for job, name in kernels_for(seat.code for seat in settings.seats).items()
+            for job, name in kernels_for(policies, settings.menu).items()
         }
         self._record, self._actions = record, batch.actions
         self._same_step = settings.autoreset == Autoreset.SAME_STEP
@@ -93,6 +94,9 @@ class Launcher:
         self._launch("fill_order", games, block, start, stop, ranks, starts, spacing, self._order)
 
     def _observe(self, wanted: int, start: int, stop: int) -> None:
+        if "observe_menu" in self._kernels:
+            step = self._record, wanted, start, stop, self._due
+            return self._launch("observe_menu", stop - start, WARP, *step)
         (rows, shared), block = self._tile, OBSERVE_WARPS * WARP
         arguments = self._record, wanted, start, stop, self._due, rows
         self._launch(

@@ -1,4 +1,4 @@
-"""The compiled twins of `llgym.engine.policies.link`, and of the search's working record."""
+"""The compiled twins of the calls to the network and the menu, and of the search's record."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from numba import types
 
 from llgym.backends.jit.lowered_primitives import primitive, to_pointer
 from llgym.backends.jit.lowering import INT64, POINTER, RecordType
+from llgym.engine.menu.link import call_menu
 from llgym.engine.policies import link, search
 
 NETWORK_TYPE = ir.FunctionType(INT64, [INT64] * 6)
@@ -19,7 +20,9 @@ def as_integers(builder: Any, arguments: Any) -> list[Any]:
     return [builder.ptrtoint(a, INT64) if a.type == POINTER else a for a in arguments]
 
 
+@primitive(call_menu, types.int64, 4)
 @primitive(link.consult, types.int64, 7)
-def _consult(builder: Any, code: Any, *arguments: Any) -> Any:
-    function = builder.inttoptr(code, NETWORK_TYPE.as_pointer())
+def _call(builder: Any, code: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(INT64, [INT64] * len(arguments))
+    function = builder.inttoptr(code, kind.as_pointer())
     return builder.call(function, as_integers(builder, arguments))

@@ -64,6 +64,21 @@ def _subtract(builder: Any, target: Any, *sources: Any) -> None:
     _store(builder, target, builder.sub(*(_load(builder, at, LANES) for at in sources)))
 
 
+@primitive(vectors.max_lanes, types.none, 3)
+def _max(builder: Any, target: Any, *sources: Any) -> None:
+    one, other = (_load(builder, at, LANES) for at in sources)
+    _store(builder, target, builder.select(builder.icmp_signed(">", one, other), one, other))
+
+
+@primitive(vectors.scale_lanes, types.none, 3)
+def _scale(builder: Any, target: Any, source: Any, scales: Any) -> None:
+    floats = ir.VectorType(ir.FloatType(), LANES)
+    values = builder.sitofp(_widened(builder, _load(builder, source, LANES)), floats)
+    factors = builder.load(builder.inttoptr(scales, floats.as_pointer()), align=16)
+    place = builder.inttoptr(target, floats.as_pointer())
+    builder.store(builder.fmul(values, factors), place, align=16)
+
+
 @primitive(vectors.dot_block, types.int64, 2)
 def _dot(builder: Any, *sources: Any) -> Any:
     sums = _paired_products(builder, *(_load(builder, at, BLOCK) for at in sources))

@@ -21,7 +21,7 @@ for _reader, _layout in {
     game_at: GameState,
     tables_at: Tables,
     layout.network_at: layout.Network,
-    layout.mind_at: layout.Mind,
+    layout.activations_at: layout.Activations,
     layout.journal_at: layout.Journal,
 }.items():
     primitive(_reader, RecordType(_layout), 1)(to_pointer)

@@ -10,6 +10,7 @@ import numpy as np
 
 from llgym.cache import read_cached, store_cached
 from llgym.cards.catalogue import Catalogue, official
+from llgym.cards.compiler.foresight import add_foresight
 from llgym.paths import DATA, PACKAGE, cache_folder
 
 
@@ -44,5 +45,6 @@ def _compile(cards: Catalogue) -> Compiled:
     Assembler(cards).try_own_cards()
     assembler = Assembler(cards)
     assembler.assemble()
+    add_foresight(assembler.tables, len(assembler.texts))
     options = {str(pc): list(texts) for pc, texts in assembler.options.items()}
     return Compiled(assembler.memory, assembler.texts, options, assembler.registers)

@@ -19,7 +19,7 @@ class Phase:
 
 @codes
 class Mode:
-    STANDARD, COMPRESSED, ATTENTION, IMAX, COMPLETE = range(5)
+    STANDARD, COMPRESSED, ATTENTION, IMAX, COMPLETE, MENU = range(6)
 
 
 DECISION_FIELDS = (

@@ -6,7 +6,6 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from llgym.engine.state.record import ACTION_COUNT
 from llgym.envs import spaces
 from llgym.envs.infos import UNDER_WAY, Info, as_numpy, ending_info, observed
 from llgym.envs.options import RENDER_MODES, parse_options
@@ -16,13 +15,13 @@ from llgym.game.seeds import checked_seed
 from llgym.threads import Guard, in_use, one_thread
 
 
-def checked_action(action: Any) -> int:
+def checked_action(action: Any, count: int) -> int:
     try:
         action = operator.index(action)
     except TypeError:
         raise TypeError(f"an action is one whole number, not {action!r}") from None
-    if not 0 <= action < ACTION_COUNT:
-        raise ValueError(f"action {action} is outside 0 to {ACTION_COUNT - 1}")
+    if not 0 <= action < count:
+        raise ValueError(f"action {action} is outside 0 to {count - 1}")
     return action
 
 
@@ -37,7 +36,7 @@ class LoveLiveEnv(gym.Env):
         self._copy, self._guard = parsed.copy, Guard()
         self.render_mode = parsed.render_mode
         self.observation_space = spaces.observation_space(parsed.settings, parsed.mask_in_obs)
-        self.action_space = spaces.action_space()
+        self.action_space = spaces.action_space(parsed.settings)
 
     @one_thread
     def reset(
@@ -54,7 +53,7 @@ class LoveLiveEnv(gym.Env):
             raise in_use(self)
         try:
             games.check_ready()
-            backend.actions[0] = checked_action(action)
+            backend.actions[0] = checked_action(action, backend.masks.shape[1])
             games.step()
             terminated, truncated = backend.terminated.item(), backend.truncated.item()
             observation, info = self._observe(terminated or truncated)
@@ -96,6 +95,8 @@ class LoveLiveEnv(gym.Env):
             "deck": deck,
             "opponent_deck": opponent_deck,
         }
+        if backend.settings.menu:
+            info["action_ids"] = backend.to_host(backend.action_ids[0]).copy()
         if "opponent" in games.offers.reported:
             info["opponent"] = opponent
         if ended:

@@ -69,7 +69,7 @@ def batch_attributes(env: Any, games: Runner) -> None:
     """Give `env` the spaces and metadata of a Gymnasium vector env."""
     settings, env.num_envs = games.backend.settings, games.backend.num_games
     env.single_observation_space = spaces.observation_space(settings, games.mask_in_obs)
-    env.single_action_space = spaces.action_space()
+    env.single_action_space = spaces.action_space(settings)
     env.observation_space = spaces.batched(env.single_observation_space, env.num_envs)
     env.action_space = batch_space(env.single_action_space, env.num_envs)
     env.render_mode = games.render_mode
@@ -176,10 +176,15 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         backend.totals[...] = 0
         episodes = int(totals[Total.EPISODES])
         counts = {"episodes": episodes, "decisions": int(totals[Total.DECISIONS])}
-        return counts | {
+        means = {
             name: totals[column] / episodes if episodes else math.nan
             for name, column in LOGGED_MEANS.items()
         }
+        rates = {
+            name: totals[Total.ILLEGAL + side] / max(totals[Total.GIVEN + side], 1)
+            for side, name in enumerate(["illegal_rate", "opponent_illegal_rate"])
+        }
+        return counts | means | rates
 
     @_entry
     def game(self, index: int) -> Game:

@@ -42,7 +42,7 @@ class LoveLiveAECEnv(AECEnv):
         self._games, self._guard = Runner(parsed, 1), Guard()
         self.render_mode = parsed.render_mode
         self.possible_agents = list(AGENTS)
-        self.action_spaces = {agent: spaces.action_space() for agent in AGENTS}
+        self.action_spaces = {agent: spaces.action_space(parsed.settings) for agent in AGENTS}
         self.observation_spaces = {
             agent: spaces.observation_space(parsed.settings, True) for agent in AGENTS
         }
@@ -65,6 +65,7 @@ class LoveLiveAECEnv(AECEnv):
         self.truncations = dict.fromkeys(AGENTS, False)
         self.infos: dict[str, Info] = {agent: self._first_info(agent) for agent in AGENTS}
         self.agent_selection = AGENTS[self._games.backend.players.item()]
+        self._report_action_ids()
         if self.render_mode == "human":
             self.render()
 
@@ -77,7 +78,7 @@ class LoveLiveAECEnv(AECEnv):
         if self.terminations[actor] or self.truncations[actor]:
             self._was_dead_step(action)
             return
-        backend.actions[0] = checked_action(action)
+        backend.actions[0] = checked_action(action, backend.masks.shape[1])
         self._games.step()
         if not backend.on_host:
             backend.raise_faults()
@@ -91,6 +92,7 @@ class LoveLiveAECEnv(AECEnv):
         if self._games.fixed_info:
             self._report(actor, played_action=backend.played.item())
         self.agent_selection = AGENTS[backend.players.item()]
+        self._report_action_ids()
         if self.terminations[actor] or self.truncations[actor]:
             self.agent_selection = AGENTS[0]
             scores = backend.outcomes[0, Outcome.SCORE : Outcome.OPPONENT_SCORE + 1].tolist()
@@ -138,6 +140,12 @@ class LoveLiveAECEnv(AECEnv):
             return info
         scores = {name: UNDER_WAY[name] for name in ("score", "opponent_score")}
         return as_numpy(info | scores | {"played_action": NO_ACTION})
+
+    def _report_action_ids(self) -> None:
+        backend = self._games.backend
+        for agent in AGENTS if backend.settings.menu else ():
+            ids = backend.to_host(backend.action_ids[0])
+            self._report(agent, action_ids=ids * (agent == self.agent_selection))
 
     def _report(self, agent: str, **news: Any) -> None:
         """Into a new dict, since the caller may have kept the last."""

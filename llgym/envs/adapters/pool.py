@@ -11,7 +11,6 @@ from llgym.backends.base import checked_actions
 from llgym.backends.cpu.workers import Job, worker
 from llgym.checks import whole_number
 from llgym.engine.batch import Autoreset, Command, Illegal
-from llgym.engine.state.record import ACTION_COUNT
 from llgym.envs.adapters.gym_vector import batch_attributes
 from llgym.envs.infos import Step, step_result
 from llgym.envs.options import parse_options
@@ -84,10 +83,11 @@ class Pool:
         actions = checked_actions(np.asarray(actions), len(ids))
         ended = backend.terminated[ids] | backend.truncated[ids]
         # The workers' own checks would come too late to refuse the whole call.
-        _refuse(ids, (actions < 0) | (actions >= ACTION_COUNT), "is outside the action space")
+        outside = (actions < 0) | (actions >= backend.settings.num_actions)
+        _refuse(ids, outside, "is outside the action space")
         if backend.settings.autoreset == Autoreset.DISABLED and ended.any():
             raise RuntimeError(f"game {ids[ended][0]} has ended: pass its id to async_reset()")
-        if backend.settings.illegal_action == Illegal.RAISE:
+        if backend.settings.illegal_action == Illegal.RAISE and not backend.settings.menu:
             ignored = ended & (backend.settings.autoreset == Autoreset.NEXT_STEP)
             _refuse(ids, (backend.masks[ids, actions] == 0) & ~ignored, "is not legal now")
         backend.actions[ids] = actions

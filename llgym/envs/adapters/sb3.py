@@ -10,7 +10,7 @@ import numpy as np
 
 from llgym.engine.batch import Lot, Opponent, Outcome
 from llgym.engine.rules.advance import NO_ACTION
-from llgym.envs.infos import FINISHED_MASK, UNDER_WAY, Info, as_numpy, ending_info, observed
+from llgym.envs.infos import UNDER_WAY, Info, as_numpy, ending_info, finished_masks, observed
 from llgym.envs.lending import Lender
 from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner
@@ -55,7 +55,7 @@ class LoveLiveVecEnv(VecEnv):
         self.render_mode = parsed.render_mode
         self._started = time.time()
         observations = observation_space(parsed.settings, parsed.mask_in_obs)
-        super().__init__(num_envs, observations, action_space())
+        super().__init__(num_envs, observations, action_space(parsed.settings))
 
     @one_thread
     def reset(self) -> Any:
@@ -156,6 +156,9 @@ class LoveLiveVecEnv(VecEnv):
             }
             for mask, player, illegal, dealt in zip(self._read("masks"), *columns, strict=True)
         ]
+        if games.backend.settings.menu:
+            for info, ids in zip(infos, self._read("action_ids"), strict=True):
+                info["action_ids"] = ids
         if "opponent" in games.offers.reported:
             for info, dealt in zip(infos, self._read("dealt").tolist(), strict=True):
                 info["opponent"] = dealt[Lot.OPPONENT]
@@ -183,7 +186,8 @@ class LoveLiveVecEnv(VecEnv):
             info |= as_numpy(ending) if games.fixed_info else ending
             info["episode"] = {"r": total, "l": ending["episode_length"], "t": elapsed}
             info["is_success"] = ending["winner"] == 0
-            info["terminal_observation"] = observed(games, final, FINISHED_MASK.copy())
+            mask = finished_masks(info["action_mask"]) if games.mask_in_obs else None
+            info["terminal_observation"] = observed(games, final, mask)
             info["TimeLimit.truncated"] = cut_short
 
 

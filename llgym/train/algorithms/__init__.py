@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from llgym.agents.adapted import is_player
+from llgym.agents.base import name_of
 from llgym.cluster import Cluster
+from llgym.decks.deck import Deck
 from llgym.train.config import GameConfig, RunConfig
 from llgym.train.resuming import LAST
 
@@ -23,6 +26,7 @@ class Job(Generic[Config]):
     config: Config
     make_collector: Callable[..., Any] | None
     cluster: Cluster | None = None
+    network: Any = None  # a module of the user's own
 
     @property
     def start_from(self) -> str | os.PathLike[str] | None:
@@ -31,8 +35,26 @@ class Job(Generic[Config]):
             return Path(self.run.folder, LAST)
         return self.games.start_from
 
+    def stored_settings(self, config_key: str) -> dict[str, Any]:
+        """As plain JSON, with the algorithm's own under `config_key`."""
+        sections = {"game": self.games, config_key: self.config}
+        stored = {
+            key: {name: _plain(value) for name, value in vars(section).items()}
+            for key, section in sections.items()
+        }
+        return {"algorithm": self.algorithm, **stored}
+
     def require_one_opponent(self) -> None:
         if len(self.games.opponents) > 1:
             raise ValueError(
                 f"{self.algorithm} takes one opponent; native-ppo and imitate take several"
             )
+
+
+def _plain(value: Any) -> Any:
+    """A deck is kept whole, as the envs take it back. Of a player, only its name can be kept."""
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, Deck):
+        return asdict(value)
+    return name_of(value) if is_player(value) else value

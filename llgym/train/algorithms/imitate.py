@@ -1,40 +1,52 @@
-"""Imitation: the network plays, and learns what the heuristic would have done."""
+"""Imitation: the network plays, and learns what its teacher would have done."""
 
 from functools import cached_property
 
 import numpy as np
 import torch
 
-from llgym.agents.builtin import HeuristicAgent
+from llgym.agents import Agent, agent
+from llgym.agents.base import legal_actions
+from llgym.agents.menus import rows_towards
 from llgym.train.algorithms import Job, native_ppo
 from llgym.train.algorithms.native_ppo import Learner, Step
 from llgym.train.config import PPOConfig
 from llgym.train.descent import Figures
-from llgym.train.distribution import mean_entropy, pick
-from llgym.train.network import Network
+from llgym.train.distribution import Decisions, mean_entropy, pick
 from llgym.train.run import Progress
 
 # The share of an imitated policy that is spread over all legal actions, so that PPO can explore.
 _SMOOTHING = 0.05
+_NO_LESSON = -1  # the network has turned past the teacher's action
 
 
 class _Imitator(Learner):
     @cached_property
-    def _teacher(self) -> HeuristicAgent:
-        return HeuristicAgent()
+    def _teacher(self) -> Agent:
+        return agent(self._config.teacher, greedy=True)
 
-    def _lesson(self, legal: torch.Tensor, played: torch.Tensor) -> torch.Tensor:
-        labels = self._teacher.suggest(np.concatenate([env.snapshot() for env in self._envs]))
-        return (legal == self._tensor(labels)[:, None]).byte().argmax(dim=1)
+    def _step(self, seen: Decisions, played: torch.Tensor, log_probs: torch.Tensor) -> Step:
+        backends = [env._games.backend for env in self._envs]
+        records = np.concatenate([backend.to_host(backend.games) for backend in backends])
+        labels = legal_actions(self._teacher, records, self._teacher._answer(records))
+        wanted = torch.tensor(labels, device=self._device)
+        offered = seen.legal
+        if offered is None:
+            offered = self._joined([info["action_ids"] for info in self._infos])
+        choices = torch.where(wanted < offered[:, 0], _NO_LESSON, rows_towards(offered, wanted))
+        return Step(seen, choices, log_probs)
 
     def _policy_loss(self, step: Step, log_probs: torch.Tensor, gains: torch.Tensor) -> Figures:
-        spread = (log_probs * step.filled).sum(dim=1) / step.filled.sum(dim=1)
+        filled, taught = step.seen.filled, step.choices != _NO_LESSON
+        spread = (log_probs * filled).sum(dim=1) / filled.sum(dim=1)
+        fit = torch.lerp(pick(log_probs, step.choices * taught), spread, _SMOOTHING)
         return {
-            "loss": -torch.lerp(pick(log_probs, step.actions), spread, _SMOOTHING).mean(),
+            "loss": -(fit * taught).mean(),
             "entropy": mean_entropy(log_probs),
-            "agreement": (log_probs.argmax(dim=1) == step.actions).float().mean(),
+            "agreement": (log_probs.argmax(dim=1) == step.choices).sum()
+            / taught.sum().clamp(min=1),
         }
 
 
-def train(job: Job[PPOConfig]) -> tuple[Network, Progress]:
+def train(job: Job[PPOConfig]) -> tuple[torch.nn.Module, Progress]:
     return native_ppo.train(job, _Imitator)

@@ -11,20 +11,19 @@ from llgym.sb3 import make_vec_env
 from llgym.train.algorithms import Job
 from llgym.train.algorithms.setup import set_up
 from llgym.train.config import PPOConfig
-from llgym.train.maskable import Heads, NetworkPolicy
-from llgym.train.network import Network, network_run
+from llgym.train.maskable import NetworkHeads, NetworkPolicy
 from llgym.train.run import Progress, require_finite
 
 
-def train(job: Job[PPOConfig]) -> tuple[Network, Progress]:
+def train(job: Job[PPOConfig]) -> tuple[torch.nn.Module, Progress]:
     run_config, config = job.run, job.config
     job.require_one_opponent()
     if "self" in job.games.opponents:
         raise ValueError('SB3 cannot learn from both seats; for self-play with ppo, use "pool"')
     if config.bfloat16:
         raise ValueError("bfloat16 is for native-ppo and imitate")
-    network, options, (opponent,), run_options = set_up(job, "ppo")
-    envs = make_vec_env(job.games.num_envs, opponent=opponent, **options)
+    network, options, (opponent,), pool, *_ = setup = set_up(job, "ppo")
+    envs = pool.joins(make_vec_env(job.games.num_envs, opponent=opponent, **options))
     model = MaskablePPO(
         NetworkPolicy,
         envs,
@@ -37,16 +36,15 @@ def train(job: Job[PPOConfig]) -> tuple[Network, Progress]:
         ent_coef=config.entropy_bonus,
         vf_coef=config.value_weight,
         max_grad_norm=run_config.max_grad_norm,
-        policy_kwargs={"architecture": network.architecture},
         device=next(network.parameters()).device,
     )
-    model.policy.mlp_extractor = heads = Heads(network)  # type: ignore[assignment]
+    model.policy.mlp_extractor = heads = NetworkHeads(network)  # type: ignore[assignment]
     model.policy.optimizer = optimizer = torch.optim.Adam(network.parameters(), eps=1e-5)
     optimizer.register_step_pre_hook(partial(_check_gradients, network))
     if run_config.compile:
         heads.compile(dynamic=True)
     model.set_logger(Logger(None, []))
-    with network_run(run_config, network, optimizer, **run_options) as run:
+    with setup.run(job, optimizer) as run:
         envs.seed(run.seeds(1)[0])
         model.lr_schedule = lambda _: run.learning_rate
         steps = config.rollout_steps * envs.num_envs
@@ -60,7 +58,7 @@ def train(job: Job[PPOConfig]) -> tuple[Network, Progress]:
     return network, run.progress
 
 
-def _check_gradients(network: Network, *_: object) -> None:
+def _check_gradients(network: torch.nn.Module, *_: object) -> None:
     """SB3 would go on, and fail later inside a distribution."""
     gradients = [weight.grad for weight in network.parameters() if weight.grad is not None]
     require_finite("the gradient's norm", torch.nn.utils.get_total_norm(gradients).item())

@@ -18,7 +18,7 @@ from llgym.decks.choices import deck_ids
 from llgym.train.config import GameConfig, RunConfig
 from llgym.train.league.decks import UNBRED, Population
 from llgym.train.league.games import Played, Share
-from llgym.train.league.model import Model
+from llgym.train.menu_network import MenuNetwork
 from llgym.train.run import Progress
 from llgym.train.torch_state import weight_arrays
 
@@ -40,7 +40,7 @@ def _seed(random: np.random.Generator) -> int:
 class LeagueFixtures:
     """The opponents take turns, a share of the games each."""
 
-    def __init__(self, model: Model, run: RunConfig, games: GameConfig) -> None:
+    def __init__(self, model: MenuNetwork, run: RunConfig, games: GameConfig) -> None:
         self._model, self._games = model, games
         self._opponents = [
             name if name in ("self", "pool") else seated(name, games.backend)
@@ -82,7 +82,7 @@ class LeagueFixtures:
         """Both players' decks for each game, and their places in the population."""
         decks, places = np.empty((count, 2, SLOTS), np.int16), np.full((count, 2), UNBRED)
         entries = random.choice(len(self._named), (count, 2), p=self._odds / self._odds.sum())
-        mirrors = random.random(count) < MIRRORS
+        mirrors = random.random(count) < (self._games.mirrors or MIRRORS)
         entries[mirrors, 1] = -1
         for entry, ids in enumerate(self._named):
             chosen = entries == entry

@@ -12,8 +12,9 @@ from llgym.agents.records import column
 from llgym.backends import Backend, CompiledPolicy, Settings, backend_class
 from llgym.core.codes import SLOTS
 from llgym.engine.batch import Command
+from llgym.engine.menu.features import Option, Situation
 from llgym.engine.policies.link import ONE
-from llgym.engine.policies.network.layout import Journal, Network, Option, Situation
+from llgym.engine.policies.network.layout import Journal, Network
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import GAME_BYTES, NOBODY, Status
 from llgym.train.advantages import advantages

@@ -16,10 +16,10 @@ from llgym.engine.state.record import ACTION_COUNT
 from llgym.train.config import LeagueConfig, RunConfig
 from llgym.train.descent import descend, mean_figures
 from llgym.train.league.games import Lesson, Played, Share, play
-from llgym.train.league.model import Model
-from llgym.train.league.optimizer import RotatedAdam
 from llgym.train.league.update import joined, losses, minibatches
+from llgym.train.menu_network import MenuNetwork
 from llgym.train.run import Progress, Run
+from llgym.train.soap import SOAP
 from llgym.train.torch_state import weight_arrays
 
 DECAY = 0.005
@@ -35,14 +35,14 @@ class Fixtures(Protocol):
 
 
 def learn(
-    model: Model,
+    model: MenuNetwork,
     fixtures: Fixtures,
     run_config: RunConfig,
     config: LeagueConfig,
     *,
     backend: str | None = None,
     cluster: Cluster | None = None,
-    evaluate: Callable[[Model], float] | None = None,
+    evaluate: Callable[[MenuNetwork], float] | None = None,
     metadata: dict[str, Any] | None = None,
 ) -> Progress:
     shared = [weight for weight in model.parameters() if weight is not model.card_own]
@@ -50,7 +50,7 @@ def learn(
         {"params": shared, "weight_decay": DECAY},
         {"params": [model.card_own], "weight_decay": OWN_DECAY},
     ]
-    optimizer = RotatedAdam(groups, run_config.learning_rate)
+    optimizer = SOAP(groups, run_config.learning_rate)
     run = Run(
         run_config,
         model,

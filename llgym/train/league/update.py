@@ -1,15 +1,25 @@
 """PPO's clipped steps, on decisions that each have their own number of options."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
 from torch.nn import functional
 
+from llgym.agents.integer.weights import units
+from llgym.engine.menu.features import (
+    CARD_TOKENS,
+    OPTION_FIELDS,
+    SITUATION_FIELDS,
+    Option,
+    Situation,
+    Tag,
+)
 from llgym.train.config import LeagueConfig
 from llgym.train.descent import Figures
 from llgym.train.league.games import Samples, rows_of
-from llgym.train.league.model import Model
+from llgym.train.menu_network import Inputs, MenuNetwork
 
 
 def joined(parts: list[Samples]) -> Samples:
@@ -34,8 +44,33 @@ def minibatches(samples: Samples, size: int, random: np.random.Generator) -> Ite
         )
 
 
-def losses(model: Model, samples: Samples, config: LeagueConfig, entropy_bonus: float) -> Figures:
-    logits, owners, values = model(samples.situations, samples.options)
+def inputs_of(situations: np.ndarray, options: np.ndarray, device: torch.device) -> Inputs:
+    """From the records of the engine's journal."""
+
+    def numbers(records: np.ndarray, first: Any, parts: Any) -> np.ndarray:
+        scales = 1 / units(parts).astype(np.float32)
+        halves = records.view(np.int16).reshape(len(records), -1)
+        return halves[:, first.offset // 2 :][:, : len(scales)] * scales
+
+    tokens = situations["tokens"].astype(np.int64)
+    tags = np.zeros((len(situations), Tag.SIZE), np.float32)
+    np.put_along_axis(tags, tokens[:, CARD_TOKENS:], 1, axis=1)
+    arrays = (
+        numbers(situations, Situation.power, SITUATION_FIELDS),
+        tags,
+        tokens[:, :CARD_TOKENS],
+        numbers(options, Option.tally, OPTION_FIELDS),
+        np.stack([options[name] for name in ("kind", "card", "displaced")], 1, dtype=np.int64),
+        np.repeat(np.arange(len(situations)), situations["options"]),
+    )
+    return Inputs(*(torch.from_numpy(array).to(device) for array in arrays))
+
+
+def losses(
+    model: MenuNetwork, samples: Samples, config: LeagueConfig, entropy_bonus: float
+) -> Figures:
+    seen = inputs_of(samples.situations, samples.options, model.card_ids.device)
+    (logits, values), owners = model.score(seen), seen.owners
     counts = samples.situations["options"]
     taken = counts.cumsum() - counts + samples.situations["chosen"]
     chosen, played, advantages, targets, weights = (

@@ -17,10 +17,10 @@ from llgym.analysis.odds import live_chance
 from llgym.backends.jit import lowered_vectors
 from llgym.cards.catalogue import catalogue, use_catalogue
 from llgym.cards.linker import adopt_cards
+from llgym.core.card_tables import SURE
 from llgym.core.vectors import Layer
 from llgym.engine.policies.belief import Guess, guess_list
 from llgym.engine.policies.determinize import determinize
-from llgym.engine.policies.network.layout import SURE
 from llgym.engine.rules.invariants import is_sound
 from llgym.engine.state.record import Step
 from llgym.game.one_record import tables
@@ -88,11 +88,11 @@ def test_a_guessed_world_is_a_legal_game_that_looks_the_same():
 
 
 def test_the_chance_of_a_live_is_near_the_share_of_yells_that_clear_it():
-    errors, champion = [], llgym.agent("champion")
+    errors = []
     for game in (game for seed in range(3) for game in self_play("muse", seed)):
         state = game.state
         if state.step == Step.SET_DOWN and not state.choice.picked:
-            for action, features in inputs(game, champion)[1].items():
+            for action, features in inputs(game)[1].items():
                 if action.card and llgym.card(action.card).kind == "live":
                     chance = features.get("about.set_chance", 0) / SURE
                     errors.append(abs(chance - live_chance(game, [action.id], 100)))

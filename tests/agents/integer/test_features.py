@@ -4,10 +4,11 @@ import pytest
 
 import llgym
 from llgym.agents.integer.cards import FEATURES, card_features
-from llgym.engine.policies.network import layout
-from llgym.engine.policies.network.options import describe_option
-from llgym.engine.policies.network.outlook import growth
-from llgym.engine.policies.network.situation import describe_situation
+from llgym.core.card_tables import SURE
+from llgym.engine.menu import features
+from llgym.engine.menu.options import describe_option
+from llgym.engine.menu.outlook import growth
+from llgym.engine.menu.situation import describe_situation
 from llgym.game.one_record import tables
 from tests.cards.language.own_cards import playing_with, scripted
 from tests.support.play import Table
@@ -23,17 +24,16 @@ def named(record, parts):
     return {name: value for name, value in found.items() if value}
 
 
-def inputs(game, champion=None):
+def inputs(game):
     """The situation's inputs, and each legal action's."""
-    data = (champion or llgym.agent("champion")).compiled.data
-    mind, net, before = layout.Mind(), layout.Network.from_buffer(data), bytes(game)
-    describe_situation(mind, game.state, tables(), net)
+    work, before = features.Workspace(), bytes(game)
+    describe_situation(work, game.state, tables())
     options = {}
     for action in game.legal_actions():
-        describe_option(mind, game.state, tables(), net, action.id)
-        options[action] = named(mind.option, layout.OPTION_FIELDS)
+        describe_option(work, game.state, tables(), action.id)
+        options[action] = named(work.option, features.OPTION_FIELDS)
     assert bytes(game) == before
-    return named(mind.situation, layout.SITUATION_FIELDS), options
+    return named(work.situation, features.SITUATION_FIELDS), options
 
 
 def table(**keys):
@@ -43,7 +43,7 @@ def table(**keys):
 
 
 def option(t, words):
-    (found,) = [features for action, features in inputs(t.game)[1].items() if words in str(action)]
+    (found,) = [changes for action, changes in inputs(t.game)[1].items() if words in str(action)]
     return found
 
 
@@ -71,7 +71,7 @@ PLAYS = [
     (
         "on enter: take 1 live from your waiting room",
         {"waiting_room": ["L", "A"]},
-        {"tally.recovered": 1, "outlook.lives": 1, "outlook.best_chance": layout.SURE},
+        {"tally.recovered": 1, "outlook.lives": 1, "outlook.best_chance": SURE},
     ),
     (
         "on enter: look at top 4, take 1 live, discard the rest",
@@ -108,7 +108,7 @@ def test_a_baton_touch_counts_the_ability_of_the_member_that_leaves(made_up):
 def test_a_live_counts_with_its_own_ability(made_up):
     t = table(hand=[made_up[-3], "M"], stage=["A", "B"], phase="live_set")
     easy, hard = option(t, "Extra"), option(t, "Hello Again")
-    assert (easy["about.set_chance"], easy["about.set_score"]) == (layout.SURE, 3)
+    assert (easy["about.set_chance"], easy["about.set_score"]) == (SURE, 3)
     assert "about.set_chance" not in hard and hard["about.live_margin"] == -2
 
 
@@ -117,19 +117,18 @@ def test_each_answer_is_described_by_the_rest_of_the_script(made_up):
     t.game.state.players[0].members[1].values[0] = 0  # a second pink heart is lacking
     t.game.state.players[0].members[1].values[4] = 3
     t.go_to("yell")
-    assert option(t, "pink")["outlook.set_chance"] == layout.SURE
+    assert option(t, "pink")["outlook.set_chance"] == SURE
     assert "outlook.set_chance" not in option(t, "blue")
 
 
 def test_a_script_that_reads_hidden_cards_is_not_previewed(made_up):
-    foreseeable = card_features().foreseeable
     first = [tables().cards[llgym.card(number).id].first_ability for number in made_up]
-    assert foreseeable[first].tolist() == [True] * (len(made_up) - 1) + [False]
+    assert [tables().foreseeable[at] for at in first] == [True] * (len(made_up) - 1) + [False]
 
 
 def test_a_card_is_known_by_its_script(made_up):
-    ids, features, _ = card_features()
-    row = dict(zip(FEATURES, features[ids == llgym.card(made_up[0]).id][0], strict=True))
+    ids, described = card_features()
+    row = dict(zip(FEATURES, described[ids == llgym.card(made_up[0]).id][0], strict=True))
     assert (row["cost"], row["enter_drawn"], row["enter_discards"]) == (0.5, 1, 1)
     assert not any(value for name, value in row.items() if name.startswith("live_start"))
 

@@ -20,6 +20,7 @@ from llgym.core.codes import SLOTS, Answer, Kind, Zone
 from llgym.core.primitives import bytes_at, longs_at, lowest, rule
 from llgym.core.records import codes
 from llgym.engine.batch import Batch, Opponent
+from llgym.engine.menu.pages import action_in_row
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.packed import action_block, action_index
@@ -100,6 +101,8 @@ def group_for(work: int, detail: int) -> int:
 def group_of(b: Batch, index: int, action: int) -> int:
     """The action has not been checked, and may be any number."""
     g, db = b.games[index], b.tables[0]
+    if b.menu_rows and not g.status and 0 <= action < b.menu_rows:
+        action = action_in_row(g, b.pages[index], b.menu_rows, action)
     p, passes = g.players[g.to_move], int(action == Answer.PASS)
     slot, block = min(action_index(action), SLOTS - 1), action_block(action)
     second = int(g.actor != g.first)

@@ -14,30 +14,33 @@ from llgym.core.primitives import (
     zero_bytes,
 )
 from llgym.core.vectors import BLOCK, INT16_MAX, INT16_MIN, Layer, add_lanes, dot_block
-from llgym.engine.policies.link import ONE, opinion_at
-from llgym.engine.policies.network.layout import (
-    CARD_GROUPS,
-    INPUTS,
+from llgym.engine.menu.features import (
+    CARD_TOKENS,
     LANE_BYTES,
-    NOISES,
     NUMBERS,
     OPTION_BYTES,
-    OPTION_INPUTS,
-    SIGMOID_SHIFT,
-    SIGMOID_STEPS,
+    OPTION_NUMBERS,
     SITUATION_BYTES,
     TOKEN_GROUPS,
+    Situation,
+    Token,
+)
+from llgym.engine.menu.options import describe_option
+from llgym.engine.menu.situation import describe_situation
+from llgym.engine.policies.link import ONE, opinion_at
+from llgym.engine.policies.network.layout import (
+    INPUTS,
+    NOISES,
+    SIGMOID_SHIFT,
+    SIGMOID_STEPS,
     TRUNK,
     WIDTH,
-    Mind,
+    Activations,
     Network,
-    Token,
+    activations_at,
     journal_at,
-    mind_at,
     network_at,
 )
-from llgym.engine.policies.network.options import describe_option
-from llgym.engine.policies.network.situation import describe_situation
 from llgym.engine.rules.decisions import legal_count
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.chance import roll
@@ -46,7 +49,6 @@ from llgym.engine.state.record import ACTION_BLOCKS, GameState
 
 ONE_BITS = ONE.bit_length() - 1
 GROUP_ENDS = sum(1 << getattr(Token, g.name.upper()) + g.size - 1 for g in TOKEN_GROUPS)
-CARD_TOKENS = sum(group.size for group in CARD_GROUPS)
 
 
 @Layer(INPUTS, TRUNK, 0)
@@ -64,7 +66,7 @@ def judge_layer() -> None:
     """Its outputs add up to the logit of the win chance."""
 
 
-@Layer(OPTION_INPUTS, WIDTH, 0)
+@Layer(OPTION_NUMBERS, WIDTH, 0)
 def option_layer() -> None:
     """Reads one action."""
 
@@ -73,16 +75,17 @@ def option_layer() -> None:
 def think(g: GameState, db: Tables, weights: int, temperature: int, key: int, opinion: int) -> int:
     """As `llgym.engine.policies.link.consult` describes it."""
     memory = local_bytes()
-    m, net = mind_at(address_of(memory)), network_at(weights)
-    describe_situation(m, g, db, net)
-    run_trunk(m, net)
+    layers, net = activations_at(address_of(memory)), network_at(weights)
+    m = layers.features
+    describe_situation(m, g, db)
+    run_trunk(layers, net)
     recording = net.journal != 0 and has_room(net, legal_count(g))
     best, best_score, chosen, options = 0, 0, 0, 0
     for block in range(ACTION_BLOCKS):
         for index in each(g.legal[block]):
             action = action_id(block, index)
-            describe_option(m, g, db, net, action)
-            score = m.option.logit = option_logit(m, net)
+            describe_option(m, g, db, action)
+            score = m.option.logit = option_logit(layers, net)
             if opinion:
                 opinion_at(opinion).logits[action] = score
             if recording:
@@ -96,34 +99,38 @@ def think(g: GameState, db: Tables, weights: int, temperature: int, key: int, op
                 best, best_score, chosen = action, score, options
             options += 1
     if opinion or recording:
-        value = value_logit(m, net)
+        value = value_logit(layers, net)
         if opinion:
             step = (value >> SIGMOID_SHIFT) + SIGMOID_STEPS // 2
             opinion_at(opinion).win_chance = net.sigmoid[max(0, min(step, SIGMOID_STEPS - 1))]
         if recording:
-            record_decision(m, g, net, value, chosen, options)
+            record_decision(m.situation, g, net, value, chosen, options)
     return best
 
 
 @rule
-def run_trunk(m: Mind, net: Network) -> None:
-    inputs, trunk = address_of(m.inputs), address_of(m.trunk)
-    copy_bytes(inputs, address_of(m.situation.power), 2 * NUMBERS)
+def run_trunk(layers: Activations, net: Network) -> None:
+    inputs, trunk = address_of(layers.inputs), address_of(layers.trunk)
+    copy_bytes(inputs, address_of(layers.features.situation.power), 2 * NUMBERS)
     group = inputs + 2 * NUMBERS
     zero_bytes(group, 2 * (INPUTS - NUMBERS))
     for place in range(Token.SIZE):
-        row = m.situation.tokens[place] + CARD_IDS * int(place >= CARD_TOKENS)
+        row = layers.features.situation.tokens[place] + CARD_IDS * int(place >= CARD_TOKENS)
         add_lanes(group, group, address_of(net.token_rows) + row * LANE_BYTES)
         group += LANE_BYTES * has(GROUP_ENDS, place)
     weights, biases = address_of(net.trunk_weights), address_of(net.trunk_biases)
     trunk_layer(trunk, inputs, weights, biases, net.trunk_shift)
     weights, biases = address_of(net.head_weights), address_of(net.head_biases)
-    head_layer(address_of(m.heads), trunk, weights, biases, net.head_shift)
+    head_layer(address_of(layers.heads), trunk, weights, biases, net.head_shift)
 
 
 @rule
-def option_logit(m: Mind, net: Network) -> int:
-    option, hidden, heads = m.option, address_of(m.hidden), address_of(m.heads)
+def option_logit(layers: Activations, net: Network) -> int:
+    option, hidden, heads = (
+        layers.features.option,
+        address_of(layers.hidden),
+        address_of(layers.heads),
+    )
     for lanes in range(2 * WIDTH // LANE_BYTES):
         at = lanes * LANE_BYTES
         add_lanes(hidden + at, heads + at, address_of(net.kind_rows) + 2 * WIDTH * option.kind + at)
@@ -140,10 +147,10 @@ def option_logit(m: Mind, net: Network) -> int:
 
 
 @rule
-def value_logit(m: Mind, net: Network) -> int:
-    hidden = address_of(m.hidden)
+def value_logit(layers: Activations, net: Network) -> int:
+    hidden = address_of(layers.hidden)
     weights, biases = address_of(net.judge_weights), address_of(net.judge_biases)
-    judge_layer(hidden, address_of(m.trunk), weights, biases, net.judge_shift)
+    judge_layer(hidden, address_of(layers.trunk), weights, biases, net.judge_shift)
     return (dot_block(hidden, address_of(net.value_weights)) >> ONE_BITS) + net.value_bias
 
 
@@ -158,9 +165,9 @@ def has_room(net: Network, options: int) -> bool:
 
 @rule
 def record_decision(
-    m: Mind, g: GameState, net: Network, value: int, chosen: int, options: int
+    situation: Situation, g: GameState, net: Network, value: int, chosen: int, options: int
 ) -> None:
-    journal, situation = journal_at(net.journal), m.situation
+    journal = journal_at(net.journal)
     situation.game, situation.player = address_of(g), g.to_move
     situation.first_option, situation.options = journal.option_count, options
     situation.chosen, situation.value = chosen, value

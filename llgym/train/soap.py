@@ -1,6 +1,6 @@
 """Adam in the basis in which a matrix's gradients are uncorrelated (SOAP, arXiv 2409.11321).
 
-The network's inputs overlap a great deal, and it is small, so this costs little and learns faster.
+A menu's features overlap a great deal, so this learns faster. In a small network it costs little.
 """
 
 from collections.abc import Iterable
@@ -13,14 +13,14 @@ STEPS_A_BASIS = 40
 LONGEST_ROTATED = 256  # a longer side, such as that of one row a card, keeps its own basis
 
 
-class RotatedAdam(torch.optim.Optimizer):
-    def __init__(self, groups: Iterable[Any], lr: float) -> None:
-        super().__init__(groups, {"lr": lr, "weight_decay": 0.0})
+class SOAP(torch.optim.Optimizer):
+    def __init__(self, groups: Iterable[Any], lr: float, weight_decay: float = 0.0) -> None:
+        super().__init__(groups, {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
-            for weight in group["params"]:
+            for weight in (each for each in group["params"] if each.grad is not None):
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
                 weight.sub_(self._direction(weight), alpha=group["lr"])
 
@@ -33,7 +33,7 @@ class RotatedAdam(torch.optim.Optimizer):
             state["step"] = torch.zeros(())
             for side, size in zip(("left", "right"), weight.shape, strict=False) if rotate else ():
                 state[side] = weight.new_zeros(size, size)
-                state[f"{side}_basis"] = torch.eye(size, device=weight.device)
+                state[f"{side}_basis"] = torch.eye(size).to(weight)
         steps = int(state["step"].add_(1))
         mean = state["mean"].lerp_(gradient, 1 - MOMENTUM)
         if rotate:
@@ -56,7 +56,7 @@ def _renew_bases(state: dict[str, torch.Tensor]) -> None:
     """The mean squares go over to the new bases as if they were uncorrelated in the old."""
     overlaps = []
     for side in ("left", "right"):
-        basis = torch.linalg.eigh(state[side].double()).eigenvectors.float()
+        basis = torch.linalg.eigh(state[side].double()).eigenvectors.to(state[side])
         overlaps.append((basis.T @ state[f"{side}_basis"]).square())
         state[f"{side}_basis"] = basis
     state["square"] = overlaps[0] @ state["square"] @ overlaps[1].T

@@ -1,6 +1,6 @@
 """What a plan is good for: the lives that it would clear, and how far its stage could grow."""
 
-from llgym.core.card_tables import Tables
+from llgym.core.card_tables import MOST_YELLED, SURE, YELL_DECK, Tables
 from llgym.core.codes import COLOUR_COUNT, ENERGY_CARDS, HEART_KINDS, Kind, Stat, Zone
 from llgym.core.primitives import (
     address_of,
@@ -13,20 +13,16 @@ from llgym.core.primitives import (
     zero_bytes,
 )
 from llgym.core.vectors import add_lanes
-from llgym.engine.policies.network.layout import (
+from llgym.engine.menu.features import (
     LANE_BYTES,
-    MOST_YELLED,
     PLAN_BYTES,
-    SURE,
-    YELL_DECK,
-    Mind,
-    Network,
     Outlook,
     Plan,
     Power,
     Tally,
+    Workspace,
 )
-from llgym.engine.policies.network.preview import preview_card
+from llgym.engine.menu.preview import preview_card
 from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.lookups import entry
@@ -40,17 +36,17 @@ SURE_BITS = SURE.bit_length() - 1
 
 
 @rule
-def live_power(m: Mind, db: Tables, net: Network, slot: int) -> int:
+def live_power(m: Workspace, db: Tables, slot: int) -> int:
     """The address of what a live adds to a plan's power: its score, less its needs."""
     power = address_of(m.live_powers) + slot * LANE_BYTES
     if not has(m.studied, slot):
-        study_live(m, db, net, slot)
+        study_live(m, db, slot)
         copy_bytes(power, address_of(m.aside.power), LANE_BYTES)
     return power
 
 
 @rule
-def study_live(m: Mind, db: Tables, net: Network, slot: int) -> None:
+def study_live(m: Workspace, db: Tables, slot: int) -> None:
     out_of_line()
     w, plan = m.world, m.aside
     p = w.players[w.to_move]
@@ -64,18 +60,18 @@ def study_live(m: Mind, db: Tables, net: Network, slot: int) -> None:
     plan.power[Power.SCORE] = card_value(w, db, w.to_move, slot, Stat.SCORE)
     if card.kinds & (Kind.LIVE_START | Kind.CONSTANT) and not has(performed, slot):
         p.cards[Zone.LIVE] = performed | 1 << slot
-        preview_card(m, db, net, plan, slot, Kind.LIVE_START | Kind.CONSTANT, 0)
+        preview_card(m, db, plan, slot, Kind.LIVE_START | Kind.CONSTANT, 0)
         p.cards[Zone.LIVE] = performed
 
 
 @rule
-def yell_chance(net: Network, yelled: int, share: int, needed: int) -> int:
+def yell_chance(db: Tables, yelled: int, share: int, needed: int) -> int:
     row = yelled * (YELL_DECK + 1) + min(share, YELL_DECK)
-    return net.yell_chances[row * (MOST_YELLED + 1) + max(0, min(needed, MOST_YELLED))]
+    return db.yell_chances[row * (MOST_YELLED + 1) + max(0, min(needed, MOST_YELLED))]
 
 
 @rule
-def clear_chance(m: Mind, net: Network, extra: int) -> int:
+def clear_chance(m: Workspace, db: Tables, extra: int) -> int:
     """An estimate that the yell makes up what `m.margins` lacks, with `extra` more of each.
 
     It takes the worst of three tests: each colour alone, the lacking colours together, all hearts.
@@ -92,23 +88,23 @@ def clear_chance(m: Mind, net: Network, extra: int) -> int:
     chance, short, share = SURE, -wild, shares[Power.WILD]
     for colour in each(lacking):
         helpful = shares[colour] + shares[Power.WILD]
-        chance = chance * yell_chance(net, yelled, helpful, -margins[colour] - wild) >> SURE_BITS
+        chance = chance * yell_chance(db, yelled, helpful, -margins[colour] - wild) >> SURE_BITS
         short -= margins[colour]
         share += shares[colour]
     m.short = max(0, short)
     m.margin = max(-12, min(total + (yelled * shares[Power.HEARTS] * PER_CARD >> 16), 12))
-    chance = min(chance, yell_chance(net, yelled, share, short))
-    return min(chance, yell_chance(net, yelled, shares[Power.HEARTS], -total))
+    chance = min(chance, yell_chance(db, yelled, share, short))
+    return min(chance, yell_chance(db, yelled, shares[Power.HEARTS], -total))
 
 
 @rule
-def worth(m: Mind, chance: int) -> int:
+def worth(m: Workspace, chance: int) -> int:
     """Even a live that scores nothing beats no live at all."""
     return chance * (2 + max(0, m.margins[Power.SCORE])) >> 4
 
 
 @rule
-def write_chances(m: Mind, db: Tables, net: Network, plan: Plan, out: list[int]) -> None:
+def write_chances(m: Workspace, db: Tables, plan: Plan, out: list[int]) -> None:
     """The fields of `Outlook` that come before its growth."""
     out_of_line()
     zero_bytes(address_of(out), 2 * Outlook.GROWTH)
@@ -117,9 +113,9 @@ def write_chances(m: Mind, db: Tables, net: Network, plan: Plan, out: list[int])
     copy_bytes(partial, power, LANE_BYTES)
     if plan.lives:
         for slot in each(plan.lives):
-            add_lanes(partial, partial, live_power(m, db, net, slot))
+            add_lanes(partial, partial, live_power(m, db, slot))
         copy_bytes(margins, partial, LANE_BYTES)
-        chance = clear_chance(m, net, 0)
+        chance = clear_chance(m, db, 0)
         out[Outlook.SET_CHANCE] = chance
         out[Outlook.SET_SCORE] = m.margins[Power.SCORE]
         out[Outlook.SET_WORTH] = worth(m, chance)
@@ -129,13 +125,13 @@ def write_chances(m: Mind, db: Tables, net: Network, plan: Plan, out: list[int])
     out[Outlook.LIVES] = min(count(plan.hand & p.lives) + int(plan.offered & p.lives != 0), 4)
     best = NO_CARD
     for slot in each(one_of_each(p, lives)):
-        live = live_power(m, db, net, slot)
+        live = live_power(m, db, slot)
         add_lanes(margins, power, live)
-        later = worth(m, clear_chance(m, net, 1))
+        later = worth(m, clear_chance(m, db, 1))
         out[Outlook.NEXT_WORTH] = max(out[Outlook.NEXT_WORTH], later)
         if m.may_set:
             add_lanes(margins, partial, live)
-            chance = clear_chance(m, net, 0)
+            chance = clear_chance(m, db, 0)
             out[Outlook.EASIEST] = max(out[Outlook.EASIEST], chance)
             if worth(m, chance) > out[Outlook.BEST_WORTH]:
                 best = slot
@@ -143,15 +139,15 @@ def write_chances(m: Mind, db: Tables, net: Network, plan: Plan, out: list[int])
                 out[Outlook.BEST_SCORE] = m.margins[Power.SCORE]
                 out[Outlook.BEST_WORTH] = worth(m, chance)
     if out[Outlook.BEST_CHANCE] > SURE // 2:
-        add_lanes(partial, partial, live_power(m, db, net, best))
+        add_lanes(partial, partial, live_power(m, db, best))
         for slot in each(one_of_each(p, lives ^ 1 << best)):
-            add_lanes(margins, partial, live_power(m, db, net, slot))
-            pair = worth(m, clear_chance(m, net, 0))
+            add_lanes(margins, partial, live_power(m, db, slot))
+            pair = worth(m, clear_chance(m, db, 0))
             out[Outlook.PAIR_WORTH] = max(out[Outlook.PAIR_WORTH], pair)
 
 
 @rule
-def write_growth(m: Mind, db: Tables, plan: Plan, out: list[int]) -> None:
+def write_growth(m: Workspace, db: Tables, plan: Plan, out: list[int]) -> None:
     out_of_line()
     p = m.world.players[m.world.to_move]
     once = twice = offered = 0  # the costs in the hand, as bits

@@ -1,6 +1,6 @@
-"""The network's inputs for a decision, from what the player to move may know."""
+"""Describes a decision's situation, from what the player to move may know."""
 
-from llgym.core.card_tables import Tables
+from llgym.core.card_tables import YELL_DECK, Tables
 from llgym.core.codes import (
     HEART_KINDS,
     NO_SCORE,
@@ -18,23 +18,21 @@ from llgym.core.vectors import add_lanes
 from llgym.engine.abilities.queries import active_energy, all_energy
 from llgym.engine.abilities.trigger_order import waiting_for
 from llgym.engine.abilities.triggers import subject_of
-from llgym.engine.observation.board import asking_card
-from llgym.engine.policies.network.layout import (
+from llgym.engine.menu.features import (
     LANE_BYTES,
     PLAN_BYTES,
     SITUATION_BYTES,
-    YELL_DECK,
     Board,
-    Mind,
-    Network,
     Outlook,
     Power,
     Tag,
     Tally,
     Token,
+    Workspace,
 )
-from llgym.engine.policies.network.outlook import HIGHEST_COST, write_chances, write_growth
-from llgym.engine.policies.network.preview import preview_ability, preview_card
+from llgym.engine.menu.outlook import HIGHEST_COST, write_chances, write_growth
+from llgym.engine.menu.preview import preview_ability, preview_card
+from llgym.engine.observation.board import asking_card
 from llgym.engine.state.card_sets import has, slots_of
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.packed import ref_owner, ref_slot
@@ -54,17 +52,17 @@ FEWEST_TO_YELL_FROM = 12  # a smaller deck is likely to be refreshed in the yell
 
 
 @rule
-def describe_situation(m: Mind, g: GameState, db: Tables, net: Network) -> None:
+def describe_situation(m: Workspace, g: GameState, db: Tables) -> None:
     """Fill in `m.situation`, and the plan `m.now` that each action starts from."""
     copy_bytes(address_of(m.world), address_of(g), GAME_BYTES)
     zero_bytes(address_of(m.situation), SITUATION_BYTES)
     m.studied = 0
     m.may_set = has(SETTING, g.step)
     m.may_play = int(g.step == Step.MAIN and g.actor == g.to_move)
-    plan_as_it_stands(m, g, db, net)
+    plan_as_it_stands(m, g, db)
     study_deck(m, g, db)
     copy_bytes(address_of(m.situation.power), address_of(m.now.power), LANE_BYTES)
-    write_chances(m, db, net, m.now, m.situation.outlook)
+    write_chances(m, db, m.now, m.situation.outlook)
     write_growth(m, db, m.now, m.situation.outlook)
     write_own_side(m, g, db)
     write_rival_side(m, g, db)
@@ -72,7 +70,7 @@ def describe_situation(m: Mind, g: GameState, db: Tables, net: Network) -> None:
 
 
 @rule
-def plan_as_it_stands(m: Mind, g: GameState, db: Tables, net: Network) -> None:
+def plan_as_it_stands(m: Workspace, g: GameState, db: Tables) -> None:
     p, now, one = g.players[g.to_move], m.now, m.aside
     zero_bytes(address_of(now), PLAN_BYTES)
     power = address_of(now.power)
@@ -92,7 +90,7 @@ def plan_as_it_stands(m: Mind, g: GameState, db: Tables, net: Network) -> None:
             now.costs[area] = one.power[Power.COST]
             now.closed |= int(member.flags & Flag.ENTERED != 0) << area
             if m.may_set and db.cards[member.card].kinds & Kind.LIVE_START:
-                preview_card(m, db, net, one, member.slot, Kind.LIVE_START, 0)
+                preview_card(m, db, one, member.slot, Kind.LIVE_START, 0)
         copy_bytes(address_of(m.area_powers) + area * LANE_BYTES, address_of(one.power), LANE_BYTES)
         add_lanes(power, power, address_of(one.power))
     now.power[Power.SCORE] += player_value(p, PlayerStat.TOTAL_SCORE) + p.yell_score
@@ -101,7 +99,7 @@ def plan_as_it_stands(m: Mind, g: GameState, db: Tables, net: Network) -> None:
         zero_bytes(address_of(one), PLAN_BYTES)
         for place in each(waiting_for(g, g.to_move)):
             trigger = g.triggers[place]
-            if net.foreseeable[trigger.ability]:
+            if db.foreseeable[trigger.ability]:
                 slot = ref_slot(trigger.source)
                 preview_ability(m, db, one, trigger.ability, slot, subject_of(g, trigger))
         add_lanes(power, power, address_of(one.power))
@@ -122,7 +120,7 @@ def plan_as_it_stands(m: Mind, g: GameState, db: Tables, net: Network) -> None:
 
 
 @rule
-def study_deck(m: Mind, g: GameState, db: Tables) -> None:
+def study_deck(m: Workspace, g: GameState, db: Tables) -> None:
     """What a yell or a draw is likely to bring. The player knows the deck's cards, but no order."""
     p, board, costs = g.players[g.to_move], m.situation.board, m.now.costs
     cards = p.cards[Zone.DECK]
@@ -157,7 +155,7 @@ def signed_result(result: int) -> int:
 
 
 @rule
-def write_own_side(m: Mind, g: GameState, db: Tables) -> None:
+def write_own_side(m: Workspace, g: GameState, db: Tables) -> None:
     p, board, costs = g.players[g.to_move], m.situation.board, m.now.costs
     board[Board.TURN] = min(g.turn, 20)
     board[Board.ENERGY] = active_energy(p)
@@ -193,7 +191,7 @@ def write_own_side(m: Mind, g: GameState, db: Tables) -> None:
 
 
 @rule
-def write_rival_side(m: Mind, g: GameState, db: Tables) -> None:
+def write_rival_side(m: Workspace, g: GameState, db: Tables) -> None:
     rival = 1 - g.to_move
     p, board, power = g.players[rival], m.situation.board, m.now.power
     hearts = top = seen = 0
@@ -245,7 +243,7 @@ def write_ids(p: Player, slots: int, tokens: list[int], at: int, stop: int) -> N
 
 
 @rule
-def write_tokens(m: Mind, g: GameState) -> None:
+def write_tokens(m: Workspace, g: GameState) -> None:
     p, rival, tokens = g.players[g.to_move], g.players[1 - g.to_move], m.situation.tokens
     write_ids(p, m.now.hand, tokens, Token.HAND, Token.STAGE)
     write_ids(p, m.now.lives, tokens, Token.LIVES, Token.ASKING)

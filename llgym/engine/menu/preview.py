@@ -32,14 +32,13 @@ from llgym.core.vectors import add_lanes, subtract_lanes
 from llgym.engine.abilities.continuous import works_here
 from llgym.engine.abilities.queries import active_energy, all_energy, evaluate, player_meant
 from llgym.engine.abilities.triggers import guard_value, used_up
-from llgym.engine.policies.network.layout import (
+from llgym.engine.menu.features import (
     LANE_BYTES,
     PLAN_BYTES,
-    Mind,
-    Network,
     Plan,
     Power,
     Tally,
+    Workspace,
 )
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.lookups import area_of, entry
@@ -63,7 +62,7 @@ def add_member(plan: Plan, card: CardEntry, area: int) -> None:
 
 
 @rule
-def remove_member(m: Mind, plan: Plan, area: int) -> None:
+def remove_member(m: Workspace, plan: Plan, area: int) -> None:
     power = address_of(plan.power)
     subtract_lanes(power, power, address_of(m.area_powers) + area * LANE_BYTES)
     plan.costs[area] = 0
@@ -71,9 +70,7 @@ def remove_member(m: Mind, plan: Plan, area: int) -> None:
 
 
 @rule
-def preview_card(
-    m: Mind, db: Tables, net: Network, plan: Plan, slot: int, kinds: int, events: int
-) -> None:
+def preview_card(m: Workspace, db: Tables, plan: Plan, slot: int, kinds: int, events: int) -> None:
     """Count a card's abilities that are of these kinds, or that wait for these events."""
     out_of_line()
     w = m.world
@@ -82,7 +79,7 @@ def preview_card(
     for number in range(card.first_ability, card.first_ability + card.ability_count):
         ability = db.abilities[number]
         wanted = ability.events & events or (ability.kinds & kinds and works_here(p, ability, slot))
-        if not wanted or not net.foreseeable[number] or used_up(p, ability, slot):
+        if not wanted or not db.foreseeable[number] or used_up(p, ability, slot):
             continue
         subject = guard_value(w, db, w.to_move, slot, ability)
         if not subject:
@@ -100,7 +97,9 @@ def preview_card(
 
 
 @rule
-def preview_ability(m: Mind, db: Tables, plan: Plan, number: int, slot: int, subject: int) -> None:
+def preview_ability(
+    m: Workspace, db: Tables, plan: Plan, number: int, slot: int, subject: int
+) -> None:
     w = m.world
     zero_bytes(address_of(w.registers), 8 * QUERY_REGISTERS)
     w.registers[SUBJECT_REGISTER] = subject
@@ -109,7 +108,9 @@ def preview_ability(m: Mind, db: Tables, plan: Plan, number: int, slot: int, sub
 
 
 @rule
-def preview(m: Mind, db: Tables, plan: Plan, pc: int, value: int, holder: int, source: int) -> None:
+def preview(
+    m: Workspace, db: Tables, plan: Plan, pc: int, value: int, holder: int, source: int
+) -> None:
     """Count the effects from `pc` on, with `value` in the accumulator."""
     out_of_line()
     w = m.world
@@ -181,7 +182,7 @@ def count_finds(plan: Plan, hits: int, lives: int, wanted: int, looked: int, dec
 
 
 @rule
-def count_player_effect(m: Mind, plan: Plan, instruction: Instruction, amount: int) -> int:
+def count_player_effect(m: Workspace, plan: Plan, instruction: Instruction, amount: int) -> int:
     """Returns what the instruction would leave in the accumulator, where that is no card."""
     op, arg, tally = instruction.op, instruction.arg, plan.tally
     if op == Op.TAKE:
@@ -220,7 +221,7 @@ def count_player_effect(m: Mind, plan: Plan, instruction: Instruction, amount: i
 
 
 @rule
-def count_move(m: Mind, plan: Plan, slots: int, guessed: int, looked: int, place: int) -> None:
+def count_move(m: Workspace, plan: Plan, slots: int, guessed: int, looked: int, place: int) -> None:
     """The `guessed` cards only stand for those that the player would choose."""
     p, tally = m.world.players[m.world.to_move], plan.tally
     for slot in each(slots & p.cards[Zone.STAGE]):
@@ -245,7 +246,7 @@ def count_move(m: Mind, plan: Plan, slots: int, guessed: int, looked: int, place
 
 @rule
 def count_card_effect(
-    m: Mind, db: Tables, plan: Plan, op: int, slots: int, stat: int, amount: int
+    m: Workspace, db: Tables, plan: Plan, op: int, slots: int, stat: int, amount: int
 ) -> None:
     p, power = m.world.players[m.world.to_move], plan.power
     for slot in each(slots):

@@ -1,4 +1,4 @@
-"""The network's inputs for one legal action: what it names, and what it would change."""
+"""Describes one legal action: what it names, and what it would change."""
 
 from ctypes import sizeof
 
@@ -20,26 +20,25 @@ from llgym.core.primitives import address_of, copy_bytes, each, lowest, rule, ze
 from llgym.core.vectors import add_lanes, subtract_lanes
 from llgym.engine.abilities.trigger_order import waiting_for
 from llgym.engine.abilities.triggers import subject_of
-from llgym.engine.policies.network.layout import (
+from llgym.engine.menu.features import (
     LANE_BYTES,
     OPTION_BYTES,
     PLAN_BYTES,
     About,
     ActionKind,
-    Mind,
-    Network,
     Outlook,
     Power,
     Tally,
     Token,
+    Workspace,
 )
-from llgym.engine.policies.network.outlook import (
+from llgym.engine.menu.outlook import (
     clear_chance,
     live_power,
     write_chances,
     write_growth,
 )
-from llgym.engine.policies.network.preview import (
+from llgym.engine.menu.preview import (
     add_member,
     preview,
     preview_ability,
@@ -73,37 +72,37 @@ LAST_PURPOSE = ActionKind.DECLINE - ActionKind.PICK - 1
 
 
 @rule
-def describe_option(m: Mind, g: GameState, db: Tables, net: Network, action: int) -> None:
+def describe_option(m: Workspace, g: GameState, db: Tables, action: int) -> None:
     """Fill in `m.option`."""
     option, plan, me = m.option, m.plan, g.to_move
     zero_bytes(address_of(option), OPTION_BYTES)
     copy_bytes(address_of(plan), address_of(m.now), PLAN_BYTES)
     block, slot, owner = action_block(action), action_index(action), me
     if block == 0:
-        about = plan_answer(m, g, db, net, action)
+        about = plan_answer(m, g, db, action)
         owner, slot = owner_of(about), lowest(about) if about else NO_CARD
     elif block == PICK_BLOCK or block == RIVAL_BLOCK:
         if block == RIVAL_BLOCK:
             owner = 1 - me
             slot = rival_slot(g.players[owner], slot)
         option.kind = ActionKind.PICK + min(g.purpose, LAST_PURPOSE)
-        plan_pick(m, g, db, net, owned(owner, 1 << slot))
+        plan_pick(m, g, db, owned(owner, 1 << slot))
     elif block == ACTIVATE_BLOCK:
         option.kind = ActionKind.ACTIVATE
         if g.prompt == Prompt.MAIN:
-            preview_card(m, db, net, plan, slot, Kind.ACTIVATED, 0)
+            preview_card(m, db, plan, slot, Kind.ACTIVATED, 0)
         else:
-            plan_triggers(m, g, db, net, slot)
+            plan_triggers(m, g, db, slot)
     else:
         option.kind = ActionKind.PLAY + block - PLAY_BLOCK
-        plan_play(m, g, db, net, slot, block - PLAY_BLOCK)
-    write_changes(m, db, net)
+        plan_play(m, g, db, slot, block - PLAY_BLOCK)
+    write_changes(m, db)
     if slot != NO_CARD:
-        write_card(m, g, db, net, owner, slot)
+        write_card(m, g, db, owner, slot)
 
 
 @rule
-def plan_answer(m: Mind, g: GameState, db: Tables, net: Network, action: int) -> int:
+def plan_answer(m: Workspace, g: GameState, db: Tables, action: int) -> int:
     """For an answer that is not a card. Returns the card that the question is about, if known."""
     option, p = m.option, g.players[g.to_move]
     option.kind = min(action, ActionKind.PLAY - 1)
@@ -111,19 +110,19 @@ def plan_answer(m: Mind, g: GameState, db: Tables, net: Network, action: int) ->
         option.kind = ActionKind.DECLINE + min(g.purpose, LAST_PURPOSE)
     option.card = m.situation.tokens[Token.ASKING]
     if g.prompt == Prompt.CARDS:
-        go_on(m, g, db, net, g.choice.picked)
+        go_on(m, g, db, g.choice.picked)
     elif g.prompt == Prompt.WHICH_ACTIVATED or g.prompt == Prompt.WHICH_TRIGGER:
         card = entry(db, p, g.source)
         number = card.first_ability + action - Answer.OPTION
-        if number < card.first_ability + card.ability_count and net.foreseeable[number]:
+        if number < card.first_ability + card.ability_count and db.foreseeable[number]:
             preview_ability(m, db, m.plan, number, g.source, 0)
     elif g.prompt == Prompt.USE_TRIGGER and action != Answer.PASS:
-        go_on(m, g, db, net, 0)
+        go_on(m, g, db, 0)
     elif g.prompt == Prompt.BATON:
         saved = best_saving(g, db, g.to_move, g.play.slot, g.play.area) * int(action != Answer.PASS)
         m.plan.tally[Tally.ENERGY] -= max(0, g.play.price - saved)
     elif has(RESULT_PROMPTS, g.prompt) and g.pc:
-        go_on(m, g, db, net, action - g.answer_base + 1 if action else 0)
+        go_on(m, g, db, action - g.answer_base + 1 if action else 0)
         if g.prompt == Prompt.AREA and 0 <= action - Answer.AREA < 3:
             option.displaced = p.members[action - Answer.AREA].card
         about = g.choice.picked
@@ -134,9 +133,9 @@ def plan_answer(m: Mind, g: GameState, db: Tables, net: Network, action: int) ->
 
 
 @rule
-def go_on(m: Mind, g: GameState, db: Tables, net: Network, answer: int) -> int:
+def go_on(m: Workspace, g: GameState, db: Tables, answer: int) -> int:
     """Preview the rest of the player's own ability after this answer, if one is asking."""
-    if not g.pc or g.controller != g.to_move or not net.foreseeable[g.ability]:
+    if not g.pc or g.controller != g.to_move or not db.foreseeable[g.ability]:
         return 0
     w = m.world
     copy_bytes(address_of(w.registers), address_of(g.registers), 8 * QUERY_REGISTERS)
@@ -146,9 +145,9 @@ def go_on(m: Mind, g: GameState, db: Tables, net: Network, answer: int) -> int:
 
 
 @rule
-def plan_pick(m: Mind, g: GameState, db: Tables, net: Network, card: int) -> None:
+def plan_pick(m: Workspace, g: GameState, db: Tables, card: int) -> None:
     plan, picked = m.plan, g.choice.picked
-    if not go_on(m, g, db, net, card | picked * int(owner_of(picked) == owner_of(card))):
+    if not go_on(m, g, db, card | picked * int(owner_of(picked) == owner_of(card))):
         held = slots_of(card) & plan.hand * int(owner_of(card) == g.to_move)
         plan.hand ^= held
         if g.step == Step.SET_DOWN:
@@ -160,15 +159,15 @@ def plan_pick(m: Mind, g: GameState, db: Tables, net: Network, card: int) -> Non
 
 
 @rule
-def plan_triggers(m: Mind, g: GameState, db: Tables, net: Network, slot: int) -> None:
+def plan_triggers(m: Workspace, g: GameState, db: Tables, slot: int) -> None:
     for place in each(waiting_for(g, g.to_move)):
         trigger = g.triggers[place]
-        if ref_slot(trigger.source) == slot and net.foreseeable[trigger.ability]:
+        if ref_slot(trigger.source) == slot and db.foreseeable[trigger.ability]:
             preview_ability(m, db, m.plan, trigger.ability, slot, subject_of(g, trigger))
 
 
 @rule
-def plan_play(m: Mind, g: GameState, db: Tables, net: Network, slot: int, area: int) -> None:
+def plan_play(m: Workspace, g: GameState, db: Tables, slot: int, area: int) -> None:
     """The member enters by baton touch where it can. Each ability that this sets off counts."""
     plan, w, me = m.plan, m.world, g.to_move
     p = w.players[me]
@@ -198,20 +197,20 @@ def plan_play(m: Mind, g: GameState, db: Tables, net: Network, slot: int, area: 
     reset_member(db, p, member)
     zero_bytes(address_of(member.aura), STORED_STATS)
     member.baton_from[0], member.baton_cost = old, baton_cost
-    preview_card(m, db, net, plan, slot, ON_ENTERING, 0)
+    preview_card(m, db, plan, slot, ON_ENTERING, 0)
     w.event_player = me
     if p.listeners & left:
         w.event, w.event_cards, w.event_detail = Event.DISCARD, owned(me, left), 1 << Zone.STAGE
-        preview_card(m, db, net, plan, old, 0, Event.DISCARD)
+        preview_card(m, db, plan, old, 0, Event.DISCARD)
     w.event, w.event_cards = Event.ENTER, owned(me, 1 << slot)
     w.event_detail = 1 << area | int(left != 0) << DETAIL_SHIFT
     for listener in each(p.listeners & p.cards[Zone.STAGE]):
-        preview_card(m, db, net, plan, listener, 0, Event.ENTER)
+        preview_card(m, db, plan, listener, 0, Event.ENTER)
     copy_bytes(address_of(p), address_of(g.players[me]), PLAYER_BYTES)
 
 
 @rule
-def write_changes(m: Mind, db: Tables, net: Network) -> None:
+def write_changes(m: Workspace, db: Tables) -> None:
     """Most actions leave one half of the outlook as it is, and that half is not worked out."""
     option, plan, now, about, gained = m.option, m.plan, m.now, m.option.about, m.margins
     subtract_lanes(address_of(option.tally), address_of(plan.tally), address_of(now.tally))
@@ -233,7 +232,7 @@ def write_changes(m: Mind, db: Tables, net: Network) -> None:
     energy = option.tally[Tally.ENERGY] | option.tally[Tally.ALL_ENERGY]
     stage = gained[Power.COST] | plan.closed ^ now.closed
     if changed | gained[Power.BLADES] | gained[Power.SCORE] | cards & lives:
-        write_chances(m, db, net, plan, option.outlook)
+        write_chances(m, db, plan, option.outlook)
     if energy | stage | cards & ~lives:
         write_growth(m, db, plan, option.outlook)
     about[About.SET_CHANCE] = option.outlook[Outlook.SET_CHANCE]
@@ -242,7 +241,7 @@ def write_changes(m: Mind, db: Tables, net: Network) -> None:
 
 
 @rule
-def write_card(m: Mind, g: GameState, db: Tables, net: Network, owner: int, slot: int) -> None:
+def write_card(m: Workspace, g: GameState, db: Tables, owner: int, slot: int) -> None:
     p, about, now = g.players[owner], m.option.about, m.now
     m.option.card = p.ids[slot]
     about[About.THEIRS] = int(owner != g.to_move)
@@ -260,8 +259,8 @@ def write_card(m: Mind, g: GameState, db: Tables, net: Network, owner: int, slot
         peers += int(abs(entry(db, p, other).values[Stat.COST] - cost) <= 2)
     about[About.COPIES], about[About.PEERS] = copies, peers
     if is_live:
-        add_lanes(address_of(m.margins), address_of(now.power), live_power(m, db, net, slot))
-        about[About.LIVE_CHANCE] = clear_chance(m, net, 0)
+        add_lanes(address_of(m.margins), address_of(now.power), live_power(m, db, slot))
+        about[About.LIVE_CHANCE] = clear_chance(m, db, 0)
         about[About.LIVE_MARGIN] = m.margin
     else:
         costs, energy = now.costs, now.tally[Tally.ALL_ENERGY] + 1

@@ -1,0 +1,61 @@
+"""Train a torch module of your own in self-play, then have it play the champion."""
+
+import argparse
+
+import torch
+from torch import nn
+
+import llgym
+from llgym.train.config import GameConfig, PPOConfig, RunConfig
+from llgym.train.trainer import train
+
+SITUATION, ROWS, ROW = 192, 8, 64  # the sizes of a menu's parts
+
+
+class Network(nn.Module):
+    """From menus to a logit for each row, and a value. The trainer masks the repeated rows."""
+
+    def __init__(self, trunk: int = 128, width: int = 64) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(nn.Linear(SITUATION, trunk), nn.ReLU())
+        self.heads, self.row = nn.Linear(trunk, 2 * width), nn.Linear(ROW, width)
+        self.value = nn.Sequential(nn.Linear(trunk, 32), nn.ReLU(), nn.Linear(32, 1), nn.Tanh())
+
+    def forward(self, menus: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        menus = 3 * menus  # most features are scaled down, which suits a plain MLP
+        trunk = self.trunk(menus[:, :SITUATION])
+        rows = menus[:, SITUATION:].view(-1, ROWS, ROW)
+        biases, queries = self.heads(trunk)[:, None].chunk(2, dim=2)
+        logits = torch.linalg.vecdot((self.row(rows) + biases).relu_(), queries)
+        return logits / 8, self.value(trunk)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=4.75, help="to train for")
+    parser.add_argument("--games", type=int, default=500, help="with each held-out list")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    torch.manual_seed(args.seed)
+
+    run = RunConfig(minutes=args.minutes, learning_rate=6e-3, evaluate_every=1e9, seed=args.seed)
+    games = GameConfig(
+        opponents=["self"], decks=llgym.field(split="train"), mirrors=True, num_envs=1024
+    )
+    config = PPOConfig(gae_lambda=0.8, entropy_bonus=0.025, value_weight=1.0)
+    network, progress = train("native-ppo", run, games, config, network=Network())
+    print(f"Trained on {progress.steps:,} decisions. Wins in mirrors of the held-out lists:")
+
+    player = llgym.agent(network, greedy=True)
+    for opponent in ("heuristic", "champion"):
+        results = [
+            llgym.arena(deck, [player, opponent], games=args.games)
+            for deck in llgym.field(split="test")
+        ]
+        rates = [result.pairing(0, 1).win_rate for result in results]
+        print(f"  against {opponent}: {sum(rates) / len(rates):.1%}, worst list {min(rates):.1%}")
+
+
+if __name__ == "__main__":
+    main()

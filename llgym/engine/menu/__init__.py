@@ -1,0 +1,1 @@
+"""A decision described: the situation, and what each legal action would change."""
