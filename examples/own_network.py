@@ -1,6 +1,7 @@
 """Train a torch module of your own in self-play, then have it play the champion."""
 
 import argparse
+import time
 
 import torch
 from torch import nn
@@ -32,20 +33,22 @@ class Network(nn.Module):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=4.75, help="to train for")
+    parser.add_argument("--steps", type=int, default=15_000_000, help="decisions to train on")
     parser.add_argument("--games", type=int, default=500, help="with each held-out list")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(args.seed)
 
-    run = RunConfig(minutes=args.minutes, learning_rate=6e-3, evaluate_every=1e9, seed=args.seed)
+    run = RunConfig(steps=args.steps, learning_rate=8e-3, evaluate_every=1e9, seed=args.seed)
     games = GameConfig(
         opponents=["self"], decks=llgym.field(split="train"), mirrors=True, num_envs=1024
     )
-    config = PPOConfig(gae_lambda=0.8, entropy_bonus=0.025, value_weight=1.0)
-    network, progress = train("native-ppo", run, games, config, network=Network())
-    print(f"Trained on {progress.steps:,} decisions. Wins in mirrors of the held-out lists:")
+    config = PPOConfig(gae_lambda=0.8, entropy_bonus=0.03, value_weight=1.0)
+    started = time.process_time()
+    network, _ = train("native-ppo", run, games, config, network=Network())
+    print(f"Training took {time.process_time() - started:.0f} CPU seconds.")
+    print("Wins in mirrors of the held-out lists:")
 
     player = llgym.agent(network, greedy=True)
     for opponent in ("heuristic", "champion"):

@@ -62,10 +62,14 @@ def main() -> None:
         n_steps=32,
         batch_size=1024,
         n_epochs=2,
-        learning_rate=lambda left: 6e-3 * max(left, 0),
+        learning_rate=lambda left: 8e-3 * max(left, 0),
         gamma=1.0,
-        gae_lambda=0.85,
-        policy_kwargs={"optimizer_class": SOAP, "optimizer_kwargs": {"weight_decay": 0.1}},
+        gae_lambda=0.8,
+        policy_kwargs={
+            "input_scale": 3,
+            "optimizer_class": SOAP,
+            "optimizer_kwargs": {"weight_decay": 0.1},
+        },
         seed=args.seed,
         device="cpu",
     )

@@ -28,10 +28,6 @@ def subtract_lanes(target: int, one: int, other: int) -> None:
     np.subtract(_run(one, LANES), _run(other, LANES), out=_run(target, LANES))
 
 
-def max_lanes(target: int, one: int, other: int) -> None:
-    np.maximum(_run(one, LANES), _run(other, LANES), out=_run(target, LANES))
-
-
 def scale_lanes(target: int, source: int, scales: int) -> None:
     """Write each value times its scale, as float32."""
     out, factors = (

@@ -16,16 +16,19 @@ from llgym.core.primitives import (
     zero_bytes,
 )
 from llgym.core.records import Record, record
-from llgym.core.vectors import LANES, max_lanes, scale_lanes
+from llgym.core.vectors import LANES, scale_lanes
 from llgym.engine.batch import Awaiting, Batch
 from llgym.engine.menu.features import (
     CARD_TOKENS,
     LANE_BYTES,
     NUMBERS,
-    OPTION_BYTES,
     OPTION_NUMBERS,
+    About,
     Board,
+    Option,
+    Outlook,
     Power,
+    Tally,
     Token,
     Workspace,
 )
@@ -65,7 +68,6 @@ class Draft(Record):
 
     context: Annotated[list[int], c_int16 * Context.SIZE]
     label: Annotated[list[int], c_int16 * Label.SIZE]
-    later: Annotated[list[int], c_int16 * OPTION_NUMBERS]  # the highest on the later pages
     features: Workspace
     unasked: GameState
 
@@ -97,24 +99,29 @@ def write_menu(b: Batch, index: int, target: int) -> int:
     left = legal_count(g) - before
     write_situation(b, draft, g, before // (rows - 1), left, target)
     row, shown = -before, left if left <= rows else rows - 1
+    most = 0
     for block in range(ACTION_BLOCKS):
         for place in each(g.legal[block]):
             if 0 <= row < shown:
                 b.action_ids[first + row] = action_id(block, place)
             elif row >= shown:
-                note_later_action(draft, g, b.tables[0], action_id(block, place), row == shown)
+                # The row that turns the page shows the later action that gains the most.
+                describe_option(draft.features, g, b.tables[0], action_id(block, place))
+                gain = gain_of(draft.features.option)
+                if gain > most or row == shown:
+                    most, b.action_ids[first + shown] = gain, action_id(block, place)
             row += 1
-    if left > rows:
-        b.action_ids[first + shown] = TURN_PAGE
     for row in range(rows):
         at = first_row + row * ROW_BYTES
         b.masks[first + row] = int(row < left)
         if row < left:
-            write_row(b, draft, g, b.action_ids[first + row], at)
+            write_row(b, draft, g, b.action_ids[first + row], row == shown, at)
         else:
             b.action_ids[first + row] = b.action_ids[first + row - left]
             copy_bytes(at, at - left * ROW_BYTES, ROW_BYTES)
             zero_bytes(at + 4 * (OPTION_NUMBERS + Label.DISTINCT), 4)
+    if left > rows:
+        b.action_ids[first + shown] = TURN_PAGE
     return 0
 
 
@@ -148,23 +155,21 @@ def write_situation(
 
 
 @rule
-def note_later_action(draft: Draft, g: GameState, db: Tables, action: int, is_first: bool) -> None:
-    describe_option(draft.features, g, db, action)
-    later, option = address_of(draft.later), address_of(draft.features.option)
-    for run in range(OPTION_NUMBERS // LANES):
-        at = run * LANE_BYTES
-        max_lanes(later + at, option + at, (option if is_first else later) + at)
+def gain_of(option: Option) -> int:
+    """The sum of the features that a row scales up, in 96ths of their units."""
+    outlook, about = option.outlook, option.about
+    gain = 96 * (option.tally[Tally.HAND] + outlook[Outlook.LIVES])
+    gain += 3 * (outlook[Outlook.SET_WORTH] + outlook[Outlook.NEXT_WORTH])
+    gain += 32 * outlook[Outlook.GROWTH] + 16 * outlook[Outlook.NEXT_TOP]
+    return gain + 48 * (about[About.BLADES] + about[About.HEARTS]) + 24 * about[About.COST]
 
 
 @rule
-def write_row(b: Batch, draft: Draft, g: GameState, action: int, target: int) -> None:
+def write_row(b: Batch, draft: Draft, g: GameState, action: int, turns: bool, target: int) -> None:
     option, scales = draft.features.option, address_of(b.scales) + 4 * SITUATION_SIZE
-    if action == TURN_PAGE:
-        zero_bytes(address_of(option), OPTION_BYTES)
-        copy_bytes(address_of(option), address_of(draft.later), 2 * OPTION_NUMBERS)
-    else:
-        describe_option(draft.features, g, b.tables[0], action)
+    describe_option(draft.features, g, b.tables[0], action)
     write_label(draft, b.tables[0], action)
+    draft.label[Label.TURNS_PAGE] = int(turns)
     write_floats(target, address_of(option), scales, OPTION_NUMBERS)
     scale_lanes(target + 4 * OPTION_NUMBERS, address_of(draft.label), scales + 4 * OPTION_NUMBERS)
 
@@ -174,7 +179,6 @@ def write_label(draft: Draft, db: Tables, action: int) -> None:
     label, option, block = draft.label, draft.features.option, action_block(action)
     zero_bytes(address_of(label), LANE_BYTES)
     label[Label.DISTINCT] = 1
-    label[Label.TURNS_PAGE] = int(action == TURN_PAGE)
     label[Label.IS_PASS] = int(action == Answer.PASS)
     label[Label.IS_ANSWER] = int(block == 0) & int(action != Answer.PASS)
     label[Label.IS_PICK] = int(block == PICK_BLOCK) | int(block == RIVAL_BLOCK)

@@ -92,9 +92,7 @@ class GameConfig(Settings):
         "(default: 0.25 for grpo, cards and mlp; otherwise 0)",
     )
     num_envs: Several = setting(512, "games played at once")
-    network: str | None = setting(
-        None, "menu (the champion's kind), cards or mlp (default: menu, or cards with --width)"
-    )
+    network: str | None = setting(None, "menu, cards or mlp (default: menu, or cards with --width)")
     width: int = setting(192, "of the hidden layers of cards and mlp")
     obs_mode: str = setting("standard", "what the mlp reads")
     start_from: str | os.PathLike[str] | None = setting(

@@ -8,25 +8,14 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import nn
 
 from llgym.engine.menu.features import OPTION_NUMBERS
-from llgym.engine.menu.layout import (
-    MENU,
-    ROW,
-    ROW_GAINS,
-    ROWS,
-    SITUATION,
-    SITUATION_GAINS,
-    SITUATION_SIZE,
-    USUAL_GAIN,
-    Label,
-)
-from llgym.engine.observation.layout import Block
+from llgym.engine.menu.layout import MENU, ROW_SIZE, ROWS, SITUATION_SIZE, Label
 from llgym.train.menu_network import NEVER
 
 __all__: list[str] = []
 
 TRUNK, WIDTH = 96, 64
-# Small logits move slowly, which SB3's ten passes over each small rollout call for.
-LOGIT_SCALE = 1 / 32
+# The correction learns slowly, which SB3's ten passes over each small rollout call for.
+CORRECTION_SCALE = 1 / 128
 
 
 class Heads(nn.Module):
@@ -45,46 +34,45 @@ class Heads(nn.Module):
         policy.optimizer = policy.optimizer_class(policy.parameters(), **settings)
 
 
-class EvenLinear(nn.Linear):
-    """Undoes the gains of a block's features. With shared weights it learns better without them."""
-
-    scales: torch.Tensor
-
-    def __init__(self, block: Block, gains: dict[str, int], outputs: int) -> None:
-        super().__init__(block.width, outputs)
-        scales = [1 / gains.get(f.name, USUAL_GAIN) for f in block.fields for _ in range(f.size)]
-        self.register_buffer("scales", torch.tensor(scales))
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return nn.functional.linear(inputs, self.weight * self.scales, self.bias)
-
-
 class RowScorer(Heads):
-    """The situation gives the value, and the biases and output weights of the rows' one layer."""
+    """A row's logit is a weighted sum of its features, corrected by a layer of hidden units.
 
-    def __init__(self) -> None:
+    The situation gives the value, and that layer's biases and output weights.
+    """
+
+    def __init__(self, input_scale: float) -> None:
         super().__init__()
-        self.trunk, self.heads = (
-            EvenLinear(SITUATION, SITUATION_GAINS, TRUNK),
-            nn.Linear(TRUNK, 2 * WIDTH),
-        )
-        self.row, self.value = EvenLinear(ROW, ROW_GAINS, WIDTH), nn.Linear(TRUNK, 1)
+        self.input_scale = input_scale
+        self.trunk, self.heads = nn.Linear(SITUATION_SIZE, TRUNK), nn.Linear(TRUNK, 2 * WIDTH)
+        self.row, self.value = nn.Linear(ROW_SIZE, WIDTH), nn.Linear(TRUNK, 1)
+        self.direct = nn.Parameter(torch.zeros(ROW_SIZE))
 
     def forward(self, menus: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        trunk = self.trunk(menus[:, :SITUATION_SIZE]).relu()
-        rows = menus[:, SITUATION_SIZE:].reshape(-1, ROW.width)
+        trunk = self.trunk(menus[:, :SITUATION_SIZE] * self.input_scale).relu()
+        rows = (menus[:, SITUATION_SIZE:] * self.input_scale).view(-1, ROWS, ROW_SIZE)
         biases, queries = self.heads(trunk)[:, None].chunk(2, dim=2)
-        hidden = (self.row(rows).view(-1, ROWS, WIDTH) + biases).relu_()
-        scores = torch.linalg.vecdot(hidden, queries) * LOGIT_SCALE
-        distinct = rows[:, OPTION_NUMBERS + Label.DISTINCT].view(-1, ROWS) > 0
+        hidden = (self.row(rows) + biases).relu_()
+        scores = rows @ self.direct + torch.linalg.vecdot(hidden, queries) * CORRECTION_SCALE
+        distinct = rows[..., OPTION_NUMBERS + Label.DISTINCT] > 0
         distinct[:, :2] = True  # as they always are, so `VecNormalize` would shift them to 0
         return torch.where(distinct, scores, NEVER), self.value(trunk)
 
 
 class MenuPolicy(ActorCriticPolicy):
-    """`PPO(MenuPolicy, env)` learns from menus far faster than "MlpPolicy" does."""
+    """`PPO(MenuPolicy, env)` learns from menus far faster than "MlpPolicy" does.
+
+    `input_scale` multiplies the menus. 1 suits SB3's defaults, and about 3 a long run with large
+    batches.
+    """
+
+    def __init__(self, *args: Any, input_scale: float = 1.0, **kwargs: Any) -> None:
+        self._input_scale = input_scale
+        super().__init__(*args, **kwargs)
 
     def _build(self, lr_schedule: Schedule) -> None:
         if self.observation_space.shape != (MENU.size,):
             raise ValueError("MenuPolicy needs an env with menu=True, and no mask_in_obs")
-        RowScorer().install(self, lr_schedule)
+        RowScorer(self._input_scale).install(self, lr_schedule)
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        return super()._get_constructor_parameters() | {"input_scale": self._input_scale}

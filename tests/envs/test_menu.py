@@ -15,7 +15,7 @@ from pettingzoo.test import api_test
 import llgym
 import llgym.sb3
 from llgym.agents.menus import rows_towards
-from llgym.engine.menu.layout import CODE_UNIT, MENU, ROWS
+from llgym.engine.menu.layout import CODE_UNIT, MENU, ROW_GAINS, ROWS
 from llgym.game.game import last_page
 from tests.support.hidden_cards import rearranged, with_another_list
 from tests.support.menus import LastRow, last_id, long_menu
@@ -73,15 +73,18 @@ def test_rows_past_the_last_action_repeat_the_first_ones():
     assert (rows["is_play"] > 0).tolist()[:4] == [False, True, True, True]
 
 
-def test_the_row_that_turns_the_page_has_the_highest_numbers_of_the_later_ones():
-    game = long_menu(4)
-    first, second = (
-        llgym.observation_views(game.observe(0, "menu", page=page), "menu")["rows"]
-        for page in (0, 1)
-    )
-    numbers = [name for name in first if name.startswith(("tally_", "outlook_", "about_"))]
-    assert [first[name][-1] for name in numbers] == [second[name].max() for name in numbers]
-    assert first["about_cost"][-1] > 0 and first["turns_page"].nonzero()[0].tolist() == [ROWS - 1]
+def test_the_row_that_turns_the_page_shows_the_later_action_that_gains_the_most():
+    long = [game for game in sampled_games(40) if ROWS < len(legal_ids(game)) < 2 * ROWS]
+    for game in long:
+        first, second = (
+            llgym.observation_views(game.observe(game.to_move, "menu", page=page), "menu")["rows"]
+            for page in (0, 1)
+        )
+        assert first.pop("turns_page").nonzero()[0].tolist() == [ROWS - 1]
+        gains = sum(second[name] for name in ROW_GAINS)
+        best = np.flatnonzero(gains > gains.max() - 1e-4)[0]
+        assert all(first[name][-1] == second[name][best] for name in first)
+    assert len(long) > 10
 
 
 @pytest.mark.parametrize("opponent", ["heuristic", "self", "champion"])

@@ -1,4 +1,4 @@
-"""Compiles the engine as one unit. This is the only use of Numba's private CPU interfaces.
+"""Compiles the engine as one unit. It uses Numba's private CPU interfaces.
 
 Stock Numba optimises and emits every function again inside each of its callers. Here a function is
 only lowered; the entry point then links them all, makes them private and optimises once.

@@ -64,12 +64,6 @@ def _subtract(builder: Any, target: Any, *sources: Any) -> None:
     _store(builder, target, builder.sub(*(_load(builder, at, LANES) for at in sources)))
 
 
-@primitive(vectors.max_lanes, types.none, 3)
-def _max(builder: Any, target: Any, *sources: Any) -> None:
-    one, other = (_load(builder, at, LANES) for at in sources)
-    _store(builder, target, builder.select(builder.icmp_signed(">", one, other), one, other))
-
-
 @primitive(vectors.scale_lanes, types.none, 3)
 def _scale(builder: Any, target: Any, source: Any, scales: Any) -> None:
     floats = ir.VectorType(ir.FloatType(), LANES)

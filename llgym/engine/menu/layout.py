@@ -15,7 +15,6 @@ SITUATION_GAINS = dict.fromkeys(
     [
         *("outlook_set_worth", "outlook_best_worth", "outlook_lives", "outlook_growth"),
         *("outlook_next_top", "board_power_lead"),
-        *("success_lead", "cost_lead"),
     ],
     1,
 )
