@@ -64,9 +64,9 @@ def main() -> None:
         n_epochs=2,
         learning_rate=lambda left: 8e-3 * max(left, 0),
         gamma=1.0,
-        gae_lambda=0.8,
+        gae_lambda=0.88,
         policy_kwargs={
-            "input_scale": 3,
+            "even_scales": True,
             "optimizer_class": SOAP,
             "optimizer_kwargs": {"weight_decay": 0.1},
         },

@@ -8,7 +8,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import nn
 
 from llgym.engine.menu.features import OPTION_NUMBERS
-from llgym.engine.menu.layout import MENU, ROW_SIZE, ROWS, SITUATION_SIZE, Label
+from llgym.engine.menu.layout import MENU, ROW_SIZE, ROWS, SITUATION_SIZE, Label, gains
 from llgym.train.menu_network import NEVER
 
 __all__: list[str] = []
@@ -40,16 +40,20 @@ class RowScorer(Heads):
     The situation gives the value, and that layer's biases and output weights.
     """
 
-    def __init__(self, input_scale: float) -> None:
+    scales: torch.Tensor
+
+    def __init__(self, even_scales: bool) -> None:
         super().__init__()
-        self.input_scale = input_scale
+        self.register_buffer(
+            "scales", 1 / torch.tensor(gains() if even_scales else [1.0] * MENU.size)
+        )
         self.trunk, self.heads = nn.Linear(SITUATION_SIZE, TRUNK), nn.Linear(TRUNK, 2 * WIDTH)
         self.row, self.value = nn.Linear(ROW_SIZE, WIDTH), nn.Linear(TRUNK, 1)
         self.direct = nn.Parameter(torch.zeros(ROW_SIZE))
 
     def forward(self, menus: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        trunk = self.trunk(menus[:, :SITUATION_SIZE] * self.input_scale).relu()
-        rows = (menus[:, SITUATION_SIZE:] * self.input_scale).view(-1, ROWS, ROW_SIZE)
+        trunk = self.trunk(menus[:, :SITUATION_SIZE] * self.scales[:SITUATION_SIZE]).relu()
+        rows = (menus[:, SITUATION_SIZE:] * self.scales[SITUATION_SIZE:]).view(-1, ROWS, ROW_SIZE)
         biases, queries = self.heads(trunk)[:, None].chunk(2, dim=2)
         hidden = (self.row(rows) + biases).relu_()
         scores = rows @ self.direct + torch.linalg.vecdot(hidden, queries) * CORRECTION_SCALE
@@ -61,18 +65,18 @@ class RowScorer(Heads):
 class MenuPolicy(ActorCriticPolicy):
     """`PPO(MenuPolicy, env)` learns from menus far faster than "MlpPolicy" does.
 
-    `input_scale` multiplies the menus. 1 suits SB3's defaults, and about 3 a long run with large
-    batches.
+    A menu scales up the features that matter most, which helps a short run. `even_scales` undoes
+    that, which helps a run of millions of steps.
     """
 
-    def __init__(self, *args: Any, input_scale: float = 1.0, **kwargs: Any) -> None:
-        self._input_scale = input_scale
+    def __init__(self, *args: Any, even_scales: bool = False, **kwargs: Any) -> None:
+        self._even_scales = even_scales
         super().__init__(*args, **kwargs)
 
     def _build(self, lr_schedule: Schedule) -> None:
         if self.observation_space.shape != (MENU.size,):
             raise ValueError("MenuPolicy needs an env with menu=True, and no mask_in_obs")
-        RowScorer(self._input_scale).install(self, lr_schedule)
+        RowScorer(self._even_scales).install(self, lr_schedule)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        return super()._get_constructor_parameters() | {"input_scale": self._input_scale}
+        return super()._get_constructor_parameters() | {"even_scales": self._even_scales}

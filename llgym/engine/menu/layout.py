@@ -75,3 +75,14 @@ ROW = Block("rows", ROWS, _shown(OPTION_FIELDS, ROW_GAINS) + LABEL_FIELDS, "one 
 SITUATION_SIZE, ROW_SIZE = SITUATION.width, ROW.width
 MENU = Layout(Mode.MENU, SITUATION_SIZE + ROWS * ROW_SIZE, (SITUATION, ROW))
 OBSERVATIONS = LAYOUTS | {"menu": MENU}
+
+
+def gains() -> list[float]:
+    """How far each of a menu's values is scaled from a typical size of 1."""
+    by_block = (SITUATION, SITUATION_GAINS | {"success_lead": 2, "cost_lead": 2}), (ROW, ROW_GAINS)
+    return [
+        special.get(field.name, USUAL_GAIN)
+        for block, special in by_block
+        for field in block.fields * block.rows
+        for _ in range(field.size)
+    ]
