@@ -1,8 +1,8 @@
-"""Writes `release_0_1/`, by running release 0.1.0 (commit 69e91c9) from a checkout of it:
+"""Writes a release's folder, by running that release from a checkout of it:
 
-    PYTHONPATH=CHECKOUT python tests/compat/record.py [PART...]
+    PYTHONPATH=CHECKOUT python tests/compat/record.py FOLDER [PART...]
 
-The answers and the site came later in that release, so their parts are run from commit b59ae57.
+`release_0_1` is from commit 69e91c9, and `release_2df6bfa` from the commit that it names.
 Never run it on later code. When a stored file stops opening, write a migration. When a corrected
 rule or card changes a stored game, name that game in the test, with the correction.
 """
@@ -13,13 +13,13 @@ import contextlib
 import dataclasses
 import functools
 import gzip
-import importlib
 import inspect
 import io
 import json
 import lzma
 import pkgutil
 import random
+import re
 import shlex
 import sys
 import tempfile
@@ -33,20 +33,13 @@ import numpy as np
 import llgym
 
 STORED = Path(__file__).resolve().parent / "release_0_1"
+SECOND = STORED.with_name("release_2df6bfa")
+PARTS = {
+    STORED: "names commands train_lines cards_and_decks games envs replay arena training",
+    SECOND: "names commands answers site champion specs league sb3_model",
+}
 MODES = ("standard", "compressed", "attention", "imax")
 
-# Beside every `__all__`: what the docs name, and what a saved Gymnasium spec refers to.
-ALSO_PUBLIC = (
-    "llgym.cli:main",
-    "llgym.cards.linker:card_tables",
-    "llgym.engine.batch:Batch",
-    "llgym.engine.batch:Command",
-    "llgym.engine.driver:run_checked",
-    "llgym.envs.aec:aec_env",
-    "llgym.envs.aec:LoveLiveAECEnv",
-    "llgym.envs.single:LoveLiveEnv",
-    "llgym.envs.vector:LoveLiveVectorEnv",
-)
 TRAIN_LINES = (
     "",
     "--algo grpo",
@@ -71,6 +64,7 @@ RUNS = {
     "imitate": f"--algo imitate {_MLP} --rollout-steps 2",
     "native-ppo": f"--algo native-ppo {_TINY} --width 2 --rollout-steps 2 --opponent self pool",
 }
+LEAGUE = "--algo league --num-envs 4 --evaluation-games 2 --evaluate-against random --threads 1"
 ENV_OPTIONS = (
     {},
     {"deck": "aqours", "opponent": "random", "rewards": "shaped", "first_player": "opponent"},
@@ -111,14 +105,14 @@ abilities = ["on live success: draw 1"]
 """
 
 
-def read_bytes(name):
-    packed = STORED / f"{name}.xz"
-    return lzma.decompress(packed.read_bytes()) if packed.exists() else (STORED / name).read_bytes()
+def read_bytes(name, folder=STORED):
+    packed = folder / f"{name}.xz"
+    return lzma.decompress(packed.read_bytes()) if packed.exists() else (folder / name).read_bytes()
 
 
 @functools.cache
-def read(name):
-    return json.loads(read_bytes(f"{name}.json"))
+def read(name, folder=STORED):
+    return json.loads(read_bytes(f"{name}.json", folder))
 
 
 def parameters(function):
@@ -185,7 +179,7 @@ def _write(name, value, packed=False):
     if not isinstance(value, bytes):
         entries = [json.dumps({key: item}, ensure_ascii=False)[1:-1] for key, item in value.items()]
         name, value = f"{name}.json", ("{\n" + ",\n".join(entries) + "\n}\n").encode()
-    (STORED / (name + ".xz" * packed)).write_bytes(lzma.compress(value) if packed else value)
+    (WRITTEN / (name + ".xz" * packed)).write_bytes(lzma.compress(value) if packed else value)
 
 
 def _members(cls):
@@ -196,13 +190,19 @@ def _members(cls):
             yield from (name for name in vars(base) if name[0] != "_" or name in special)
 
 
+def documented_names(page):
+    """The names in the tables of a `docs/names.md`, as "module:name"."""
+    for line in page.splitlines():
+        if line.startswith("## "):
+            package = line.strip("# `")
+        elif line.startswith("| `"):
+            for name in re.findall(r"`(.+?)`", line.split("|")[1]):
+                yield ":".join(f"{package}.{name}".rsplit(".", 1))
+
+
 def record_names():
-    paths = set(ALSO_PUBLIC)
-    for source in Path(llgym.__file__).parent.rglob("*.py"):
-        if "\n__all__ = " in source.read_text():
-            parts = source.relative_to(Path(llgym.__file__).parents[1]).with_suffix("").parts
-            module = ".".join(parts).removesuffix(".__init__")
-            paths |= {f"{module}:{name}" for name in importlib.import_module(module).__all__}
+    page = Path(llgym.__file__).parents[1] / "docs" / "names.md"
+    paths = set(documented_names(page.read_text("utf-8")))
     for path in list(paths):
         # The docs describe `Batch` as a whole, and name none of its fields.
         if inspect.isclass(found := pkgutil.resolve_name(path)) and not path.endswith(":Batch"):
@@ -224,6 +224,9 @@ def record_commands():
         for name, parser in commands.choices.items()
     }
     _write("flags", flags)
+
+
+def record_train_lines():
     _write("train_lines", {line: trained_with(line) for line in TRAIN_LINES})
 
 
@@ -380,11 +383,52 @@ def record_training():
     _write("networks", expected)
 
 
+def choices(agent):
+    """The agent's policy and its move, at the first decisions of a game that it plays."""
+    game, found = new_game(read("games")["0"]), []
+    while not game.done and len(found) < 60:
+        found.append({"policy": policy(agent, game), "action": agent.act(game).id})
+        game.step(found[-1]["action"])
+    return found
+
+
+def record_champion():
+    _write("champion", {"choices": choices(llgym.agent("champion", 1))}, packed=True)
+
+
+def record_specs():
+    specs = {name: gym.spec(name).to_json() for name in ("LoveLive-v0", "LoveLiveVec-v0")}
+    _write("specs", specs)
+
+
+def record_league():
+    from llgym.cli import main
+
+    with tempfile.TemporaryDirectory() as folder:
+        assert main(["train", *LEAGUE.split(), "--steps", "1", "--folder", folder]) == 0
+        last = Path(folder) / "last.npz"
+        _write("league.npz", last.read_bytes(), packed=True)
+        _write("league", {"choices": choices(llgym.agent(last, 1))}, packed=True)
+
+
+def record_sb3_model():
+    from sb3_contrib import MaskablePPO
+
+    from llgym.agents.networks import Architecture
+    from llgym.sb3 import make_vec_env
+    from llgym.train.maskable import NetworkPolicy
+
+    settings = {"policy_kwargs": {"architecture": Architecture("cards", 2)}}
+    model = MaskablePPO(NetworkPolicy, make_vec_env(2), n_steps=4, batch_size=8, seed=0, **settings)
+    model.learn(8).save(file := io.BytesIO())
+    _write("sb3_model.zip", file.getvalue(), packed=True)
+    seen = model.policy.obs_to_tensor(new_game(read("games")["0"]).observe(0))[0]
+    _write("networks", {"sb3_value": model.policy.predict_values(seen).item()})
+
+
 if __name__ == "__main__":
-    assert llgym.__version__ == "0.1.0" and not Path(llgym.__file__).is_relative_to(
-        STORED.parents[2]
-    )
-    STORED.mkdir(exist_ok=True)
-    parts = [name.removeprefix("record_") for name in globals() if name.startswith("record_")]
-    for part in sys.argv[1:] or parts:
+    assert not Path(llgym.__file__).is_relative_to(STORED.parents[2])
+    WRITTEN = STORED.with_name(sys.argv[1])
+    WRITTEN.mkdir(exist_ok=True)
+    for part in sys.argv[2:] or PARTS[WRITTEN].split():
         globals()[f"record_{part}"]()

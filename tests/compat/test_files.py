@@ -1,9 +1,11 @@
-"""What users stored with release 0.1.0 opens whole."""
+"""What users stored with an earlier release opens whole."""
 
 import base64
 import csv
 import gzip
 import json
+import subprocess
+import sys
 
 import gymnasium as gym
 import pytest
@@ -13,7 +15,19 @@ import llgym
 from llgym.agents.checkpoints import Checkpoint
 from llgym.cards.catalogue import Catalogue, use_catalogue
 from llgym.cli import main
-from tests.compat.record import RUNS, STORED, answers, legal_ids, new_game, policy, read, read_bytes
+from tests.compat.record import (
+    LEAGUE,
+    RUNS,
+    SECOND,
+    STORED,
+    answers,
+    choices,
+    legal_ids,
+    new_game,
+    policy,
+    read,
+    read_bytes,
+)
 from tests.web.test_site import change, client_of, ok
 
 
@@ -26,8 +40,8 @@ def released_part(now, then):
     return now
 
 
-def unpacked(name, path):
-    path.write_bytes(read_bytes(name))
+def unpacked(name, path, folder=STORED):
+    path.write_bytes(read_bytes(name, folder))
     return path
 
 
@@ -105,7 +119,7 @@ def shape(value):
 
 def test_the_answers_write_the_same_fields_and_figures():
     now = answers()
-    for kind, then in json.loads(read_bytes("answers.json")).items():
+    for kind, then in json.loads(read_bytes("answers.json", SECOND)).items():
         assert released_part(shape(now[kind]), shape(then)) == shape(then), kind
         if kind not in ("review", "hand-odds"):  # whose intervals were corrected
             for table in then["tables"].values():
@@ -115,7 +129,7 @@ def test_the_answers_write_the_same_fields_and_figures():
 
 
 def test_the_sites_folder_opens_and_its_game_and_deck_go_on(tmp_path):
-    stored = json.loads(read_bytes("site.json"))
+    stored = read("site", SECOND)
     for name, content in stored["files"].items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(base64.b64decode(content))
@@ -134,6 +148,33 @@ def test_a_saved_gymnasium_spec_makes_its_env():
     assert set(env.game().position()["players"][0]["deck"]) <= set(read("decks")["aqours"])
 
 
+@pytest.mark.parametrize("name", read("specs", SECOND))
+def test_a_saved_spec_of_each_id_makes_one_game_and_many(name):
+    spec = EnvSpec.from_json(read("specs", SECOND)[name])
+    assert gym.make(spec).reset(seed=0)[0].shape[-1] == 2304
+    assert gym.make_vec(spec, 2).reset(seed=0)[0].shape == (2, 2304)
+
+
+def test_the_entry_points_of_a_saved_spec_load_before_llgym_is_imported():
+    spec = read("env_spec")
+    load = "import gymnasium.envs.registration as r, sys; [*map(r.load_env_creator, sys.argv[1:])]"
+    command = [sys.executable, "-c", load, spec["vector_entry_point"], spec["entry_point"]]
+    subprocess.run(command, cwd=STORED.parents[2], check=True)
+
+
+def test_a_league_checkpoint_plays_and_its_run_resumes(tmp_path):
+    path = unpacked("league.npz", tmp_path / "last.npz", SECOND)
+    assert choices(llgym.agent(path, 1)) == read("league", SECOND)["choices"]
+    before = Checkpoint.load(path)
+    steps = str(before.progress["steps"] + 1)
+    options = ["--steps", steps, "--resume", "--folder", str(tmp_path)]
+    assert main(["train", *LEAGUE.split(), *options]) == 0
+    after = Checkpoint.load(path)
+    assert after.progress["iterations"] == before.progress["iterations"] + 1
+    change = max(abs(after.weights[name] - old).max() for name, old in before.weights.items())
+    assert 0 < change < 0.05
+
+
 @pytest.mark.parametrize("name", RUNS)
 def test_a_checkpoint_plays_and_its_run_resumes(name, tmp_path):
     path = unpacked(f"{name}.npz", tmp_path / "last.npz")
@@ -150,10 +191,11 @@ def test_a_checkpoint_plays_and_its_run_resumes(name, tmp_path):
     assert change < 0.01
 
 
-def test_an_sb3_model_opens(tmp_path):
+@pytest.mark.parametrize(("folder", "mode"), [(STORED, "compressed"), (SECOND, "standard")])
+def test_an_sb3_model_opens(folder, mode, tmp_path):
     from sb3_contrib import MaskablePPO
 
-    model = MaskablePPO.load(unpacked("sb3_model.zip", tmp_path / "model.zip"))
-    seen = model.policy.obs_to_tensor(new_game(read("games")["0"]).observe(0, "compressed"))[0]
+    model = MaskablePPO.load(unpacked("sb3_model.zip", tmp_path / "model.zip", folder))
+    seen = model.policy.obs_to_tensor(new_game(read("games")["0"]).observe(0, mode))[0]
     value = model.policy.predict_values(seen).item()
-    assert value == pytest.approx(read("networks")["sb3_value"], rel=1e-4)
+    assert value == pytest.approx(read("networks", folder)["sb3_value"], rel=1e-4)

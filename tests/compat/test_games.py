@@ -1,4 +1,4 @@
-"""Seeded games, their observations and the agents' choices are those of release 0.1.0."""
+"""Seeded games, their observations and the agents' choices are those of earlier releases."""
 
 import functools
 
@@ -9,6 +9,8 @@ import llgym
 from tests.compat.record import (
     ENV_OPTIONS,
     MODES,
+    SECOND,
+    choices,
     legal_ids,
     new_game,
     played_in_env,
@@ -17,7 +19,7 @@ from tests.compat.record import (
     read_bytes,
 )
 
-RELEASED_CHAMPION = "champion-1"
+RELEASED_CHAMPION, SECOND_CHAMPION = "champion-1", "champion"
 SIZES = dict(zip(MODES, (2304, 512, 2240, 8192), strict=True))
 
 
@@ -77,6 +79,10 @@ def test_agents_choose_as_they_did(seed):
             assert sampled.id == step["champion_samples"], where
             searched = llgym.agent("search", int(seed), rollouts=48).act(game)
             assert searched.id == step["search"], where
+
+
+def test_the_second_champion_chooses_as_it_did():
+    assert choices(llgym.agent(SECOND_CHAMPION, 1)) == read("champion", SECOND)["choices"]
 
 
 @pytest.mark.parametrize("index", range(len(ENV_OPTIONS)))

@@ -1,4 +1,4 @@
-"""A program written against release 0.1.0 keeps working."""
+"""A program written against an earlier release keeps working."""
 
 import pkgutil
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from llgym.cli import main
-from tests.compat.record import parameters, read, trained_with
+from tests.compat.record import SECOND, STORED, parameters, read, trained_with
 
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 # A new replay is written in the newest format. `test_files.py` checks that the first one opens.
@@ -16,7 +16,8 @@ INTENDED = re.compile(
     r"llgym:Replay: the default of version was 1,"
     rf"|llgym.train.config:GameConfig: the default of ({'|'.join(UNSET)}) was .*, and is None"
 )
-MODULES = sorted({path.partition(":")[0] for path in read("names")})
+MODULES = sorted({path.partition(":")[0] for path in read("names", SECOND)})
+LIBRARIES = {"llgym.openspiel": "pyspiel"}
 
 
 def broken_calls(then, now):
@@ -58,8 +59,9 @@ def test_the_comparison_of_signatures_finds_what_breaks_a_call(now, count):
 
 @pytest.mark.parametrize("module", MODULES)
 def test_released_names_take_their_released_arguments(module):
+    pytest.importorskip(LIBRARIES.get(module, "llgym"))
     broken = []
-    for path, then in read("names").items():
+    for path, then in [*read("names").items(), *read("names", SECOND).items()]:
         if path.startswith(f"{module}:"):
             try:
                 found = pkgutil.resolve_name(path)
@@ -72,11 +74,12 @@ def test_released_names_take_their_released_arguments(module):
     assert not broken, "\n".join(broken)
 
 
-@pytest.mark.parametrize("command", read("flags"))
+@pytest.mark.parametrize("command", read("flags", SECOND))
 def test_commands_keep_their_flags(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
-    assert set(read("flags")[command]) <= set(re.findall(r"-[-\w]+", capsys.readouterr().out))
+    flags = {flag for folder in (STORED, SECOND) for flag in read("flags", folder).get(command, ())}
+    assert flags <= set(re.findall(r"-[-\w]+", capsys.readouterr().out))
 
 
 @pytest.mark.parametrize("line", read("train_lines"))
