@@ -1,6 +1,5 @@
 """Reinforcement-learning environments for the Love Live! Official Card Game."""
 
-from llgym import released_paths  # noqa: F401
 from llgym.agents import agent
 from llgym.agents.game_batch import GameBatch
 from llgym.analysis.answers.compare import compare

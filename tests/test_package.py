@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from packaging.requirements import Requirement
 
 from llgym.backends.cpu.single_link import TESTED_NUMBA
 from llgym.engine.state.record import GAME_BYTES
-from llgym.released_paths import MOVED
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
@@ -50,16 +48,6 @@ def test_within_the_engine_only_the_rules_and_the_abilities_need_each_other(heig
     ]
     inside = [(f.name, m) for f in files for m in imported_modules(f) if "llgym.engine" in m]
     assert inside and [pair for pair in inside if pair[1].split(".")[2] not in allowed] == []
-
-
-@pytest.mark.parametrize("old", MOVED)
-def test_an_old_import_path_gives_what_the_new_one_does(old):
-    if "cuda" in old:
-        pytest.importorskip("numba_cuda")
-    module = import_module(f"llgym.{old}")
-    new = vars(import_module(f"llgym.{MOVED[old].split()[0]}"))
-    assert all(getattr(module, name) is new[name] for name in new if not name.startswith("_"))
-    assert not hasattr(module, "no_such_name")
 
 
 def test_importing_llgym_and_its_commands_loads_no_heavy_library():

@@ -158,7 +158,6 @@ class Forward:
         return hidden + self._ops.relu(self._layer("second", hidden))
 
     def _cards(self, seen: CardInputs) -> tuple[Any, Any]:
-        """`train/fused.py` computes the same, and its gradient."""
         ops, xp, weights, count = self._ops, self._ops.xp, self._weights, len(seen.board)
         cards = self._layer("printed", ops.take(self._printed, seen.card_ids))
         cards = cards + ops.take(weights["embedding"], seen.card_ids)

@@ -20,6 +20,9 @@ def make_batch(**options: Any) -> gym.Env:
 
 
 def register_envs() -> None:
+    # The modules that the specs stored by 0.1.0 name.
+    sys.modules["llgym.envs.single"] = sys.modules[LoveLiveEnv.__module__]
+    sys.modules["llgym.envs.vector"] = sys.modules[LoveLiveVectorEnv.__module__]
     # The envs check the order of calls themselves. Gymnasium's wrappers would cost as much as a
     # step does, and would hide `action_masks` and `num_envs`.
     for name, entry_point, options in (

@@ -1,8 +1,9 @@
-"""The clipped policy loss and the guarded gradient step that the algorithms share."""
+"""The optimiser, the clipped policy loss and the guarded step that the algorithms share."""
+
+from collections.abc import Iterable
 
 import torch
 
-from llgym.train.adam import CpuAdam
 from llgym.train.distribution import mean_entropy
 from llgym.train.row_sums import may_skip
 from llgym.train.run import require_finite
@@ -11,6 +12,13 @@ __all__: list[str] = []
 
 Figures = dict[str, torch.Tensor]
 _CHECKED = {"loss": "the loss", "grad_norm": "the gradient's norm"}
+
+
+def adam(parameters: Iterable[torch.Tensor]) -> torch.optim.Optimizer:
+    """Fused for plain weights on a CPU, where torch's default is a loop in Python."""
+    weights = list(parameters)
+    plain = (type(w) is torch.nn.Parameter and w.is_cpu and w.is_floating_point() for w in weights)
+    return torch.optim.Adam(weights, eps=1e-5, fused=all(plain) or None)
 
 
 def clipped_loss(
@@ -49,8 +57,6 @@ def _check(values: dict[str, float]) -> None:
 
 
 def _clip(optimizer: torch.optim.Optimizer, max_norm: float) -> torch.Tensor:
-    if isinstance(optimizer, CpuAdam):
-        return optimizer.clip(max_norm)
     parameters = [weight for group in optimizer.param_groups for weight in group["params"]]
     return torch.nn.utils.clip_grad_norm_(parameters, max_norm)
 

@@ -9,7 +9,6 @@ from llgym.agents.card_inputs import card_inputs
 from llgym.agents.networks import Architecture, CardInputs, Forward, printed_values
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import ACTION_COUNT
-from llgym.train.fused import fused_outputs
 from llgym.train.menu_network import MenuNetwork
 
 __all__ = ["MenuNetwork", "Network"]
@@ -109,9 +108,6 @@ class Network(torch.nn.Module):
             self._parameters,
         )
         if kind == "cards":
-            plain = torch.compiler.is_compiling() or torch.is_autocast_enabled("cpu")
-            if printed.is_cpu and printed.dtype == torch.float32 and not plain:
-                return fused_outputs(weights, printed, inputs, actions)
             inputs = _on_device(inputs, printed)
         logits, values = Forward(kind, _TorchArrays(), weights, printed).outputs(inputs)
         return logits if actions is None else logits.gather(1, actions), values

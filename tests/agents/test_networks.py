@@ -57,21 +57,16 @@ def outputs_and_gradients(network, outputs):
 
 
 @pytest.mark.parametrize("chosen", [slice(None), slice(0, 1), slice(1, 2)])
-@pytest.mark.parametrize("masked", [False, True])
-def test_the_written_out_gradient_is_autograds_of_the_plain_form(games, chosen, masked):
-    """In 64 bits the network takes its plain form, here on the logits of all actions."""
-    network, plain = scrambled(Architecture(width=40)), scrambled(Architecture(width=40)).double()
+def test_skipping_illegal_actions_changes_no_output_or_gradient(games, chosen):
+    network = scrambled(Architecture(width=40))
     observations = observed(games[chosen])
     masks = torch.from_numpy(np.stack([game.action_mask() for game in games[chosen]]))
-    actions = None
-    if masked:
-        legal, filled = map(torch.from_numpy, legal_lists(masks.numpy()))
-        actions = legal.where(filled, legal[:, :1])  # A repeated action's gradients must add up.
-    fused = network.outputs(network.inputs(observations, masks if masked else None), actions)
-    assert "Fused" in fused[0].grad_fn.name()
-    wanted = plain.outputs(plain.inputs(observations), actions)
-    assert "Fused" not in wanted[0].grad_fn.name()
-    pairs = outputs_and_gradients(network, fused), outputs_and_gradients(plain, wanted)
+    legal, filled = map(torch.from_numpy, legal_lists(masks.numpy()))
+    actions = legal.where(filled, legal[:, :1])
+    pairs = (
+        outputs_and_gradients(network, network.outputs(network.inputs(observations, m), actions))
+        for m in (masks, None)
+    )
     for got, right in zip(*pairs, strict=True):
         torch.testing.assert_close(got, right, rtol=0, atol=1e-4 * right.abs().max().item())
 

@@ -117,7 +117,7 @@ import llgym.backends.cpu.compiled
 print(*(m.__file__ for n, m in sys.modules.items() if n.startswith("llgym.") and m is not backends))
 """
     loaded = {Path(name) for name in run_python("-c", script).stdout.split()}
-    compiled = {path for path in loaded if path.stem not in ("__init__", "released_paths")}
+    compiled = {path for path in loaded if path.stem != "__init__"}
     assert ROOT / "llgym/engine/rules/turn.py" in compiled
     assert compiled == set(source_files("llgym.backends.cpu.compiled"))
 

@@ -7,11 +7,10 @@ import numpy as np
 import torch
 
 from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
-from llgym.train.adam import adam
 from llgym.train.algorithms import Job
 from llgym.train.algorithms.setup import set_up
 from llgym.train.config import PPOConfig
-from llgym.train.descent import Figures, clipped_loss, descend, mean_figures
+from llgym.train.descent import Figures, adam, clipped_loss, descend, mean_figures
 from llgym.train.distribution import Decisions, decisions_for, judge, pick, sample
 from llgym.train.network import Network
 from llgym.train.run import Progress
