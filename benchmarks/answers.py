@@ -16,7 +16,7 @@ import llgym
 from llgym.analysis.answers.deals import Dealer, lined_up
 from llgym.analysis.answers.estimates import paired
 from llgym.analysis.answers.pilot import Pilot
-from llgym.decks.appeal import Appeal
+from llgym.decks.card_logits import CardLogits
 
 GAMES_FOR_THE_LOSS = 4000
 NEAR_COPY = 20  # a list that shares more cards than this would hint at the answer
@@ -25,9 +25,9 @@ NEAR_COPY = 20  # a list that shares more cards than this would hint at the answ
 def spoiled(deck, copies, seed):
     """Random cards give way to those of their kind and cost that suit the deck least on paper."""
     cards, counts = llgym.playable_cards(), Counter(deck.cards)
-    alone, beside = Appeal(cards).weighted()
-    appeal = alone + np.array([counts[card.number] / 4 for card in cards]) @ beside
-    poorest = [cards[index] for index in appeal.argsort() if not cards[index].points]
+    alone, beside = CardLogits(cards).weighted()
+    logit = alone + np.array([counts[card.number] / 4 for card in cards]) @ beside
+    poorest = [cards[index] for index in logit.argsort() if not cards[index].points]
     for number in np.random.default_rng(seed).permutation(list(deck.cards)).tolist():
         old, swapped = llgym.card(number), min(copies, counts[number])
         new = next(c for c in poorest if c.cost == old.cost and c.number not in counts)

@@ -13,7 +13,7 @@ import numpy as np
 
 import llgym
 from llgym.cards.catalogue import catalogue
-from llgym.decks.appeal import Appeal
+from llgym.decks.card_logits import CardLogits
 from llgym.decks.field import split_field
 from llgym.game.constructed import constructed_decks
 
@@ -40,7 +40,7 @@ def statistics(ids: list[int], granted: np.ndarray) -> dict[str, float]:
         "members with a blade heart": sum(bool(card.yell) for card in members),
         "mean hearts needed": fmean(need.total() for need in needs),
         "coloured hearts lacking, a live": sum(lacking) / len(needs),
-        "wishes granted, a pair of cards": granted[np.ix_(ids, ids)].mean(),
+        "requirements met, a pair of cards": granted[np.ix_(ids, ids)].mean(),
         "points": sum(card.points for card in cards),
     }
 
@@ -55,7 +55,7 @@ def main() -> None:
     cards = llgym.playable_cards()
     card_ids = [card.id for card in cards]
     granted = np.zeros((max(card_ids) + 1,) * 2)
-    granted[np.ix_(card_ids, card_ids)] = Appeal(cards).granted
+    granted[np.ix_(card_ids, card_ids)] = CardLogits(cards).granted
     constructed_decks(2)
     start = time.process_time()
     drawn = constructed_decks(20_000)

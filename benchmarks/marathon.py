@@ -25,7 +25,7 @@ from llgym.engine.batch import Command, Total
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import NOBODY, GameState, Status
 from llgym.envs.options import parse_options
-from llgym.saving import write_whole
+from llgym.utils.saving import write_whole
 
 SEEDS_FOR_A_LEG = 10**12
 LONGEST_GAME = 10_000  # decisions

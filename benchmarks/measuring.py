@@ -11,11 +11,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 import llgym
-from llgym.analysis.throughput import RandomPlay, Tally, time_steps, warm_up
+from llgym.analysis.throughput import RandomPlay, Timing, time_steps, warm_up
 from llgym.backends.cpu.workers import usable_cores
 
 Key = TypeVar("Key")
-Workload = Callable[[float], Tally]
+Workload = Callable[[float], Timing]
 WARM_UP_REPEATS = 30  # a warm-up may take as long as this many repeats
 
 
@@ -50,14 +50,14 @@ def self_play(args: argparse.Namespace, games: int = 0, decks: Any = None, **cha
 
 def interleaved(workloads: Mapping[Key, Workload], args: argparse.Namespace) -> dict[Key, Rate]:
     """Medians of repeats that take turns, so that a busy spell slows every workload alike."""
-    tallies: dict[Key, list[Tally]] = {key: [] for key in workloads}
+    tallies: dict[Key, list[Timing]] = {key: [] for key in workloads}
     for _ in range(args.repeats):
         for key, workload in workloads.items():
             tallies[key].append(workload(args.seconds))
     return {key: _median_rate(repeats) for key, repeats in tallies.items()}
 
 
-def _median_rate(tallies: list[Tally]) -> Rate:
+def _median_rate(tallies: list[Timing]) -> Rate:
     decisions = statistics.median(tally.decisions / tally.seconds for tally in tallies)
     # One repeat ends too few games to count, so their length is taken over all repeats.
     games_per_decision = sum(t.games for t in tallies) / max(1, sum(t.decisions for t in tallies))
@@ -74,7 +74,7 @@ def counted(step: Callable[[], tuple[int, int]], games: int, args: argparse.Name
         done.clear()
         return totals
 
-    def workload(seconds: float) -> Tally:
+    def workload(seconds: float) -> Timing:
         return time_steps(lambda: done.append(step()), counts, seconds)
 
     warm_up(workload, games, WARM_UP_REPEATS * args.seconds)

@@ -25,8 +25,8 @@ from llgym.cards.compiler.codegen import generate
 from llgym.cards.compiler.printed import PrintedTables
 from llgym.cards.language.grammar import meaning, parse
 from llgym.cards.linker import ability_text
-from llgym.game.one_record import tables
 from llgym.game.positions.references import abilities_of
+from llgym.game.records.one_record import tables
 
 Ability = tuple[llgym.Card, int]  # a card, and the place of the ability on it
 STARTERS = [name for name in llgym.Deck.built_in() if not name.endswith("_cup")]

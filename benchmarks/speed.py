@@ -26,7 +26,7 @@ from measuring import (
     weiss_sim,
 )
 
-from llgym.analysis.throughput import Tally, time_steps
+from llgym.analysis.throughput import Timing, time_steps
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
 
 # What is measured, the result, and the figures that the result comes from.
@@ -137,7 +137,7 @@ def _replaying(env: gym.Env) -> Workload:
             episodes[-1].append(int(env.action_space.sample(info.get("action_mask"))))
             _, _, *ended, info = env.step(episodes[-1][-1])
 
-    def workload(seconds: float) -> Tally:
+    def workload(seconds: float) -> Timing:
         elapsed, steps = 0.0, 0
         while elapsed < seconds:
             for seed, actions in enumerate(episodes):
@@ -146,7 +146,7 @@ def _replaying(env: gym.Env) -> Workload:
                 for action in actions:
                     env.step(action)
                 elapsed, steps = elapsed + time.perf_counter() - started, steps + len(actions)
-        return Tally(elapsed, steps, steps, 0)
+        return Timing(elapsed, steps, steps, 0)
 
     return workload
 

@@ -27,9 +27,9 @@ from llgym.game.game import Game
 from llgym.game.views import observation_views, state_views
 from llgym.replays.format import Replay, ReplayError
 from llgym.replays.recorder import Recorder
-from llgym.train.practice import practise
+from llgym.train.league.practice import practise
+from llgym.utils.version import __version__ as __version__
 
-__version__ = "0.2.0"
 __all__ = [
     "Action",
     "Card",

@@ -10,11 +10,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
 
-import llgym
 from llgym.cards.card import Card
 from llgym.cards.catalogue import use_catalogue
 from llgym.cards.linker import added_cards, adopt_cards
-from llgym.game.seals import record_version
+from llgym.game.records.seals import record_version
+from llgym.utils.version import __version__
 
 __all__ = ["Cluster", "ClusterError"]
 
@@ -143,7 +143,7 @@ def _host_and_port(address: str, name: str = "a Ray address") -> tuple[str, int]
 
 
 def _version() -> str:
-    return f"llgym {llgym.__version__} with cards {record_version()}"
+    return f"llgym {__version__} with cards {record_version()}"
 
 
 def _run_job(

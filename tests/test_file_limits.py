@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import llgym
+from llgym.agents.card_network.agent import CHAMPION_1
 from llgym.agents.checkpoints import FORMAT, Checkpoint, CheckpointError
-from llgym.agents.learned import CHAMPION_1
 from llgym.envs import scenarios
 
 HEADER = {"format": FORMAT, "version": 1, "observation_shape": [1], "num_actions": 1}

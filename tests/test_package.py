@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,19 +17,27 @@ from llgym.backends.cpu.single_link import TESTED_NUMBA
 from llgym.engine.state.record import GAME_BYTES
 
 ROOT = Path(__file__).parent.parent
+BY_NAME = ("import_module", "resolve_name")
 LAYERS = [
-    *("core", "cards", "decks", "engine", "backends", "scene", "text", "game", "render"),
-    *("replays", "agents", "envs", "conformance", "analysis", "train", "web", "cli"),
+    *("utils", "core", "cards", "decks", "engine", "backends", "scene", "text", "game", "render"),
+    *("viewer", "replays", "agents", "envs", "conformance", "analysis", "train", "web", "cli"),
 ]
-ENGINE_LAYERS = [["state"], ["rules", "abilities"], ["observation"], ["menu"], ["policies"]]
+ENGINE_LAYERS = [
+    *(["state"], ["seals"], ["rules", "abilities"], ["observation"], ["menu"], ["redealing"]),
+    ["policies"],
+]
 
 
 def imported_modules(path):
+    """Those inside functions count, and so do those that are imported by their name as a text."""
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(BY_NAME):
+            names = (given.value for given in node.args if isinstance(given, ast.Constant))
+            yield from (name.replace(":", ".") for name in names)
 
 
 @pytest.mark.parametrize("layer", LAYERS[:-1])
@@ -48,6 +57,24 @@ def test_within_the_engine_only_the_rules_and_the_abilities_need_each_other(heig
     ]
     inside = [(f.name, m) for f in files for m in imported_modules(f) if "llgym.engine" in m]
     assert inside and [pair for pair in inside if pair[1].split(".")[2] not in allowed] == []
+
+
+def test_the_only_circle_of_imports_is_that_of_the_rules_and_the_abilities():
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (ROOT / "llgym").rglob("*.py")
+    }
+
+    def node(name):
+        """The module that holds this name. The rules and the abilities count as one."""
+        module = name if name in paths else name.rpartition(".")[0]
+        return re.sub(r"llgym\.engine\.(rules|abilities).*", "the rulebook", module)
+
+    imports = TopologicalSorter()
+    for name, path in paths.items():
+        imports.add(node(name), *set(map(node, imported_modules(path))) - {node(name)})
+    order = list(imports.static_order())  # It raises at a circle, and names its modules.
+    assert order.index("the rulebook") < order.index("llgym.game.game")
 
 
 def test_importing_llgym_and_its_commands_loads_no_heavy_library():
@@ -117,7 +144,9 @@ def test_an_installed_copy_runs_the_example_from_another_folder(source, tmp_path
     run("-m", "pip", "install", *options.split(), package)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
 
-    assert run("-c", "import llgym; print(llgym.paths.DATA)").startswith(str(tmp_path / "site"))
+    assert run("-c", "from llgym.utils.paths import *; print(DATA)").startswith(
+        str(tmp_path / "site")
+    )
     if source == "wheel" and find_spec("sb3_contrib"):
         shutil.copy(ROOT / "examples" / "ppo.py", tmp_path)
         assert "after training" in run("ppo.py", "--steps", "1", "--games", "2")

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 import llgym
+from llgym.agents.champion.agent import IntegerAgent
+from llgym.agents.champion.weights import CHAMPION, checked_weights
 from llgym.agents.checkpoints import Checkpoint
-from llgym.agents.integer.agent import IntegerAgent
-from llgym.agents.integer.weights import CHAMPION, checked_weights
 from llgym.analysis.arena.tally import Tally
 from llgym.decks.field import split_field
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from llgym.agents.base import Agent, name_of
+from llgym.agents.base import Agent, BackendChoice, name_of
 from llgym.agents.menus import actions_from_menus
 from llgym.agents.torch_models import is_torch_model
 from llgym.backends.base import Backend, checked_actions
@@ -14,7 +14,7 @@ from llgym.engine.batch import Command
 from llgym.engine.menu.layout import OBSERVATIONS
 from llgym.engine.state.record import GameState, Step
 from llgym.game.game import Game
-from llgym.game.seals import sealed
+from llgym.game.records.seals import sealed
 
 
 def is_player(given: Any) -> bool:
@@ -60,9 +60,9 @@ def answers_of(observer: Backend, count: int, choose: Callable[[Any, Any, Any], 
 class AdaptedAgent(Agent):
     """A callable is given observations and masks, `act_batch` records, and `act` each `Game`."""
 
-    _stateless = False
+    _runs_users_code = True
 
-    def __init__(self, player: Any, backend: str | None = None) -> None:
+    def __init__(self, player: Any, backend: BackendChoice = None) -> None:
         super().__init__(backend=backend)
         self.__wrapped__ = player
         self._asked_for = asked_for(player) if callable(player) else []

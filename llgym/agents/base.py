@@ -8,35 +8,39 @@ from typing import Any
 import numpy as np
 
 from llgym.agents.records import column, legal_masks, record_of
-from llgym.backends import Backend, backend_class
+from llgym.backends import Backend
 from llgym.backends.base import checked_actions
+from llgym.backends.registry import host_backend
 from llgym.backends.scratch import scratch_batch
 from llgym.engine.rules.decisions import is_legal
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, GameState, Status
 from llgym.game.actions import Action, describe_action
 from llgym.game.game import Game
-from llgym.game.seals import opened, sealed
+from llgym.game.records.seals import opened, sealed
 from llgym.game.seeds import checked_seed
 
 __all__ = ["Agent"]
+
+BackendChoice = type[Backend] | str | None
 
 
 class Agent:
     """A player for either seat. It decides from what the player to move may know.
 
-    A subclass writes `act` or `act_batch`, and gets the other. Ours write `_choose`.
+    A subclass writes `act` or `act_batch`, and gets the other. Ours write `_choose`, and get both.
+    Names with an underscore are for subclasses. They leave a user's subclass free to use any other.
     """
 
+    _runs_users_code = False  # which may remember its earlier calls
     # For a subclass whose `__init__` does not call this one.
     _seed: int = 0
-    _backend_name: str | None = None
     _origin: tuple[str, Any] | None = None  # the name or path and the options that it was made from
 
-    def __init__(self, seed: int = 0, backend: str | None = None) -> None:
-        self._chooses_by()
+    def __init__(self, seed: int = 0, backend: BackendChoice = None) -> None:
+        if not any(map(self._writes, ("act", "act_batch", "_choose"))):
+            raise TypeError(f"{type(self).__name__} needs a method act(game) or act_batch(records)")
         self._seed = checked_seed(seed)
-        self._backend = _host_backend(backend)
-        self._backend_name = backend if backend_class(backend).on_host else "numba"
+        self._backend = host_backend(backend)
 
     def act(self, game: Game) -> Action:
         """An action for the player to move. Each call draws afresh from the agent's seed."""
@@ -55,18 +59,12 @@ class Agent:
             )
         return self._act_on(opened(records, self._backend))
 
-    def _answer(self, records: np.ndarray) -> Any:
-        """`act_batch` for rows of our own, which are sealed only if a user's code will see them."""
-        if type(self).act_batch is Agent.act_batch:
-            return self._act_on(records)
-        return self.act_batch(sealed(records, self._backend))
-
     def _act_on(self, records: np.ndarray) -> np.ndarray:
         actions = np.zeros(len(records), np.int64)
         playing = column(records, "status") == Status.PLAYING
         if playing.any():
             records = records[playing]
-            if self._chooses_by() == "act":
+            if self._writes("act") and not self._writes("act_batch"):
                 actions[playing] = self._ask_for_each(self, records)
             else:
                 actions[playing] = self._choose(records, self._keys(records))
@@ -80,32 +78,22 @@ class Agent:
         """The chance that the player to move wins, from 0 to 1, if the agent has an estimate."""
         return None
 
-    @property
-    def _stateless(self) -> bool:
-        """Whether `act_batch` is known to depend on its rows alone, so threads may share it."""
-        return self._chooses_by() == "_choose"
-
     @functools.cached_property
     def _random(self) -> np.random.Generator:
         return np.random.default_rng(self._seed)
 
     @functools.cached_property
     def _backend(self) -> type[Backend]:
-        return _host_backend(None)
+        return host_backend(None)
 
-    def _chooses_by(self) -> str:
-        """The method that the most derived class wrote, and so the one that decides."""
-        for cls in type(self).__mro__:
-            for method in ("act_batch", "_choose", "act") if cls is not Agent else ():
-                if method in vars(cls):
-                    return method
-        raise TypeError(f"{type(self).__name__} needs a method act(game) or act_batch(records)")
+    def _writes(self, method: str) -> bool:
+        return getattr(type(self), method) is not getattr(Agent, method)
 
     def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """An action for each game, none of them finished. `keys` are 63 random bits a game."""
-        if type(self).act_batch is Agent.act_batch:
+        if not self._writes("act_batch"):
             raise NotImplementedError("Agent has no way of its own to choose an action")
-        return self._answer(records)
+        return actions_of(self, records)
 
     def _keys(self, records: np.ndarray) -> np.ndarray:
         return np.array([self._key(row) for row in records])
@@ -119,8 +107,7 @@ class Agent:
 
     def _ask_for_each(self, player: Any, records: np.ndarray) -> np.ndarray:
         """What `player.act` answers, given a copy of each game."""
-        engine = backend_class(self._backend_name)
-        chosen = (player.act(Game._of(row, engine)) for row in records)
+        chosen = (player.act(Game._of(row, self._backend)) for row in records)
         ids = np.array([getattr(action, "id", action) for action in chosen])
         return checked_actions(ids, len(records))
 
@@ -130,6 +117,28 @@ class Agent:
         batch.games[: len(records)] = records
         batch.players[: len(records)] = column(records, "to_move")
         return batch
+
+
+def actions_of(agent: Agent, records: np.ndarray) -> Any:
+    """`act_batch` for rows of our own, which are sealed only if a user's code will see them."""
+    if agent._writes("act_batch"):
+        return agent.act_batch(sealed(records, agent._backend))
+    return agent._act_on(records)
+
+
+def is_stateless(agent: Agent) -> bool:
+    """Whether its actions are known to depend on the games alone, so threads may share it."""
+    return not (agent._runs_users_code or agent._writes("act") or agent._writes("act_batch"))
+
+
+def backend_of(agent: Agent) -> type[Backend]:
+    return agent._backend
+
+
+def origin_of(agent: Agent) -> tuple[str | None, Any, int]:
+    """The name or path and the options that it was made from, if any, and its seed."""
+    source, options = agent._origin or (None, None)
+    return source, options, options.seed if options else agent._seed
 
 
 def name_of(player: Any) -> str:
@@ -173,9 +182,3 @@ def draw(weights: np.ndarray, keys: np.ndarray) -> np.ndarray:
     # In (0, 1], so that a column of weight 0 is never reached.
     share = 1 - (keys >> 10) / 2**53
     return (cumulative < share[:, None] * cumulative[:, -1:]).sum(axis=1)
-
-
-def _host_backend(name: str | None) -> type[Backend]:
-    """Agents read their results on the host, a few games at a time."""
-    chosen = backend_class(name)
-    return chosen if chosen.on_host else backend_class("numba")

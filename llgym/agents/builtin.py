@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from llgym.agents.base import Agent, draw
+from llgym.agents.base import Agent, BackendChoice, draw
 from llgym.agents.compiled import CompiledAgent
 from llgym.agents.records import legal_masks, record_of
 from llgym.backends.base import HEURISTIC
@@ -26,6 +26,6 @@ class RandomAgent(Agent):
 class HeuristicAgent(CompiledAgent):
     """Plays as the environments' `opponent="heuristic"` does."""
 
-    def __init__(self, seed: int = 0, backend: str | None = None) -> None:
+    def __init__(self, seed: int = 0, backend: BackendChoice = None) -> None:
         super().__init__(HEURISTIC, seed, backend)
         self._policy = HEURISTIC  # it draws nothing, so every seed can share a scratch batch

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO, Self
 
 import numpy as np
 
-from llgym.printable import printable
-from llgym.saving import write_whole
+from llgym.utils.printable import printable
+from llgym.utils.saving import write_whole
 
 __all__ = ["Checkpoint", "CheckpointError"]
 

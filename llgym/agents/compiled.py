@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from llgym.agents.base import Agent
+from llgym.agents.base import Agent, BackendChoice
 from llgym.agents.records import episode_column
 from llgym.backends import CompiledPolicy
 from llgym.engine.batch import Command
@@ -14,7 +14,9 @@ from llgym.game.seeds import engine_seed
 class CompiledAgent(Agent):
     """Asks the engine for each action. Envs and the arena seat its policy, and never call it."""
 
-    def __init__(self, policy: CompiledPolicy, seed: int = 0, backend: str | None = None) -> None:
+    def __init__(
+        self, policy: CompiledPolicy, seed: int = 0, backend: BackendChoice = None
+    ) -> None:
         super().__init__(seed, backend)
         self._policy = replace(policy, seed=engine_seed(seed))
 

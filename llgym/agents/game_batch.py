@@ -6,9 +6,10 @@ from typing import Any, overload
 
 import numpy as np
 
-from llgym.agents.base import Agent, legal_actions
+from llgym.agents.base import Agent
 from llgym.agents.compiled import compiled_policy
-from llgym.agents.records import are_legal, column, episode_column, legal_masks
+from llgym.agents.playing import play_out
+from llgym.agents.records import are_legal, column, legal_masks
 from llgym.agents.registry import agent
 from llgym.backends import Backend, CompiledPolicy, backend_class
 from llgym.backends.base import RANDOM, checked_actions
@@ -20,13 +21,11 @@ from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, Status
 from llgym.game.game import Game, last_page, observed_size
-from llgym.game.seals import PickleHeader, open_pickle, opened, pickle_header, sealed
+from llgym.game.records.seals import PickleHeader, open_pickle, opened, pickle_header, sealed
 from llgym.game.seeds import engine_seed
-from llgym.threads import Guard, one_thread
+from llgym.utils.guard import Guard, one_thread
 
 LONGEST_PLAY_OUT = 10_000  # decisions, since two players who only pass would never finish
-# Games go through the backend so many at a time: on a CPU, few enough to stay in its caches.
-_HOST_CHUNK, _DEVICE_CHUNK = 512, 65536
 _PLAYING = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
 
 
@@ -148,7 +147,9 @@ class GameBatch:
         seats = tuple(map(_seat_of, pair, players))
         rows = np.flatnonzero(~self.done)
         if None in seats:
-            self._records = self[:]._played_by(players[0], players[-1])
+            games = self[:]  # so that ours stay as they are if an agent raises
+            play_out((players[0], players[-1]), games._records, games.step, LONGEST_PLAY_OUT)
+            self._records = games._records
         else:
             inputs = {"actions": np.full(len(rows), NO_ACTION)}
             settings: dict[str, Any] = {"seats": seats, "max_steps": LONGEST_PLAY_OUT}
@@ -209,20 +210,6 @@ class GameBatch:
             raise ValueError(f"game {game}: a seed must be from 0 up, not {given[game]}")
         return given.astype(np.int64) & LOW_63
 
-    def _played_by(self, *players: Agent) -> np.ndarray:
-        records = self._records
-        for _ in range(LONGEST_PLAY_OUT):
-            if not (playing := ~self.done).any():
-                break
-            actions = np.full(len(self), NO_ACTION)
-            for seat, player in enumerate(players):
-                if (asked := playing & (self.to_move == seat)).any():
-                    chosen = player._answer(records[asked])
-                    actions[asked] = legal_actions(player, records[asked], chosen)
-            self.step(actions)
-            episode_column(records, "steps")[playing] += 1  # so that no draw is repeated
-        return records
-
     def _run(
         self, command: int, rows: np.ndarray | None, inputs: dict[str, np.ndarray], **settings: Any
     ) -> np.ndarray:
@@ -242,7 +229,7 @@ class GameBatch:
         self, count: int, inputs: dict[str, np.ndarray], **settings: Any
     ) -> Iterator[tuple[slice, Backend]]:
         """Some of `count` games at a time, each with a backend that holds their `inputs`."""
-        chunk = _HOST_CHUNK if self._backend.on_host else _DEVICE_CHUNK
+        chunk = self._backend.chunk_size()
         for start in range(0, count, chunk):
             size = min(chunk, count - start)
             batch = scratch_batch(self._backend, size, num_threads=len(usable_cores()), **settings)

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 from llgym.agents.adapted import AdaptedAgent, is_player
 from llgym.agents.base import Agent
 from llgym.agents.builtin import HeuristicAgent, RandomAgent
+from llgym.agents.card_network.agent import CHAMPION_1, NetworkAgent, checked_network
+from llgym.agents.champion.agent import MASTER_ROLLOUTS, IntegerAgent
+from llgym.agents.champion.weights import CHAMPION, checked_weights, is_integer, read_weights
 from llgym.agents.checkpoints import Checkpoint
-from llgym.agents.integer.agent import MASTER_ROLLOUTS, IntegerAgent
-from llgym.agents.integer.weights import CHAMPION, checked_weights, is_integer, load_weights
-from llgym.agents.learned import CHAMPION_1, NetworkAgent, checked_network
 from llgym.agents.search import ROLLOUTS, SearchAgent
 from llgym.agents.torch_models import is_torch_model, torch_agent
-from llgym.checks import whole_number
+from llgym.utils.checks import whole_number
 
 ENTRY_POINT_GROUP = "llgym.agents"
 SHIPPED: dict[object, Path] = {"champion": CHAMPION, "champion-1": CHAMPION_1}
@@ -64,7 +64,7 @@ def agent_of(checkpoint: Checkpoint, path: str | os.PathLike[str], options: Agen
 def _master(options: AgentOptions) -> Agent:
     asked = MASTER_ROLLOUTS if options.rollouts is None else options.rollouts
     rollouts = whole_number("rollouts", asked, 1)
-    return IntegerAgent(load_weights("champion"), options.seed, options.backend, rollouts=rollouts)
+    return IntegerAgent(read_weights("champion"), options.seed, options.backend, rollouts=rollouts)
 
 
 _registered: dict[str, AgentFactory] = {

@@ -6,11 +6,11 @@ from llgym.agents.builtin import HeuristicAgent
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.records import column, legal_masks, record_of
 from llgym.backends.base import HEURISTIC
-from llgym.checks import whole_number
 from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import NOBODY
 from llgym.game.game import Game
+from llgym.utils.checks import whole_number
 
 ROLLOUTS = 3200
 _CHUNK = 1024  # games played at once, which bounds the memory of a large budget

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from llgym.agents.base import Agent, draw, name_of
-from llgym.agents.integer.agent import IntegerAgent
+from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.menus import actions_from_menus
 from llgym.agents.records import record_of
 from llgym.backends import Backend
@@ -50,7 +50,7 @@ def torch_agent(model: Any, seed: int, backend: str | None, greedy: bool) -> Age
 class ModuleAgent(Agent):
     """Samples from the logits of a module's distinct rows, or with `greedy` takes the likeliest."""
 
-    _stateless = False
+    _runs_users_code = True
 
     def __init__(self, model: Any, seed: int, backend: str | None, greedy: bool) -> None:
         super().__init__(seed, backend)

@@ -14,8 +14,8 @@ from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Tables
 from llgym.core.codes import DECK_SIZE, Does, Kind
 from llgym.core.records import code_names
-from llgym.printable import quoted
 from llgym.text.words import in_every_language
+from llgym.utils.printable import quoted
 
 TIMINGS, EFFECTS = ({name: bit for bit, name in code_names(c).items()} for c in (Kind, Does))
 _RANGE = re.compile(r"(\d{1,3})(?:(\+)|-(\d{1,3}))?")

@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from llgym.saving import write_whole
+from llgym.utils.saving import write_whole
 
 if TYPE_CHECKING:
     from PIL import Image

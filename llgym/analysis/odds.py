@@ -12,7 +12,7 @@ from llgym.engine.state.card_sets import slots_of
 from llgym.engine.state.packed import action_index
 from llgym.engine.state.record import Status, Step
 from llgym.game.game import Game
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 from llgym.game.views import state_views
 
 TRIALS = 1000

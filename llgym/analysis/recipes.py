@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from llgym.agents.base import Agent, name_of
-from llgym.agents.integer.agent import IntegerAgent
-from llgym.agents.learned import NetworkAgent
+from llgym.agents.base import Agent, name_of, origin_of
+from llgym.agents.card_network.agent import NetworkAgent
+from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.search import SearchAgent
 from llgym.cards.card import FIRST_USER_ID
 from llgym.cards.catalogue import catalogue
@@ -36,14 +36,14 @@ def own_cards() -> list[dict[str, Any]]:
 
 def described(player: Agent) -> dict[str, Any]:
     """`source` is what `llgym.agent` made it from, unless that was an object."""
-    source, asked = player._origin or (None, None)
+    source, asked, seed = origin_of(player)
     network = player if isinstance(player, IntegerAgent | NetworkAgent) else None
     searcher = player if isinstance(player, IntegerAgent | SearchAgent) else asked
     return {
         "type": "agent",
         "name": name_of(player),
         "source": source,
-        "seed": int(asked.seed if asked else player._seed),
+        "seed": int(seed),
         "greedy": bool(getattr(network or asked, "greedy", False)),
         "rollouts": int(getattr(searcher, "rollouts", None) or 0) or None,
         "weights": _digest(network.weights) if network else None,

@@ -6,7 +6,6 @@ import os
 import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 import msgspec
@@ -23,10 +22,11 @@ from llgym.analysis.arena import results
 from llgym.analysis.arena.round_robin import arena
 from llgym.analysis.recipes import described, own_cards
 from llgym.decks.deck import Deck
-from llgym.printable import printable
 from llgym.replays.format import Replay
-from llgym.saving import read_within
-from llgym.warning import warn_caller
+from llgym.utils.printable import printable
+from llgym.utils.saving import read_within
+from llgym.utils.version import __version__
+from llgym.utils.warning import warn_caller
 
 _LARGEST_FILE = 64 << 20
 _MAKERS: dict[str, Callable[..., Any]] = {
@@ -86,7 +86,7 @@ def _opened(given: str | os.PathLike[str] | Mapping[str, Any]) -> tuple[Callable
     if saved.recipe.own_cards != own_cards():
         numbers = ", ".join(entry["number"] for entry in saved.recipe.own_cards) or "none"
         raise ValueError(f"the cards of your own that are loaded differ from its own ({numbers})")
-    if saved.llgym_version != resolve_name("llgym:__version__"):
+    if saved.llgym_version != __version__:
         made_by = printable(saved.llgym_version)
         warn_caller(f"llgym {made_by} made this result, so its figures may differ now")
     return _MAKERS[saved.format], saved.recipe

@@ -14,14 +14,14 @@ WARM_UP_GAMES = 1024
 WARM_UP_EPISODES = 2
 
 
-class Tally(NamedTuple):
+class Timing(NamedTuple):
     seconds: float
     steps: int
     decisions: int  # of both players
     games: int
 
 
-def time_steps(step: Callable[[], Any], counts: Callable[[], Any], seconds: float) -> Tally:
+def time_steps(step: Callable[[], Any], counts: Callable[[], Any], seconds: float) -> Timing:
     """Step for about `seconds`. `counts` gives the decisions and games since its last call.
 
     It is called between ever longer runs of steps, and so a GPU's queued work is timed too.
@@ -36,10 +36,10 @@ def time_steps(step: Callable[[], Any], counts: Callable[[], Any], seconds: floa
         steps, decisions, games = steps + run, decisions + new_decisions, games + new_games
         elapsed = time.perf_counter() - started
         run = min(8 * steps, int(steps * (seconds / elapsed - 1)))
-    return Tally(elapsed, steps, decisions, games)
+    return Timing(elapsed, steps, decisions, games)
 
 
-def warm_up(play: Callable[[float], Tally], games: int, limit: float) -> None:
+def warm_up(play: Callable[[float], Timing], games: int, limit: float) -> None:
     """Play until the games are at all stages, as in a long run, or for `limit` seconds."""
     deadline, ended = time.perf_counter() + limit, 0
     while ended < WARM_UP_EPISODES * games and time.perf_counter() < deadline:
@@ -61,11 +61,11 @@ class RandomPlay:
             games = RandomPlay(WARM_UP_GAMES, warm_up_limit, **options).envs.snapshot()
             self.envs.restore(games[np.arange(num_envs) % WARM_UP_GAMES])
 
-    def __call__(self, seconds: float) -> Tally:
+    def __call__(self, seconds: float) -> Timing:
         step, sample_actions = self.envs.step, self.envs.sample_actions
         return time_steps(lambda: step(sample_actions()), self._counts, seconds)
 
-    def in_a_graph(self, seconds: float) -> Tally:
+    def in_a_graph(self, seconds: float) -> Timing:
         """The same on the `cuda` backend, with the step captured once and then replayed."""
         with import_module("cupy").cuda.Stream(non_blocking=True) as stream:
             self._counts()

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 from typing import Any, Self, TypeVar
 
 from llgym.backends.cpu.workers import usable_cores
-from llgym.checks import whole_number
 from llgym.cluster import Cluster
+from llgym.utils.checks import whole_number
 
 Common = TypeVar("Common")
 Job = TypeVar("Job")
@@ -16,6 +16,13 @@ Result = TypeVar("Result")
 # It is given the share of the work that is done, and returns True to stop there.
 Progress = Callable[[float], object]
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+
+
+class Threads(ThreadPoolExecutor):
+    """Threads that are given jobs as a `Cluster` is."""
+
+    def map(self, function: Callable[[Any, Any], Any], common: Any, jobs: Iterable[Any]) -> Any:  # type: ignore[override]
+        return super().map(partial(function, common), jobs)
 
 
 class Workers(ExitStack):
@@ -50,9 +57,9 @@ class Workers(ExitStack):
         return self
 
     @cached_property
-    def _executor(self) -> ThreadPoolExecutor:
+    def _executor(self) -> Threads:
         threads = self._threads or (len(usable_cores()) if self.shareable else 1)
-        executor = ThreadPoolExecutor(threads)
+        executor = Threads(threads)
         self.callback(executor.shutdown, cancel_futures=True)
         return executor
 
@@ -72,11 +79,7 @@ class Workers(ExitStack):
     ) -> Iterator[Result]:
         """The results in order, while progress goes over `span`. After a stop, only the first."""
         listed, bar = list(jobs), self._bar
-        results: Any
-        if self._cluster:
-            results = self._cluster.map(function, common, listed)
-        else:
-            results = self._executor.map(partial(function, common), listed)
+        results: Any = (self._cluster or self._executor).map(function, common, listed)
         for done, result in enumerate(results, 1):
             yield result
             self._jobs_done += 1

@@ -12,35 +12,35 @@ from typing import Any, ClassVar
 import numpy as np
 
 from llgym.backends.faults import EngineError, EngineWarning, callers_error, cause_of
-from llgym.backends.seal_keys import seal_keys
 from llgym.cards.linker import card_tables
 from llgym.core.card_tables import Ids, Tables
 from llgym.core.deck_tables import CONSTRUCTED
 from llgym.core.primitives import CACHE_LINE
 from llgym.decks.construction import deck_tables
 from llgym.engine.batch import (
-    LOTS,
+    DRAWS,
     NO_ADVISER,
-    OFFER_SIZE,
     OUTCOMES,
     RANDOM_FIRST_PLAYER,
+    RANGE_SIZE,
     SHARE_UNIT,
     TOTALS,
     Autoreset,
     Awaiting,
     Batch,
-    Culprit,
+    Draw,
+    FaultReport,
     Illegal,
-    Lot,
-    Offer,
     Opponent,
+    Range,
 )
 from llgym.engine.menu.layout import OBSERVATIONS, ROWS
-from llgym.engine.policies.renumbering import Guess
 from llgym.engine.policies.seats import Policy, Seat
+from llgym.engine.redealing.renumbering import Guess
+from llgym.engine.seals.keys import seal_keys
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
-from llgym.pickling import Checksummed, checksum, verify
-from llgym.warning import warn_caller
+from llgym.utils.pickling import Checksummed, checksum, verify
+from llgym.utils.warning import warn_caller
 
 _RECORD_SIZES = GAME_BYTES, ctypes.sizeof(Batch), ctypes.sizeof(Tables)
 _NO_BYTES = np.zeros(0, np.uint8)
@@ -129,6 +129,7 @@ class Backend(ABC):
     """
 
     on_host: ClassVar[bool] = True
+    host_twin: ClassVar[str] = "numba"  # plays single games for a backend that is not on the host
     moves_observations: ClassVar[bool] = False  # `run` finds them through `batch` at each call
     # Carries out each `play` in place of `run`. A copy of the backend has none.
     watcher: Callable[[int, int, int | None], None] | None = None
@@ -152,14 +153,14 @@ class Backend(ABC):
     played: Any
     awaiting: Any
     faults: Any
-    culprits: Any
+    fault_reports: Any
     returns: Any
     outcomes: Any
     totals: Any
     choices: Any
     samplers: Any
     seating: Any
-    offers: Any
+    ranges: Any
     dealt: Any
     new_episodes: Any
     guesses: Any
@@ -176,9 +177,9 @@ class Backend(ABC):
         self.seating[:, 0] = 0 if settings.seats else 1
         self.seating[:, 1] = len(seats) - 1
         self.seat_data = self._upload(seats)
-        self.offers[:, Lot.DECK, Offer.COUNT] = len(settings.decks[0])
-        self.offers[:, Lot.OPPONENT_DECK, Offer.FIRST] = len(settings.decks[0])
-        self.offers[:, Lot.OPPONENT_DECK, Offer.COUNT] = len(settings.decks[1])
+        self.ranges[:, Draw.DECK, Range.COUNT] = len(settings.decks[0])
+        self.ranges[:, Draw.OPPONENT_DECK, Range.FIRST] = len(settings.decks[0])
+        self.ranges[:, Draw.OPPONENT_DECK, Range.COUNT] = len(settings.decks[1])
         scales, patterns = _scale_patterns(settings.obs_mode)
         constants = {
             "tables": settings.tables,
@@ -206,17 +207,26 @@ class Backend(ABC):
         """The address of "network" or "menu" as machine code, for a backend that calls it there."""
         return 0
 
+    @classmethod
+    def chunk_size(cls) -> int:
+        """How many games to send through at a time: on a CPU, few enough to stay in its caches."""
+        return 512 if cls.on_host else 65536
+
     @abstractmethod
     def run(self, command: int, start: int = 0, stop: int | None = None) -> None:
         """Carry out a `Command` on games `start` to `stop`, and raise their faults."""
+
+    def wait(self) -> None:
+        """Finish the commands that are queued, and raise their faults. The host queues none."""
+        if not self.on_host:
+            self.raise_faults()
 
     def run_over(self, command: int, records: np.ndarray) -> None:
         """`run` a command on the caller's rows, in place of the first games, and wait for it."""
         count = len(records)
         self.games[:count] = self.from_host(records)
         self.run(command, 0, count)
-        if not self.on_host:
-            self.raise_faults()
+        self.wait()
         records[:] = self.to_host(self.games[:count])
 
     def run_on_rows(self, command: int, rows: Any) -> None:
@@ -234,7 +244,7 @@ class Backend(ABC):
         (self.watcher or self.run)(command, start, stop)
 
     def set_decks(self, decks: tuple[Ids, ...], pool: tuple[Ids, Ids]) -> None:
-        """Deal from these decks, at which the caller goes on to point both players' `offers`."""
+        """Deal from these decks, at which the caller goes on to point both players' `ranges`."""
         self.settings = replace(self.settings, decks=(decks, ()), pool=pool)
         for name, array in _deck_constants(self.settings).items():
             self._constants[name] = self.from_host(array)
@@ -274,12 +284,14 @@ class Backend(ABC):
         faults = self.to_host(self.faults).copy()
         games = np.flatnonzero(faults)
         rows = self.from_host(games)
-        actions, culprits = (self.to_host(buffer[rows]) for buffer in (self.actions, self.culprits))
+        actions, reports = (
+            self.to_host(buffer[rows]) for buffer in (self.actions, self.fault_reports)
+        )
         self.faults[rows] = 0  # only these, since a pool's other threads may be flagging more
-        for game, action, culprit in zip(games.tolist(), actions.tolist(), culprits, strict=True):
+        for game, action, report in zip(games.tolist(), actions.tolist(), reports, strict=True):
             if error := callers_error(faults[game], game, action, self._actions_for(game)):
                 raise error
-            cause = cause_of(Culprit.from_buffer_copy(culprit))
+            cause = cause_of(FaultReport.from_buffer_copy(report))
             if not self.settings.forgiving:
                 raise EngineError(f"game {game} cannot go on: {cause}")
             warn_caller(f"a game cannot go on, and was truncated: {cause}", EngineWarning)
@@ -324,10 +336,10 @@ class Backend(ABC):
             "masks": ((games, settings.num_actions), np.int8),
             "action_ids": ((games, ROWS * settings.menu), np.int64),
             "seating": ((games, 2), np.int32),
-            "offers": ((games, LOTS, OFFER_SIZE), np.int32),
-            "dealt": ((games, LOTS), np.int32),
+            "ranges": ((games, DRAWS, RANGE_SIZE), np.int32),
+            "dealt": ((games, DRAWS), np.int32),
             "guesses": ((games, ctypes.sizeof(Guess)), np.uint8),
-            "culprits": ((games, ctypes.sizeof(Culprit)), np.uint8),
+            "fault_reports": ((games, ctypes.sizeof(FaultReport)), np.uint8),
             "outcomes": ((games, OUTCOMES), np.int32),
             "totals": ((games, TOTALS), np.float64),
             "alerts": ((1,), np.int64),

@@ -3,7 +3,7 @@
 from llgym.cards.catalogue import catalogue
 from llgym.core.records import code_names
 from llgym.decks.choices import name_of_deck
-from llgym.engine.batch import Culprit
+from llgym.engine.batch import FaultReport
 from llgym.engine.state.record import Fault
 
 
@@ -33,11 +33,11 @@ def callers_error(fault: int, game: int, action: int, num_actions: int) -> Excep
     return None
 
 
-def cause_of(culprit: Culprit) -> str:
+def cause_of(report: FaultReport) -> str:
     """Why a game stopped. It names no game, so Python shows a warning once for each card."""
-    deck = name_of_deck(tuple(culprit.ids))
-    card = catalogue().by_id.get(culprit.card, "none")
+    deck = name_of_deck(tuple(report.ids))
+    card = catalogue().by_id.get(report.card, "none")
     return (
-        f"{code_names(Fault)[culprit.fault].replace('_', ' ')}. The last card to act was {card}, "
-        f"in player {culprit.player}'s {f'deck {deck!r}' if deck else 'deck, which has no name'}"
+        f"{code_names(Fault)[report.fault].replace('_', ' ')}. The last card to act was {card}, "
+        f"in player {report.player}'s {f'deck {deck!r}' if deck else 'deck, which has no name'}"
     )

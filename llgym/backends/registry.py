@@ -40,6 +40,12 @@ def backend_class(name: str | None = None) -> type[Backend]:
     return backend
 
 
+def host_backend(backend: type[Backend] | str | None) -> type[Backend]:
+    """The backend, or its twin on the host: for a few games whose results Python reads at once."""
+    chosen = backend if isinstance(backend, type) else backend_class(backend)
+    return chosen if chosen.on_host else backend_class(chosen.host_twin)
+
+
 def why_unavailable(name: str) -> str | None:
     """What keeps a backend from running here, or None."""
     try:

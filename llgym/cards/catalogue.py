@@ -9,9 +9,9 @@ from collections.abc import Iterable
 
 import msgspec
 
-from llgym.cache import read_cached, store_cached
 from llgym.cards.card import Card, CardError, read_cards
-from llgym.paths import DATA, PACKAGE, cache_folder
+from llgym.utils.cache import read_cached, store_cached
+from llgym.utils.paths import DATA, PACKAGE, cache_folder
 
 # A serial such as the E01 of an energy card is not a rarity.
 _RARITY = re.compile(r"(?<=\d)-(?![a-z]\d\d)[a-z][a-z0-9+!]*$")

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     from llgym import Deck
     from llgym.analysis.throughput import RandomPlay
     from llgym.backends.registry import default_backend
-    from llgym.printable import printable
+    from llgym.utils.printable import printable
 
     check_timing(args.games, args.seconds)
     decks = args.decks or list(Deck.built_in())

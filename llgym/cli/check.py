@@ -10,7 +10,7 @@ from importlib import import_module
 
 from llgym.cli.bench import check_timing
 from llgym.cli.info import print_versions
-from llgym.printable import printable
+from llgym.utils.printable import printable
 
 _EXAMPLES = """\
 examples:

@@ -6,10 +6,10 @@ from importlib import metadata
 
 from llgym import __version__
 from llgym.agents import agent_names
-from llgym.cache import cache_troubles
-from llgym.paths import cache_folder
-from llgym.printable import printable
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.cache import cache_troubles
+from llgym.utils.paths import cache_folder
+from llgym.utils.printable import printable
 
 _PACKAGES: tuple[str, ...] = ("numpy", "numba", "gymnasium", "pettingzoo", "torch")
 _PACKAGES += ("numba-cuda", "cuda-toolkit", "cupy-cuda12x", "cupy-cuda13x")

@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from llgym.printable import printable
+from llgym.utils.printable import printable
 
 _EXAMPLES = """\
 examples:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from llgym.decks.deck import shipped_file
-from llgym.saving import is_stream
+from llgym.utils.saving import is_stream
 
 
 def written_path(text: str) -> Path:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from llgym.printable import printable
 from llgym.text.columns import columns
 from llgym.text.errors import translated
 from llgym.text.words import ENGLISH, Words, default_language, language_names
+from llgym.utils.printable import printable
 
 # Each column of a line of examples is a message of its own.
 _COLUMN = re.compile(r"\S+(?: \S+)*")

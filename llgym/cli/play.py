@@ -23,17 +23,18 @@ from llgym.decks.choices import FRESH_DECKS
 from llgym.engine.state.card_sets import slots_of
 from llgym.engine.state.record import Prompt, Step
 from llgym.game.actions import meaning_of
+from llgym.game.narrator import Narrator
 from llgym.game.prices import price_of_play
 from llgym.game.table import board_of
-from llgym.game.telling import Narrator, closing_lines, table_lines
+from llgym.game.telling import closing_lines, table_lines
 from llgym.game.turn_limit import with_turn_limit
-from llgym.printable import printable, quoted
-from llgym.saving import is_stream
 from llgym.text.board import card_text
 from llgym.text.errors import error_text
 from llgym.text.narration import seat_names
 from llgym.text.prompts import answer_text
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.printable import printable, quoted
+from llgym.utils.saving import is_stream
 
 _FIRST_PLAYERS = {"random": None, "you": 0, "opponent": 1}
 _Move = tuple[int, int, dict[int, float] | None]  # the player, the action and its probabilities
@@ -140,7 +141,7 @@ def run(args: argparse.Namespace) -> None:
     print(words.say("play", "opening", title=sitting.recorder.replay().title_in(words), seed=seed))
     print(words.say("play", "controls"))
     if args.start is not None and not _begins_a_phase(sitting.game):
-        table = table_lines(sitting.game, sitting.you, brief=True, words=words, aids=True)
+        table = table_lines(sitting.game.state, sitting.you, brief=True, words=words, aids=True)
         print("\n".join(["", *table]))
     try:
         _play(sitting, opponent, adviser)
@@ -188,7 +189,7 @@ def _play(sitting: _Sitting, opponent: Agent, adviser: Agent) -> None:
             continue
         print("".join(f"\n{line.told(names, words)}" for line in sitting.narrator.take()))
         if game.done:
-            print("\n".join(["", *closing_lines(game, you, words)]))
+            print("\n".join(["", *closing_lines(game.state, you, words)]))
             return
         answer = _ask(game, adviser, words)
         if isinstance(answer, Action):
@@ -214,12 +215,14 @@ def _begins_a_phase(game: Game) -> bool:
 def _ask(game: Game, adviser: Agent, words: Words) -> Action | Literal["undo", "quit"]:
     you, actions = game.to_move, game.legal_actions()
     if _begins_a_phase(game):
-        print("\n".join(["", *table_lines(game, you, brief=True, words=words, aids=True), ""]))
+        print(
+            "\n".join(["", *table_lines(game.state, you, brief=True, words=words, aids=True), ""])
+        )
     choices = [
         f"{n:4}. {_said(game, action, words)}{_notes(game, action, words)}"
         for n, action in enumerate(actions, 1)
     ]
-    question = "\n".join([*closing_lines(game, you, words), *choices])
+    question = "\n".join([*closing_lines(game.state, you, words), *choices])
     print(question)
     while True:
         word, rest = read_command("> ")
@@ -232,7 +235,7 @@ def _ask(game: Game, adviser: Agent, words: Words) -> Action | Literal["undo", "
         if word in ("h", "hint"):
             print(_hint(game, adviser, actions, words))
         elif word in ("b", "board"):
-            print("\n".join([*table_lines(game, you, words=words, aids=True), "", question]))
+            print("\n".join([*table_lines(game.state, you, words=words, aids=True), "", question]))
         elif word in ("c", "card"):
             print(_card_texts(game, actions, rest, words))
         else:

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from llgym import Game, Replay
-from llgym.checks import whole_number
 from llgym.replays.resuming import game_at
+from llgym.utils.checks import whole_number
 
 FRAME_HELP = "the frame of the replay, as `llgym replay` counts them (default: its last)"
 _GZIP, _LARGEST = b"\x1f\x8b", 1 << 20

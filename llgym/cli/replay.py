@@ -6,12 +6,11 @@ from llgym import Replay
 from llgym.analysis.card_search import matching
 from llgym.cli.outputs import written_path
 from llgym.cli.prompting import listed_number, read_command
-from llgym.printable import quoted
 from llgym.replays.frames import Decision, Frame
-from llgym.replays.resuming import retold
 from llgym.text.board import card_text, moment, side_lines
 from llgym.text.columns import padded
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.printable import quoted
 
 _EXAMPLES = f"""\
 while stepping:
@@ -57,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     if args.html is not None:
         replay.save_html(args.html)
         return 0
-    replay = retold(replay, words)
+    replay = replay.retold(words)
     words = Words(args.lang, replay.cards.__getitem__)
     if args.account:
         frames = [replay.frame_in(words, at) for at in range(len(replay.frames))]

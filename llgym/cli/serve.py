@@ -10,11 +10,11 @@ from typing import Any
 
 from llgym import Game, agent
 from llgym.agents.registry import agent_names
-from llgym.checks import whole_number
 from llgym.cli.players import player_named
-from llgym.printable import printable
 from llgym.text.scripts import script_text
 from llgym.text.words import Words
+from llgym.utils.checks import whole_number
+from llgym.utils.printable import printable
 
 _EXAMPLES = """\
 examples:

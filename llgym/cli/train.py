@@ -9,12 +9,12 @@ from typing import Any, get_origin
 
 from llgym.agents import agent_names, register_agent
 from llgym.cli.players import player_named
-from llgym.printable import printable
 from llgym.train import require_torch, trainer
+from llgym.train.common.resuming import stored_options
+from llgym.train.common.settings import type_parts
 from llgym.train.config import GameConfig, RunConfig
-from llgym.train.resuming import stored_options
-from llgym.train.settings import type_parts
 from llgym.train.trainer import ALGORITHMS
+from llgym.utils.printable import printable
 
 _EXAMPLES = """\
 examples:

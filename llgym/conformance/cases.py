@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from llgym.agents.integer.agent import network_policy
-from llgym.agents.integer.weights import SHAPES
+from llgym.agents.champion.agent import network_policy
+from llgym.agents.champion.weights import SHAPES
 from llgym.backends import Settings
 from llgym.backends.base import HEURISTIC, RANDOM
 from llgym.backends.python import PythonBackend

@@ -12,7 +12,7 @@ from llgym.backends import Backend
 from llgym.backends.python import PythonBackend
 from llgym.conformance.cases import Case
 from llgym.core.records import code_names
-from llgym.engine.batch import Autoreset, Awaiting, Command, Illegal, Lot, Opponent
+from llgym.engine.batch import Autoreset, Awaiting, Command, Draw, Illegal, Opponent
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.envs.runner import CONTINUE
@@ -28,9 +28,9 @@ def check_case(backend: type[Backend], case: Case) -> None:
     pair = _Pair(backend, case)
     if case.settings.seats:
         pair.write("seating", np.indices((case.games, 2)).sum(axis=0) % len(case.settings.seats))
-        offers = pair.reference.offers.copy()
-        offers[0, Lot.OPPONENT] = 0, len(case.settings.seats), 5
-        pair.write("offers", offers)
+        ranges = pair.reference.ranges.copy()
+        ranges[0, Draw.OPPONENT] = 0, len(case.settings.seats), 5
+        pair.write("ranges", ranges)
     pair.reset(pair.rng.integers(1 << 62, size=case.games), True)
     for step in range(case.steps):
         pair.step()

@@ -1,7 +1,7 @@
 """The layout of the tables that constructed decks are drawn from.
 
 A card's place is its position in the pool: lives by the hearts they need, then members by cost.
-An appeal is the logarithm of odds, in whole parts of APPEAL_UNIT.
+A logit is in whole parts of LOGIT_UNIT.
 """
 
 from ctypes import c_int8, c_int16, c_int64
@@ -15,7 +15,7 @@ CONSTRUCTED_ID = -1  # a deck that begins with this id is constructed afresh for
 CONSTRUCTED: Ids = (CONSTRUCTED_ID,) * SLOTS
 MIRROR_ID = -2  # and one that begins with this is a copy of player 0's
 MIRROR: Ids = (MIRROR_ID,) * SLOTS
-APPEAL_UNIT = 16
+LOGIT_UNIT = 16
 RUNG_SIZE = 4
 RUNGS = SLOTS // RUNG_SIZE
 MAX_PLANS = 2048
@@ -34,7 +34,7 @@ class Rung(Record):
 
 @record
 class DeckTables(Record):
-    """A square of bytes follows: what a rung of the row's card adds to the appeal of the column's.
+    """A square of bytes follows: what a rung of the row's card adds to the logit of the column's.
 
     Every byte has the same offset, which changes no comparison.
     """
@@ -43,9 +43,9 @@ class DeckTables(Record):
     plan_count: I64
     groups: Annotated[list[int], c_int64 * CARD_IDS]  # by place, as bits
     ids: Annotated[list[int], c_int16 * CARD_IDS]  # by place
-    appeals: Annotated[list[int], c_int16 * CARD_IDS]  # by place
+    logits: Annotated[list[int], c_int16 * CARD_IDS]  # by place
     places: Annotated[list[int], c_int16 * CARD_IDS]  # by id
     whims: Annotated[list[int], c_int16 * WHIMS]  # quantiles of the Gumbel distribution
-    loyalties: Annotated[list[int], c_int16 * ODDS]  # the appeal of being in the deck's group
+    loyalties: Annotated[list[int], c_int16 * ODDS]  # the logit of being in the deck's group
     copies: Annotated[list[int], c_int8 * ODDS]
     plans: Annotated[list[Rung], Rung * (MAX_PLANS * RUNGS)]  # in the order of drawing

@@ -4,13 +4,13 @@ import numpy as np
 
 from llgym.core.card_tables import CARD_IDS
 from llgym.core.codes import SLOTS
-from llgym.core.deck_tables import APPEAL_UNIT, RUNG_SIZE
+from llgym.core.deck_tables import LOGIT_UNIT, RUNG_SIZE
 from llgym.decks.choices import PoolChoice, pool_ids
 from llgym.decks.construction import RatedPool, rated_pool
 
 RIVALS = 3  # a parent is the fittest of so many decks
 SUITORS = 24  # its mate is the most like it of so many other parents
-LOYALTY = 4  # the appeal of a group that the whole deck is in
+LOYALTY = 4  # the logit of a group that the whole deck is in
 
 
 def breed(
@@ -44,24 +44,24 @@ def breed(
     shared = holds[suitors[:, :, None], children[:, None, :]].sum(axis=2)
     mates = suitors[rows, (shared % SLOTS).argmax(axis=1)]  # a twin has nothing to give
 
-    appeals = _appeals(pool, children) + rng.gumbel(size=(count, len(pool.ids)))
-    appeals[holds[parents]] = -np.inf
+    logits = _logits(pool, children) + rng.gumbel(size=(count, len(pool.ids)))
+    logits[holds[parents]] = -np.inf
     for swap in range(crossed + swapped):
         leaving = children[rows, rng.integers(SLOTS, size=count)]
         steps = np.abs(pool.steps - pool.steps[leaving, None])
         # A new card may come from the next band, so that curves can change too.
         reach = rng.integers(2, size=(count, 1))
         allowed = (steps == 0) & holds[mates] if swap < crossed else steps <= reach
-        offered = np.where(allowed, appeals, -np.inf)
+        offered = np.where(allowed, logits, -np.inf)
         best = offered.argmax(axis=1)
         coming = np.where(np.isfinite(offered[rows, best]), best, leaving)
         children = np.where(children == leaving[:, None], coming[:, None], children)
-        appeals[rows, coming] = -np.inf
+        logits[rows, coming] = -np.inf
     return np.sort(pool.ids[children], axis=1)
 
 
-def _appeals(pool: RatedPool, decks: np.ndarray) -> np.ndarray:
+def _logits(pool: RatedPool, decks: np.ndarray) -> np.ndarray:
     """How well each card would suit each deck."""
     beside = sum(pool.beside[places].astype(np.int16) for places in decks.T[::RUNG_SIZE])
     in_group = np.minimum(pool.groups[decks].mean(axis=1) @ pool.groups.T, 1)
-    return (pool.alone + beside) / APPEAL_UNIT + LOYALTY * in_group
+    return (pool.alone + beside) / LOGIT_UNIT + LOYALTY * in_group

@@ -12,8 +12,8 @@ from llgym.decks.formats.json import parsed
 from llgym.decks.formats.table import Row, has_more_lines, is_comment, read_table
 from llgym.decks.formats.typed import numbers_in, plain
 from llgym.decks.legality import MAX_ENTRIES, DeckError, Entry, number_problem
-from llgym.printable import quoted
-from llgym.saving import read_within
+from llgym.utils.printable import quoted
+from llgym.utils.saving import read_within
 
 LARGEST_TEXTS = 10 << 20
 MOST_TEXTS = 50_000

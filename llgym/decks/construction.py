@@ -13,8 +13,8 @@ from llgym.cards.card import Card
 from llgym.cards.catalogue import Catalogue, catalogue
 from llgym.core.card_tables import Ids
 from llgym.core.codes import DECK_SIZE, MAX_COPIES
-from llgym.core.deck_tables import APPEAL_UNIT, RUNG_SIZE, RUNGS, WHIMS, DeckTables
-from llgym.decks.appeal import Appeal
+from llgym.core.deck_tables import LOGIT_UNIT, RUNG_SIZE, RUNGS, WHIMS, DeckTables
+from llgym.decks.card_logits import CardLogits
 
 # The lowest cost of each band of members, and the fewest hearts needed in each band of lives.
 BANDS = {"member": (0, 4, 7, 9, 11, 13, 15, 17), "live": (0, 6, 11)}
@@ -52,13 +52,13 @@ LOYALTIES = (0, 0.5, 1, 1.5, 2, 2, 2.5, 2.5, 3, 3, 3.5, 4, 4, 5, 6, 8)
 
 
 class RatedPool(NamedTuple):
-    """A card pool in order of place, with appeals in whole parts of APPEAL_UNIT."""
+    """A card pool in order of place, with logits in whole parts of LOGIT_UNIT."""
 
     ids: np.ndarray
     groups: np.ndarray  # a column of booleans for each group
     steps: np.ndarray  # the number of each card's band; no live's is next to a member's
     alone: np.ndarray
-    beside: np.ndarray  # what four of the row's card add to the appeal of the column's
+    beside: np.ndarray  # what four of the row's card add to the logit of the column's
     bands: dict[str, dict[int, range]]  # the places of each band, by kind and lower bound
 
 
@@ -79,7 +79,7 @@ def _level(card: Card) -> int:
 def _rated_pool(pool: tuple[Ids, Ids], known: Catalogue) -> RatedPool:
     members, lives = (sorted(map(known.by_id.__getitem__, ids), key=_level) for ids in pool)
     cards = lives + members
-    alone, beside = (np.rint(APPEAL_UNIT * logs) for logs in Appeal(cards).weighted())
+    alone, beside = (np.rint(LOGIT_UNIT * logs) for logs in CardLogits(cards).weighted())
     groups = list(dict.fromkeys(group for card in cards for group in card.groups))
     steps = [-bisect(BANDS["live"], _level(card)) for card in lives]
     steps += [bisect(BANDS["member"], _level(card)) for card in members]
@@ -130,9 +130,9 @@ def _deck_tables(pool: tuple[Ids, Ids], known: Catalogue) -> np.ndarray:
     np.asarray(tables.plans).view(np.int16)[: plans.size] = plans.ravel()
     np.asarray(tables.places)[ids] = np.arange(len(ids))
     tables.groups[: len(ids)] = (groups @ (1 << np.arange(groups.shape[1]))).tolist()
-    tables.ids[: len(ids)], tables.appeals[: len(ids)] = ids.tolist(), alone.tolist()
+    tables.ids[: len(ids)], tables.logits[: len(ids)] = ids.tolist(), alone.tolist()
     gumbel = -np.log(-np.log((np.arange(WHIMS) + 0.5) / WHIMS))
-    tables.whims[:] = [round(APPEAL_UNIT * whim) for whim in gumbel]
-    tables.loyalties[:] = [round(APPEAL_UNIT * loyalty) for loyalty in LOYALTIES]
+    tables.whims[:] = [round(LOGIT_UNIT * whim) for whim in gumbel]
+    tables.loyalties[:] = [round(LOGIT_UNIT * loyalty) for loyalty in LOYALTIES]
     tables.copies[:] = COPIES
     return memory

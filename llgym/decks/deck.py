@@ -11,9 +11,9 @@ from llgym.cards.catalogue import card
 from llgym.decks.formats.json import write_card_list, write_decklist
 from llgym.decks.formats.text import write_list
 from llgym.decks.legality import DeckError, Entry, Listed, legal_cards, points
-from llgym.paths import DATA
-from llgym.printable import printable, quoted
-from llgym.saving import write_whole
+from llgym.utils.paths import DATA
+from llgym.utils.printable import printable, quoted
+from llgym.utils.saving import write_whole
 
 __all__ = ["Deck", "DeckError"]
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from llgym.cards.catalogue import card, catalogue, nearest_key, number_key
 from llgym.core.codes import DECK_SIZE, MAX_COPIES
-from llgym.paths import DATA
-from llgym.printable import printable, quoted
+from llgym.utils.paths import DATA
+from llgym.utils.printable import printable, quoted
 
 ENERGY_DECK_SIZE = 12
 MAX_POINTS = 9

@@ -22,9 +22,9 @@ from llgym.core.records import (
     codes,
     record,
 )
-from llgym.engine.policies.renumbering import Guess
 from llgym.engine.policies.seats import Seat
-from llgym.engine.sealing import SealKeys
+from llgym.engine.redealing.renumbering import Guess
+from llgym.engine.seals.checksums import SealKeys
 from llgym.engine.state.record import GameState
 
 
@@ -85,15 +85,15 @@ class Outcome:
 
 
 @codes
-class Lot:
+class Draw:
     """What is drawn for each episode from a list: rows of `decks`, or one of `seats`."""
 
     DECK, OPPONENT_DECK, OPPONENT = range(3)
 
 
 @codes
-class Offer:
-    """The rows that a lot is drawn from, and the number by which `dealt` reports the first."""
+class Range:
+    """The rows that a draw picks from, and the number by which `dealt` reports the first."""
 
     FIRST, COUNT, NUMBER = range(3)
 
@@ -108,18 +108,18 @@ class Total:
     GIVEN, OPPONENT_GIVEN, ILLEGAL, OPPONENT_ILLEGAL = range(11, 15)
 
 
-LOTS = 3
-OFFER_SIZE = 3
-OUTCOMES = Outcome.DEALT + LOTS
+DRAWS = 3
+RANGE_SIZE = 3
+OUTCOMES = Outcome.DEALT + DRAWS
 TOTALS = 15
 SHARE_UNIT = 1 << 16
 RANDOM_FIRST_PLAYER = 2
 NO_ADVISER = -1
-NOT_DEALT = -1  # the decks of a scenario, or others that are not on offer
+NOT_DEALT = -1  # the decks of a scenario, or others that are out of range
 
 
 @record
-class Culprit(Record):
+class FaultReport(Record):
     """What is kept of a game that could not go on, since the next deal may overwrite it."""
 
     ids: Annotated[list[int], ctypes.c_int16 * SLOTS]  # the deck of the last card to act
@@ -155,15 +155,15 @@ class Batch(Record):
     played: I64Pointer  # what the caller's action became, or NO_ACTION
     awaiting: I8Pointer
     faults: I8Pointer
-    culprits: Annotated[list[Culprit], ctypes.POINTER(Culprit)]
+    fault_reports: Annotated[list[FaultReport], ctypes.POINTER(FaultReport)]
     returns: F32Pointer
     outcomes: I32Pointer
     totals: F64Pointer
     choices: I64Pointer
     samplers: I64Pointer  # the stream of SAMPLE, kept apart so that sampling changes no game
     seating: I32Pointer  # for each of the two players, an index into `seats`
-    offers: I32Pointer  # an `Offer` for each `Lot`. With no seat on offer, `seating` stays.
-    dealt: I32Pointer  # the number that each `Lot` drew
+    ranges: I32Pointer  # a `Range` for each `Draw`. With no seat in range, `seating` stays.
+    dealt: I32Pointer  # the number that each `Draw` gave
     new_episodes: I8Pointer  # set at each deal, for the caller to clear
     guesses: Annotated[list[Guess], ctypes.POINTER(Guess)]  # what REDEAL works in
 

@@ -28,17 +28,17 @@ from llgym.engine.episodes import (
     start_game,
     step_game,
 )
-from llgym.engine.menu.link import call_menu
 from llgym.engine.menu.pages import actions_before
+from llgym.engine.menu_link import call_menu
 from llgym.engine.observation.cards import encode
-from llgym.engine.policies.belief import guess_list
-from llgym.engine.policies.determinize import determinize
 from llgym.engine.policies.seats import seat_action
-from llgym.engine.policies.worlds import redeal
+from llgym.engine.redealing.belief import guess_list
+from llgym.engine.redealing.frozen import determinize
+from llgym.engine.redealing.worlds import redeal
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.rules.decisions import is_legal, legal_count, nth_legal
 from llgym.engine.rules.setup import index_cards
-from llgym.engine.sealing import STAMP_REGISTER, is_intact, stamp_of, sums_of
+from llgym.engine.seals.checksums import STAMP_REGISTER, is_intact, stamp_of, sums_of
 from llgym.engine.state.chance import mix, roll
 from llgym.engine.state.record import ACTION_BLOCKS, ACTION_COUNT, BLOCK_SIZE, Fault
 

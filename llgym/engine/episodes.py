@@ -15,22 +15,22 @@ from llgym.core.primitives import (
     rule,
 )
 from llgym.engine.batch import (
-    LOTS,
+    DRAWS,
     NOT_DEALT,
-    OFFER_SIZE,
     OUTCOMES,
     RANDOM_FIRST_PLAYER,
+    RANGE_SIZE,
     SHARE_UNIT,
     TOTALS,
     Autoreset,
     Awaiting,
     Batch,
     Command,
+    Draw,
     Illegal,
-    Lot,
-    Offer,
     Opponent,
     Outcome,
+    Range,
     Total,
 )
 from llgym.engine.menu.pages import TURN_PAGE, action_in_row
@@ -40,7 +40,7 @@ from llgym.engine.rules.decisions import is_legal, nth_legal
 from llgym.engine.rules.deck_building import add_random_cards, construct_deck
 from llgym.engine.rules.invariants import is_sound
 from llgym.engine.rules.setup import clear_game, deal
-from llgym.engine.sealing import STAMP_REGISTER
+from llgym.engine.seals.checksums import STAMP_REGISTER
 from llgym.engine.state.chance import mix, random_below, roll
 from llgym.engine.state.limits import fail
 from llgym.engine.state.packed import action_block, action_id
@@ -66,21 +66,21 @@ def lead_of(g: GameState) -> int:
 
 
 @rule
-def deal_lot(b: Batch, lot: int, place: int) -> int:
-    """The row at this place of the lot's offer."""
+def deal_drawn(b: Batch, draw: int, place: int) -> int:
+    """The row at this place of the draw's range."""
     inline()
-    b.dealt[lot] = b.offers[OFFER_SIZE * lot + Offer.NUMBER] + place
-    return b.offers[OFFER_SIZE * lot + Offer.FIRST] + place
+    b.dealt[draw] = b.ranges[RANGE_SIZE * draw + Range.NUMBER] + place
+    return b.ranges[RANGE_SIZE * draw + Range.FIRST] + place
 
 
 @rule
 def seat_opponent(b: Batch, index: int) -> None:
     """The draw is apart from the game's stream, so a seed deals the same cards against any list."""
-    lot = LOTS * index + Lot.OPPONENT
-    seats = b.offers[OFFER_SIZE * lot + Offer.COUNT]
+    draw = DRAWS * index + Draw.OPPONENT
+    seats = b.ranges[RANGE_SIZE * draw + Range.COUNT]
     if seats:
         place = roll(b.games[index].key ^ POLICY_STREAM, 0, seats)
-        b.seating[2 * index + 1] = deal_lot(b, lot, place)
+        b.seating[2 * index + 1] = deal_drawn(b, draw, place)
     b.new_episodes[index] = 1
 
 
@@ -100,14 +100,14 @@ def adopt_game(b: Batch, index: int) -> None:
     b.players[index] = g.to_move if b.opponent == Opponent.SELF else 0
     b.illegal[index], b.played[index], b.pages[index] = 0, NO_ACTION, 0
     for player in range(2):
-        lot = LOTS * index + Lot.DECK + player
-        b.dealt[lot] = NOT_DEALT
-        for place in range(0 if g.episode.scenario else b.offers[OFFER_SIZE * lot + Offer.COUNT]):
-            at, same = SLOTS * (b.offers[OFFER_SIZE * lot + Offer.FIRST] + place), 0
+        draw = DRAWS * index + Draw.DECK + player
+        b.dealt[draw] = NOT_DEALT
+        for place in range(0 if g.episode.scenario else b.ranges[RANGE_SIZE * draw + Range.COUNT]):
+            at, same = SLOTS * (b.ranges[RANGE_SIZE * draw + Range.FIRST] + place), 0
             while same < SLOTS and b.decks[at + same] == g.players[player].ids[same]:
                 same += 1
-            if same == SLOTS or (b.decks[at] <= 0 and b.dealt[lot] == NOT_DEALT):
-                deal_lot(b, lot, place)
+            if same == SLOTS or (b.decks[at] <= 0 and b.dealt[draw] == NOT_DEALT):
+                deal_drawn(b, draw, place)
             if same == SLOTS:
                 break
     seat_opponent(b, index)
@@ -133,12 +133,12 @@ def set_up_game(b: Batch, index: int, seed: int, number: int) -> None:
         copy_bytes(address_of(g), address_of(scenario), GAME_BYTES)
         g.key = key
         g.draws = 2
-        b.dealt[LOTS * index + Lot.DECK] = b.dealt[LOTS * index + Lot.OPPONENT_DECK] = NOT_DEALT
+        b.dealt[DRAWS * index + Draw.DECK] = b.dealt[DRAWS * index + Draw.OPPONENT_DECK] = NOT_DEALT
     else:
         for player in range(2):
             p = g.players[player]
-            lot = LOTS * index + Lot.DECK + player
-            row = deal_lot(b, lot, random_below(g, b.offers[OFFER_SIZE * lot + Offer.COUNT]))
+            draw = DRAWS * index + Draw.DECK + player
+            row = deal_drawn(b, draw, random_below(g, b.ranges[RANGE_SIZE * draw + Range.COUNT]))
             copy_bytes(address_of(p.ids), address_of(b.decks) + 2 * SLOTS * row, 2 * SLOTS)
             if p.ids[0] == CONSTRUCTED_ID:
                 construct_deck(g, p, b.deck_tables[0])
@@ -215,11 +215,11 @@ def flag(b: Batch, index: int, fault: int) -> None:
 @rule
 def flag_failure(b: Batch, index: int, g: GameState) -> None:
     out_of_line()
-    culprit, p = b.culprits[index], g.players[g.controller]
-    copy_bytes(address_of(culprit.ids), address_of(p.ids), 2 * SLOTS)
-    culprit.card = p.ids[max(g.source, 0)]
-    culprit.player = g.controller
-    culprit.fault = g.fault
+    report, p = b.fault_reports[index], g.players[g.controller]
+    copy_bytes(address_of(report.ids), address_of(p.ids), 2 * SLOTS)
+    report.card = p.ids[max(g.source, 0)]
+    report.player = g.controller
+    report.fault = g.fault
     flag(b, index, g.fault)
 
 
@@ -319,8 +319,8 @@ def close_episode(b: Batch, index: int, g: GameState) -> None:
     b.outcomes[outcome + Outcome.WINNER] = g.winner
     b.outcomes[outcome + Outcome.FIRST_PLAYER] = episode.opener
     b.outcomes[outcome + Outcome.LAST_PLAYER] = b.players[index]
-    for lot in range(LOTS):
-        b.outcomes[outcome + Outcome.DEALT + lot] = b.dealt[LOTS * index + lot]
+    for draw in range(DRAWS):
+        b.outcomes[outcome + Outcome.DEALT + draw] = b.dealt[DRAWS * index + draw]
     for player in range(2):
         score = count(g.players[player].cards[Zone.SUCCESS])
         b.outcomes[outcome + Outcome.SCORE + player] = score

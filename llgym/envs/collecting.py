@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from llgym.checks import whole_number
 from llgym.engine.batch import Command
 from llgym.engine.state.record import Prompt
 from llgym.envs.options import parse_options
@@ -13,6 +12,7 @@ from llgym.envs.runner import Runner
 from llgym.envs.scenarios import Position
 from llgym.game.positions import position_from_record
 from llgym.game.views import state_views
+from llgym.utils.checks import whole_number
 
 
 def collect_scenarios(

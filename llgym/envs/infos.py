@@ -75,8 +75,8 @@ def step_result(games: Runner, take: Take, everyone: Any, observations: Any, end
         final["player"] = outcomes[:, Outcome.LAST_PLAYER]
         if games.fixed_info:
             final["player"] = final["player"].astype(np.int8)
-        for name, lot in games.offers.reported.items():
-            final[name] = outcomes[:, Outcome.DEALT + lot]
+        for name, draw in games.reset_options.reported.items():
+            final[name] = outcomes[:, Outcome.DEALT + draw]
         for name, values in final.items():
             episode[name], episode[f"_{name}"] = values, ended
         info["final_obs"] = _final_observations(games, take, info["action_mask"])
@@ -101,8 +101,8 @@ def _decision_info(games: Runner, take: Take, everyone: Any) -> Info:
     if backend.settings.menu:
         info["action_ids"], info["_action_ids"] = take(backend.action_ids), everyone
     dealt = take(backend.dealt)
-    for name, lot in games.offers.reported.items():
-        info[name], info[f"_{name}"] = dealt[:, lot], everyone
+    for name, draw in games.reset_options.reported.items():
+        info[name], info[f"_{name}"] = dealt[:, draw], everyone
     if games.fixed_info:
         info["played_action"], info["_played_action"] = take(backend.played), everyone
     return info

@@ -4,14 +4,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from llgym.agents import Agent, agent, agent_names
-from llgym.agents.adapted import answers_of, asked_for, is_player, observed_form
+from llgym.agents.adapted import AdaptedAgent, answers_of, asked_for, is_player, observed_form
+from llgym.agents.base import actions_of
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.registry import OTHER_PLAYERS, names_an_agent
 from llgym.agents.torch_models import is_torch_model
 from llgym.backends import Backend, CompiledPolicy
 from llgym.backends.base import CALLED, FIRST_LEGAL, HEURISTIC, RANDOM
 from llgym.engine.batch import Autoreset, Awaiting, Command, Opponent, Total
-from llgym.warning import warn_caller
+from llgym.utils.warning import warn_caller
 
 # "random" is the engine's, which draws from each game's seed where the agent has one of its own.
 BUILT_IN = {"heuristic": HEURISTIC, "random": RANDOM, "solitaire": FIRST_LEGAL}
@@ -47,11 +48,9 @@ def resolve_opponent(given: Any) -> ResolvedOpponent:
 class Replier:
     """Plays the opponent's seat in the games of a backend that wait for it."""
 
-    def __init__(self, players: dict[int, Any], backend: Backend, game_backend: str | None) -> None:
+    def __init__(self, players: dict[int, Any], backend: Backend) -> None:
         self._backend, self._warned = backend, False
-        self._players = {
-            seat: _Seated(player, backend, game_backend) for seat, player in players.items()
-        }
+        self._players = {seat: _Seated(player, backend) for seat, player in players.items()}
 
     def reply(self, start: int = 0, stop: int | None = None) -> None:
         """Play until none of the games from `start` to `stop` waits for the opponent."""
@@ -65,8 +64,7 @@ class Replier:
                 if len(own):
                     backend.put_actions(player.choose(own), own)
             backend.play(Command.REPLY, start, stop)
-            if not backend.on_host:
-                backend.raise_faults()
+            backend.wait()
             if not self._warned and backend.totals[rows, Total.OPPONENT_ILLEGAL].any():
                 self._warned = True
                 warn_caller(
@@ -84,12 +82,14 @@ class _Seated:
     given their records, as an agent. Either way, the engine is given action ids.
     """
 
-    def __init__(self, player: Any, backend: Backend, game_backend: str | None) -> None:
+    def __init__(self, player: Any, backend: Backend) -> None:
         self._backend = backend
         self._observer: Backend | None = None
         self._player = player
         if isinstance(player, Agent) or not callable(player):
-            self._player = agent(player, backend=game_backend)
+            self._player = (
+                player if isinstance(player, Agent) else AdaptedAgent(player, type(backend))
+            )
             return
         self._asked_for = asked_for(player)
         settings = backend.settings
@@ -102,7 +102,7 @@ class _Seated:
     def choose(self, rows: Any) -> Any:
         backend = self._backend
         if isinstance(self._player, Agent):
-            return self._player._answer(backend.to_host(backend.games[rows]))
+            return actions_of(self._player, backend.to_host(backend.games[rows]))
         if self._observer is None:
             return self._call(backend.observations[rows], backend.masks[rows], rows)
         self._observer.games[: len(rows)] = backend.games[rows]

@@ -12,7 +12,6 @@ from gymnasium.vector import AutoresetMode
 from llgym.backends import Backend, Settings, backend_class
 from llgym.backends.cpu.workers import usable_cores
 from llgym.cards.linker import card_tables
-from llgym.checks import LARGEST_LIMIT, whole_number
 from llgym.core.card_tables import Ids
 from llgym.core.deck_tables import MIRROR
 from llgym.core.records import code_names
@@ -23,6 +22,7 @@ from llgym.engine.menu.layout import OBSERVATIONS
 from llgym.envs.opponents import ResolvedOpponent, resolve_opponent
 from llgym.envs.scenarios import scenario_records
 from llgym.game.game import observed_size
+from llgym.utils.checks import LARGEST_LIMIT, whole_number
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 
@@ -85,7 +85,6 @@ REWARDS = {"win": Rewards(), "shaped": Rewards(win=100, loss=-100, live=50, turn
 
 class Options(NamedTuple):
     backend: type[Backend]
-    backend_name: str | None
     settings: Settings
     opponent: ResolvedOpponent
     copy: bool
@@ -170,9 +169,7 @@ def parse_options(given: Mapping[str, Any], lone: bool = False, **fixed: Any) ->
         choice(name, [True, False]) for name in ("copy", "mask_in_obs", "fixed_info")
     )
     render_mode = choice("render_mode", [None, *RENDER_MODES])
-    return Options(
-        backend, options["backend"], settings, opponent, copy, mask_in_obs, fixed_info, render_mode
-    )
+    return Options(backend, settings, opponent, copy, mask_in_obs, fixed_info, render_mode)
 
 
 def _plain(value: Any) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 
 from llgym.backends import Backend
 from llgym.engine.batch import Illegal
-from llgym.warning import warn_caller
+from llgym.utils.warning import warn_caller
 
 SAMPLE = 200  # actions
 REST = 1000  # steps between samples, so that watching costs nothing

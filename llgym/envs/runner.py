@@ -6,20 +6,20 @@ from typing import Any
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from llgym.backends import backend_class
-from llgym.checks import whole_number
+from llgym.backends.registry import host_backend
 from llgym.core.primitives import LOW_63
 from llgym.engine.batch import Command, Outcome
-from llgym.envs.offers import Offers
 from llgym.envs.opponents import Replier
 from llgym.envs.options import Options
 from llgym.envs.replacements import ReplacementWatch
+from llgym.envs.reset_options import ResetOptions
 from llgym.game.following import tap_of
 from llgym.game.game import Game
-from llgym.game.seals import PickleHeader, open_pickle, pickle_header
+from llgym.game.records.seals import PickleHeader, open_pickle, pickle_header
 from llgym.game.seeds import engine_seed
 from llgym.game.telling import board_text
 from llgym.text.words import Words, default_language
+from llgym.utils.checks import whole_number
 
 Seeds = int | Sequence[int | None] | None
 
@@ -38,13 +38,12 @@ class Runner:
         self.backend = options.backend(options.settings, whole_number("num_envs", num_games, 1))
         self.render_mode = options.render_mode
         self.mask_in_obs, self.fixed_info = options.mask_in_obs, options.fixed_info
-        self.offers = Offers(self.backend, options)
+        self.reset_options = ResetOptions(self.backend, options)
         self.replacements = ReplacementWatch(self.backend)
-        # A lone game is no work for a GPU.
-        self._backend_name = options.backend_name if self.backend.on_host else "numba"
+        self._host = host_backend(options.backend)
         self.replier = None
         if options.opponent.players:
-            self.replier = Replier(options.opponent.players, self.backend, self._backend_name)
+            self.replier = Replier(options.opponent.players, self.backend)
         if self.render_mode == "rgb_array" and self.backend.on_host:
             tap_of(self.backend).follow(0)
         self.seeded = False
@@ -69,10 +68,10 @@ class Runner:
         options: Mapping[str, Any] | None = None,
         batch: bool = False,
     ) -> None:
-        """`options` and `batch` are as `Offers.change` takes them."""
+        """`options` and `batch` are as `ResetOptions.change` takes them."""
         self.backend.seeds[...] = self.backend.from_host(self.seeds(seed))
         if options:
-            self.offers.change(options, selected, batch)
+            self.reset_options.change(options, selected, batch)
         self.backend.selected[...] = True if selected is None else selected
         self.backend.play(Command.RESET)
         self.seeded = self.ready = True
@@ -127,7 +126,7 @@ class Runner:
         return self.backend.to_host(self.backend.games[index])
 
     def game(self, index: int) -> Game:
-        return Game._of(self.record(index), backend_class(self._backend_name))
+        return Game._of(self.record(index), self._host)
 
     def render(self, index: int, viewer: int | None = None) -> Any:
         """One game as `viewer` sees it; by default, the player who was last observed."""
@@ -141,5 +140,5 @@ class Runner:
 
             last_step = tap_of(self.backend).last_step(index, bytes(game.state))
             return board_picture(game, viewer, last_step, words)
-        frame = board_text(game, viewer, words)
+        frame = board_text(game.state, viewer, words)
         return print(frame) if self.render_mode == "human" else frame

@@ -11,8 +11,8 @@ from typing import Any, TextIO
 
 from llgym.game.game import Game
 from llgym.game.positions import checked_keys
-from llgym.printable import quoted
-from llgym.saving import write_whole
+from llgym.utils.printable import quoted
+from llgym.utils.saving import write_whole
 
 FORMAT = "llgym-scenarios"
 FORMAT_VERSION = 1

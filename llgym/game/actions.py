@@ -27,7 +27,7 @@ from llgym.engine.state.record import (
     Prompt,
 )
 from llgym.engine.state.visibility import rival_slot
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 from llgym.scene.prompts import Meaning
 from llgym.text.prompts import answer_text
 

@@ -1,9 +1,9 @@
 """A game as one player may believe it to be, for agents that must not know the rest."""
 
-from llgym.engine.policies.belief import Guess, guess_list
+from llgym.engine.redealing.belief import Guess, guess_list
 from llgym.engine.state.chance import mix
 from llgym.game.game import Game
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 
 
 def believed(game: Game, seed: int) -> Game:

@@ -14,7 +14,7 @@ from llgym.engine.rules.heart_check import need, needs_of
 from llgym.engine.state.record import GameState
 from llgym.engine.state.stats import lane, stage_value, yell_hearts
 from llgym.game.actions import ZONES, numbers_in
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 from llgym.game.table import named_hearts
 from llgym.scene.events import (
     AbilityBegan,

@@ -17,7 +17,7 @@ from llgym.engine.batch import Awaiting, Command
 from llgym.engine.episodes import step_game
 from llgym.engine.state.record import GameState
 from llgym.game.game import Game
-from llgym.game.one_record import run_on
+from llgym.game.records.one_record import run_on
 
 # A game, and the action taken in it. None stands for the end of its episode.
 Move = tuple[Game, int | None]
@@ -88,7 +88,7 @@ class Tap:
         twin.actions[0], twin.seeds[0], twin.selected[0] = call.given, call.given, True
         twin.awaiting[0] = Awaiting.OPPONENT if call.command == Command.REPLY else Awaiting.CALLER
         twin.seating[0, 1], twin.pages[0] = call.opponents_seat, call.page
-        twin.offers[0] = self._backend.to_host(self._backend.offers[index])
+        twin.ranges[0] = self._backend.to_host(self._backend.ranges[index])
         moves: list[Move] = []
 
         def game() -> Game:

@@ -7,7 +7,6 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from llgym.backends import Backend, backend_class
-from llgym.checks import whole_number
 from llgym.decks.choices import DeckChoice, PoolChoice, deck_ids, guessed_list, pool_for
 from llgym.engine.batch import RANDOM_FIRST_PLAYER, Command
 from llgym.engine.menu.layout import OBSERVATIONS, ROWS
@@ -15,7 +14,6 @@ from llgym.engine.observation.board import phase_of
 from llgym.engine.rules.decisions import is_legal, legal_count
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, NOBODY, GameState, Status
 from llgym.game.actions import Action, describe_action, legal_ids
-from llgym.game.one_record import run_on
 from llgym.game.positions import (
     position_from_record,
     record_from_position,
@@ -23,10 +21,12 @@ from llgym.game.positions import (
 from llgym.game.positions.writer import PHASES
 from llgym.game.prompts import describe_prompt
 from llgym.game.recall import Recall
-from llgym.game.seals import PickleHeader, open_pickle, opened_record, pickle_header, sealed
+from llgym.game.records.one_record import run_on
+from llgym.game.records.seals import PickleHeader, open_pickle, opened_record, pickle_header, sealed
 from llgym.game.seeds import engine_seed
 from llgym.game.telling import board_text
-from llgym.threads import Guard, one_thread
+from llgym.utils.checks import whole_number
+from llgym.utils.guard import Guard, one_thread
 
 _Saved = tuple[PickleHeader, bytes, type[Backend], Recall | None]
 
@@ -198,7 +198,7 @@ class Game:
 
     def render(self, viewer: int | None = None) -> str:
         """The board as `viewer` sees it; by default, the player to move."""
-        return board_text(self, self.to_move if viewer is None else _player(viewer))
+        return board_text(self.state, self.to_move if viewer is None else _player(viewer))
 
     def __str__(self) -> str:
         return self.render()

@@ -7,7 +7,7 @@ from llgym.engine.rules.prices import NO_OPTION, best_saving, option_price
 from llgym.engine.state.packed import action_block, action_index
 from llgym.engine.state.record import PLAY_BLOCK, GameState
 from llgym.engine.state.stats import price_of
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 
 
 class Price(NamedTuple):

@@ -13,8 +13,8 @@ import msgspec
 
 from llgym.engine.state.record import GameState
 from llgym.game.events import take_aloud
-from llgym.pickling import Checksummed
 from llgym.scene.events import Witness
+from llgym.utils.pickling import Checksummed
 
 Observer = Callable[[bytearray, int], bytes]  # what a player sees of a record
 

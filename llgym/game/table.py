@@ -9,8 +9,8 @@ from llgym.engine.state.card_sets import has
 from llgym.engine.state.record import NO_CARD, Energy, GameState, Member, Player
 from llgym.engine.state.stats import card_value, member_value, price_of, total_score, yell_size
 from llgym.game.actions import card_in, numbers_in
-from llgym.game.one_record import tables
 from llgym.game.positions.writer import PHASES
+from llgym.game.records.one_record import tables
 from llgym.scene.table import Board, Face, Side, seat
 
 

@@ -13,8 +13,9 @@ from llgym.game.actions import meaning_of
 from llgym.game.events import yell_icons
 from llgym.game.following import Move
 from llgym.game.game import Game
+from llgym.game.narrator import Narrator
 from llgym.game.table import board_of
-from llgym.game.telling import Narrator, closing_lines
+from llgym.game.telling import closing_lines
 from llgym.render.canvas import FAINT, GOLD, HEARTS, INK, WHITE, Box, Canvas
 from llgym.render.lettering import drawable, text_width, wrapped
 from llgym.scene.table import Face, Side
@@ -221,7 +222,7 @@ def _story(
         text = wrapped(line, 13, WIDTH - 60, 1)[0]
         canvas.text(22 + indent, _STORY_TOP + 38 + row * 17, text)
     canvas.box((8, HEIGHT - 38, WIDTH - 16, 30), INK, radius=12)
-    closing = wrapped(closing_lines(game, viewer, words)[-1], 14, WIDTH - 44, 1)[0]
+    closing = wrapped(closing_lines(game.state, viewer, words)[-1], 14, WIDTH - 44, 1)[0]
     canvas.text(22, HEIGHT - 23, closing, 14, WHITE)
 
 
@@ -231,5 +232,5 @@ def _action_text(game: Game, chosen: int, words: Words) -> str:
     action = answer_text(meaning, words)
     if meaning.card or game.state.prompt == Prompt.MAIN:
         return action
-    question = closing_lines(game, game.to_move, words)[-1]
+    question = closing_lines(game.state, game.to_move, words)[-1]
     return words.say("picture", "in_answer", action=action, question=question)

@@ -14,13 +14,17 @@ from msgspec.structs import replace
 from llgym.cards.card import Card
 from llgym.game.game import Game
 from llgym.game.table import board_of
-from llgym.printable import printable, quoted
-from llgym.replays.frames import Frame
+from llgym.replays.drafts import played_again
+from llgym.replays.frame_values import frame_json
+from llgym.replays.frames import Frame, Start
 from llgym.replays.unpacking import LARGEST_JSON, unpacked
 from llgym.replays.vetting import LARGEST_PART, Header, split, vetted
-from llgym.saving import write_whole
 from llgym.scene.table import Seat
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.printable import printable, quoted
+from llgym.utils.saving import write_whole
+from llgym.viewer.page import replay_page
+from llgym.viewer.values import Json, card_json, review_json
 
 FORMAT, VERSION = "llgym replay", 2
 Ending = Literal["played", "forfeited", "stopped", "unfinished"]
@@ -29,14 +33,6 @@ _ESCAPE = re.compile(rb'\\[^"]')  # of a character that may not be printable
 
 class ReplayError(ValueError):
     """A file is not a replay that this release can read."""
-
-
-class Start(Struct):
-    """Where re-simulation begins: the first frame that a position describes in full."""
-
-    frame: Annotated[int, Meta(ge=0)]
-    position: dict[str, Any]
-    turn_limit: Annotated[int, Meta(ge=0, lt=1 << 31)]
 
 
 class Replay(Struct, kw_only=True):
@@ -95,6 +91,26 @@ class Replay(Struct, kw_only=True):
         frame.add_words(Words(words.language, self.cards.__getitem__))
         return frame
 
+    def retold(self, words: Words) -> "Replay":
+        """With the values that another language needs. Version 1 is played again to find them."""
+        if self.version > 1 or self.start is None or words.language == ENGLISH.language:
+            return self
+        frames, cards = played_again(self.frames, self.start)
+        return replace(self, frames=frames, cards=cards | self.cards)
+
+    def viewer_json(self, language: str) -> Json:
+        replay = self.retold(Words(language))
+        words = Words(language, replay.cards.__getitem__)
+        names = replay.names_in(words)
+        frames = (replay.frame_in(words, index) for index in range(len(replay.frames)))
+        return {
+            "names": names,
+            "decks": replay.decks,
+            "end": {"ending": replay.ending, "winner": replay.winner},
+            "cards": [card_json(card, words) for card in replay.cards.values()],
+            "frames": [frame_json(frame, names, replay.cards, words) for frame in frames],
+        }
+
     def __bytes__(self) -> bytes:
         words = Words(lookup=self.cards.__getitem__)
         stored = replace(self, frames=[frame.without_words(words) for frame in self.frames])
@@ -105,10 +121,7 @@ class Replay(Struct, kw_only=True):
 
     def save_html(self, path: str | os.PathLike[str], review: Any = None) -> None:
         """Write one page that needs no network, with the graph and marks of an `llgym.review`."""
-        from llgym.replays.page import replay_page  # which imports this module
-        from llgym.replays.shown import shown_review
-
-        write_whole(path, replay_page(self, review and shown_review(review)))
+        write_whole(path, replay_page(self.title, self.viewer_json, review and review_json(review)))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":

@@ -3,7 +3,7 @@
 A file keeps only the words that its values would not give: in version 1, that is all of them.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -14,6 +14,14 @@ from llgym.scene.table import Board, Seat
 from llgym.text.narration import Line, line_of
 from llgym.text.prompts import answer_text, question_text
 from llgym.text.words import Words
+
+
+class Start(Struct):
+    """Where re-simulation begins: the first frame that a position describes in full."""
+
+    frame: Annotated[int, Meta(ge=0)]
+    position: dict[str, Any]
+    turn_limit: Annotated[int, Meta(ge=0, lt=1 << 31)]
 
 
 class Option(Meaning, frozen=False):  # type: ignore[misc]

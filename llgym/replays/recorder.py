@@ -4,25 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from msgspec.structs import asdict
 
-import llgym
-from llgym.cards.catalogue import card
-from llgym.checks import whole_number
 from llgym.engine.state.record import ACTION_COUNT, Status
-from llgym.game.actions import legal_ids, meaning_of
-from llgym.game.events import take_aloud
 from llgym.game.following import Call, tap_of
 from llgym.game.game import Game
-from llgym.game.positions.writer import keys_say_everything
-from llgym.game.prompts import question_of
-from llgym.game.table import board_of
-from llgym.printable import printable
-from llgym.replays.format import Ending, Replay, Start
-from llgym.replays.frames import Decision, Frame, Option
-from llgym.scene.events import Event, HeartsChecked
+from llgym.replays.drafts import Draft, cards_in
+from llgym.replays.format import Ending, Replay
 from llgym.scene.table import seat
-from llgym.text.words import ENGLISH
+from llgym.utils.checks import whole_number
+from llgym.utils.printable import printable
+from llgym.utils.version import __version__
 
 
 class Recorder:
@@ -41,7 +32,7 @@ class Recorder:
     ) -> None:
         self.replays: list[Replay] = []
         self._labels = _pair("names", names), _pair("decks", decks)
-        self._draft: _Draft | None = None
+        self._draft: Draft | None = None
         self._probabilities: np.ndarray | None = None
         self._detach: Callable[[], None]
         if isinstance(source, Game):
@@ -64,7 +55,7 @@ class Recorder:
     def replay(self) -> Replay:
         """The latest game that has a decision in it, finished or not."""
         if self._draft and (self._draft.frames or not self.replays):
-            return self._draft.replay(self._draft.game, *self._labels)
+            return self._replay_of(self._draft, self._draft.game)
         if not self.replays:
             raise ValueError("nothing has been recorded yet")
         return self.replays[-1]
@@ -110,76 +101,32 @@ class Recorder:
         tap.listeners.append((index, hear))
         self._detach = lambda: tap.listeners.remove((index, hear))
 
-    def _draft_at(self, game: Game) -> "_Draft":
+    def _draft_at(self, game: Game) -> Draft:
         """The draft that has reached this game. A reset or a restore begins another."""
         if self._draft is None or _without_episode(self._draft.game) != _without_episode(game):
-            self._draft = _Draft(game)
+            self._draft = Draft(game)
         return self._draft
 
     def _finish(self, game: Game) -> None:
-        draft, self._draft = self._draft or _Draft(game), None
-        self.replays.append(draft.replay(game, *self._labels))
+        draft, self._draft = self._draft or Draft(game), None
+        self.replays.append(self._replay_of(draft, game))
 
-
-class _Draft:
-    """The frames of a game so far."""
-
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.frames: list[Frame] = []
-        self._events: list[Event] = []  # since the last frame
-        self._start: Start | None = None
-
-    def decide(self, chosen: int, probabilities: np.ndarray | None) -> None:
-        g, after = self.game.state, self.game.copy()
-        self._start = self._start_so_far()
-        options = [Option(**asdict(meaning_of(g, action))) for action in legal_ids(g)]
-        if probabilities is not None:
-            for option in options:
-                option.probability = round(float(probabilities[option.id]), 4)
-        decision = Decision(
-            player=seat(g.to_move), question=question_of(g), options=options, chosen=chosen
-        )
-        frames, events = [_frame(self.game, self._events, decision)], list[Event]()
-
-        def hear(event: Event) -> None:
-            events.append(event)
-            if isinstance(event, HeartsChecked):
-                frames.append(_frame(after, events))
-                events.clear()
-
-        take_aloud(after.state, chosen, hear)
-        # All at once, so that a Ctrl-C above leaves a sound replay.
-        self.frames, self.game, self._events = self.frames + frames, after, events
-
-    def replay(self, last: Game, names: tuple[str, str], decks: tuple[str, str]) -> Replay:
-        """`last` differs from `game` where an env ended the episode itself."""
-        frames = [*self.frames, _frame(self.game, self._events)]
-        numbers = {number for frame in frames for number in frame.numbers()}
+    def _replay_of(self, draft: Draft, last: Game) -> Replay:
+        """`last` differs from the draft's game where an env ended the episode itself."""
+        frames, (names, decks) = draft.frames_so_far(), self._labels
         ending: Ending = "stopped" if last.state.status == Status.TRUNCATED else "unfinished"
         if last.state.status == Status.OVER:
-            ending = "played" if self.game.done else "forfeited"
+            ending = "played" if draft.game.done else "forfeited"
         return Replay(
-            release=llgym.__version__,
+            release=__version__,
             names=names,
             decks=decks,
             ending=ending,
             winner=None if last.winner is None else seat(last.winner),
-            start=self._start_so_far(),
-            cards={number: card(number) for number in sorted(numbers)},
+            start=draft.start_so_far(),
+            cards=cards_in(frames),
             frames=frames,
         )
-
-    def _start_so_far(self) -> Start | None:
-        if self._start is None and keys_say_everything(self.game.state):
-            return Start(len(self.frames), self.game.position(), self.game.state.turn_limit)
-        return self._start
-
-
-def _frame(game: Game, events: list[Event], decision: Decision | None = None) -> Frame:
-    frame = Frame(board_of(game.state, None), decision=decision, events=list(events))
-    frame.add_words(ENGLISH)
-    return frame
 
 
 def _pair(name: str, texts: Sequence[str]) -> tuple[str, str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from llgym.cards.card import Card
 from llgym.core.codes import AREAS
 from llgym.engine.rules.turn import LIVES_TO_WIN
-from llgym.printable import printable
 from llgym.scene.prompts import End, Standing
 from llgym.scene.table import Board, Face, Side
 from llgym.text.columns import padded
@@ -14,6 +13,7 @@ from llgym.text.narration import seat_names
 from llgym.text.prompts import end_text, question_text
 from llgym.text.scripts import script_text
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.printable import printable
 
 _LABEL_WIDTH = 16
 

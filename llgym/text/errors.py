@@ -12,8 +12,8 @@ from pathlib import Path
 
 from llgym.cards.catalogue import catalogue
 from llgym.decks.legality import DeckError
-from llgym.printable import printable
 from llgym.text.words import Words
+from llgym.utils.printable import printable
 
 MESSAGES = Path(__file__).parent / "messages"
 # What bad input or a missing extra raises. Anything else is a bug, and is named as one.

@@ -12,11 +12,11 @@ import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from llgym.cache import read_cached, store_cached
 from llgym.cards.catalogue import Catalogue, catalogue
-from llgym.paths import PACKAGE, cache_folder
-from llgym.printable import printable
 from llgym.text.words import LANGUAGES, Words
+from llgym.utils.cache import read_cached, store_cached
+from llgym.utils.paths import PACKAGE, cache_folder
+from llgym.utils.printable import printable
 
 if TYPE_CHECKING:
     from llgym.cards.language.grammar import Tree

@@ -10,7 +10,7 @@ from typing import Any
 
 from llgym.cards.card import Card
 from llgym.cards.catalogue import card
-from llgym.printable import quoted
+from llgym.utils.printable import quoted
 
 LANGUAGES = Path(__file__).parent / "languages"
 

@@ -9,11 +9,11 @@ import torch
 from gymnasium.vector import VectorEnv
 
 from llgym.backends import backend_class
-from llgym.checks import whole_number
 from llgym.cluster import Cluster
 from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
 from llgym.train.config import GRPOConfig
 from llgym.train.rollouts import Collector, Rollouts
+from llgym.utils.checks import whole_number
 
 __all__ = ["ClusterCollector"]
 

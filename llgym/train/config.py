@@ -11,11 +11,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from llgym.train.settings import (
+from llgym.train.common.settings import (
     Amount,
+    CheckedConfig,
     Count,
     Positive,
-    Settings,
     Several,
     Share,
     Weight,
@@ -38,7 +38,7 @@ Fraction = Annotated[float, Meta(gt=0, le=1, description="above 0 and at most 1"
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunConfig(Settings):
+class RunConfig(CheckedConfig):
     """What every algorithm shares. A step is one decision in one game.
 
     Give `steps`, `minutes` or both: the first to be spent ends the run, counting from its first
@@ -69,7 +69,7 @@ class RunConfig(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GameConfig(Settings):
+class GameConfig(CheckedConfig):
     """What a run on the card game plays, and with which network.
 
     Each opponent gets an equal share of the games. The score is the share of the evaluation's
@@ -118,7 +118,7 @@ class GameConfig(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClippedConfig(Settings):
+class ClippedConfig(CheckedConfig):
     """What the algorithms that take clipped policy-gradient steps share."""
 
     epochs: Count = setting(1, "passes over each batch of rollouts")

@@ -7,9 +7,9 @@ from typing import Any
 import torch
 from gymnasium.vector import VectorEnv
 
+from llgym.train.common.descent import adam, clipped_loss, descend, mean_figures
+from llgym.train.common.distribution import Forward, logits_of, masked_log_probs, pick
 from llgym.train.config import GRPOConfig, RunConfig
-from llgym.train.descent import adam, clipped_loss, descend, mean_figures
-from llgym.train.distribution import Forward, logits_of, masked_log_probs, pick
 from llgym.train.rollouts import Collector, Rollouts
 from llgym.train.run import Progress, Run
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import torch
 
-from llgym.agents.integer.cards import card_features
-from llgym.agents.integer.weights import (
+from llgym.agents.champion.cards import card_features
+from llgym.agents.champion.weights import (
     SHAPES,
     Weights,
     card_rows,
     checkpoint_of,
-    load_weights,
+    read_weights,
     units,
 )
 from llgym.cards.catalogue import catalogue
@@ -37,7 +37,7 @@ from llgym.engine.menu.layout import (
     Label,
 )
 from llgym.engine.policies.network.layout import WIDTH
-from llgym.train.row_sums import may_skip, sum_rows
+from llgym.train.common.row_sums import may_skip, sum_rows
 
 __all__ = ["MenuNetwork"]
 
@@ -94,7 +94,7 @@ class MenuNetwork(torch.nn.Module):
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
         """The network of "champion", or of a checkpoint of its kind."""
-        return cls(load_weights(source))
+        return cls(read_weights(source))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a checkpoint, which plays inside the engine wherever an agent is named."""

@@ -4,9 +4,10 @@ from typing import Any
 
 import torch
 
-from llgym.agents.arrays import Arrays
-from llgym.agents.card_inputs import card_inputs
-from llgym.agents.networks import Architecture, CardInputs, Forward, printed_values
+from llgym.agents.card_network.arrays import Arrays
+from llgym.agents.card_network.forward import CardInputs, Forward, printed_values
+from llgym.agents.card_network.inputs import card_inputs
+from llgym.agents.networks import Architecture
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.train.menu_network import MenuNetwork

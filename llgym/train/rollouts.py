@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from gymnasium.vector import VectorEnv
 
+from llgym.train.common.distribution import Forward, logits_of, masked_log_probs, pick, sample
+from llgym.train.common.tensor_env import TensorEnv, View
 from llgym.train.config import GRPOConfig
-from llgym.train.distribution import Forward, logits_of, masked_log_probs, pick, sample
-from llgym.train.tensor_env import TensorEnv, View
 
 __all__ = ["Collector", "Rollouts"]
 

@@ -13,10 +13,10 @@ import torch
 from filelock import FileLock, Timeout
 
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
+from llgym.train.common.interrupts import DeferredInterrupt
+from llgym.train.common.reporting import Reporter
+from llgym.train.common.resuming import BEST, LAST, scored_alike
 from llgym.train.config import SCHEDULES, RunConfig
-from llgym.train.interrupts import DeferredInterrupt
-from llgym.train.reporting import Reporter
-from llgym.train.resuming import BEST, LAST, scored_alike
 from llgym.train.torch_state import load_optimizer, load_weights, optimizer_arrays, weight_arrays
 
 __all__ = ["NonFiniteError", "Progress", "Run"]

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from llgym.train.algorithms import Job
+from llgym.train.common.resuming import stored_options
+from llgym.train.common.settings import CheckedConfig
 from llgym.train.config import GameConfig, GRPOConfig, LeagueConfig, PPOConfig, RunConfig
-from llgym.train.resuming import stored_options
-from llgym.train.settings import Settings
 
 if TYPE_CHECKING:
     from torch.nn import Module
@@ -20,7 +20,7 @@ __all__ = ["train"]
 
 class Algorithm(NamedTuple):
     module: str  # in `algorithms/`; its `train(job)` returns the network and the progress
-    config: type[Settings]  # its own settings, each of which becomes a flag
+    config: type[CheckedConfig]  # its own settings, each of which becomes a flag
     summary: str
     defaults: Mapping[str, Any] = {}  # where its own differ from `RunConfig` and `GameConfig`
 
@@ -54,7 +54,7 @@ def train(
     algorithm: str,
     run_config: RunConfig,
     game_config: GameConfig | None = None,
-    config: Settings | None = None,
+    config: CheckedConfig | None = None,
     *,
     make_collector: "Callable[[dict[str, Any], Module, GRPOConfig], Any] | None" = None,
     cluster: "Cluster | None" = None,

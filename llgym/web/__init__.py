@@ -1,1 +1,1 @@
-"""The local site of `llgym serve`. Its board is that of `llgym/replays/page_parts/`."""
+"""The local site of `llgym serve`. Its board is that of `llgym/viewer/page_parts/`."""

@@ -13,7 +13,7 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from llgym.agents.registry import agent_names
-from llgym.replays.shown import PARTS, Shown, page_words
+from llgym.viewer.values import PARTS, Json, page_words
 from llgym.web.calls import LARGEST_UPLOAD, Call, route
 from llgym.web.cards import Cards
 from llgym.web.decks import LIMITS, Decks
@@ -38,7 +38,7 @@ def site(
     known, jobs = cards or Cards(), Jobs()
     decks = Decks(folder, jobs)
 
-    def setting(call: Call) -> Shown:
+    def setting(call: Call) -> Json:
         words, limits = page_words(call.words.language), LIMITS | {"upload": LARGEST_UPLOAD}
         return {"words": words, "agents": list(offered), "limits": limits} | known.shown(call)
 

@@ -12,10 +12,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from llgym.decks.files import MAX_BYTES
-from llgym.printable import printable
-from llgym.replays.shown import LANGUAGES, page_words
 from llgym.text.errors import error_text
 from llgym.text.words import Words
+from llgym.utils.printable import printable
+from llgym.viewer.values import LANGUAGES, page_words
 
 LARGEST_JSON = 64_000
 LARGEST_UPLOAD = MAX_BYTES

@@ -10,8 +10,8 @@ from llgym.analysis.card_search import EFFECTS, TIMINGS, find_cards
 from llgym.cards.card import Card
 from llgym.cards.catalogue import catalogue
 from llgym.decks.card_texts import read_texts
-from llgym.replays.shown import Shown, page_words, shown_card
 from llgym.text.scripts import script_text
+from llgym.viewer.values import Json, card_json, page_words
 from llgym.web.calls import Call, Refusal, route
 
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
@@ -29,10 +29,10 @@ class Cards:
             route("GET", "/cards/{id:int}/picture", self.picture),
         ]
 
-    def shown(self, call: Call) -> Shown:
+    def shown(self, call: Call) -> Json:
         """Every card, so that none gives away what a deck holds, and the ways to filter them."""
         cards: list[dict[str, Any]] = [
-            shown_card(entry, call.words)
+            card_json(entry, call.words)
             | {
                 "text": self._texts.get(entry.id),
                 "picture": f"/api/cards/{entry.id}/picture" if entry.id in self._pictures else None,

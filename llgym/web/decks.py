@@ -14,8 +14,8 @@ from llgym.core.codes import DECK_SIZE, MAX_COPIES
 from llgym.decks.choices import FRESH_DECKS, DeckChoice
 from llgym.decks.deck import FORMS, Deck, load_data, shipped_files
 from llgym.decks.legality import MAX_ENTRIES, MAX_POINTS, DeckError, points
-from llgym.printable import printable
-from llgym.replays.shown import Shown
+from llgym.utils.printable import printable
+from llgym.viewer.values import Json
 from llgym.web.calls import Call, Refusal, download, message_of, route
 from llgym.web.jobs import Jobs
 from llgym.web.shelf import Shelf, Stored, new_id
@@ -57,21 +57,21 @@ class Decks:
     def dealt(self, name: str) -> DeckChoice:
         return name if name in FRESH_DECKS else self.legal(name)
 
-    def listed(self, call: Call) -> Shown:
+    def listed(self, call: Call) -> Json:
         return {
             "own": [self._shown(name, call) for name, _ in self._shelf.newest_first()],
             "shipped": [self._shown(name, call) for name in shipped_files()],
             "fresh": list(FRESH_DECKS),
         }
 
-    def upload(self, call: Call) -> list[Shown]:
+    def upload(self, call: Call) -> list[Json]:
         decks = load_data(call.body, call.file_name)
         stored = {new_id(): StoredDeck(name=deck.name, cards=deck.cards) for deck in decks}
         for name, deck in stored.items():
             self._shelf.save(name, deck)
         return [self._shown(name, call) for name in stored]
 
-    def change(self, call: Call) -> Shown:
+    def change(self, call: Call) -> Json:
         name, revision = call.path["id"], call.json(StoredDeck).revision
         with self._lock:
             self._check_current(name, revision)
@@ -96,7 +96,7 @@ class Decks:
         if revision != self._shelf.load(name).revision:
             raise Refusal(409, "stale_deck")
 
-    def _save(self, name: str, call: Call, revision: int) -> Shown:
+    def _save(self, name: str, call: Call, revision: int) -> Json:
         sent, cards = call.json(StoredDeck), Counter[str]()
         for printing, copies in sent.cards.items():
             cards[number := card(printing).number] += copies
@@ -112,7 +112,7 @@ class Decks:
         deck = Deck.load(shipped_files()[name])
         return StoredDeck(name=deck.name, cards=deck.cards)
 
-    def _shown(self, name: str, call: Call) -> Shown:
+    def _shown(self, name: str, call: Call) -> Json:
         deck, problems = self._list(name), None
         try:
             Deck(deck.cards)

@@ -18,11 +18,11 @@ from llgym.agents import Agent, agent
 from llgym.analysis.answers.review import review
 from llgym.game.game import Game
 from llgym.replays.format import Replay, ReplayError
-from llgym.replays.page import replay_page
 from llgym.replays.resuming import game_at
-from llgym.replays.shown import Shown, shown_replay, shown_review
 from llgym.scene.table import Seat
 from llgym.text.words import ENGLISH
+from llgym.viewer.page import replay_page
+from llgym.viewer.values import Json, review_json
 from llgym.web.calls import Call, Refusal, as_json, download, route
 from llgym.web.decks import Decks
 from llgym.web.jobs import Jobs, Progress
@@ -97,7 +97,7 @@ class Games:
             route("POST", "/games/{id}/play-on", self.play_on),
         ]
 
-    def listed(self, call: Call) -> list[Shown]:
+    def listed(self, call: Call) -> list[Json]:
         fields = ("began", "decks", "you", "turn", "ending", "winner", "in_play")
         return [
             {"id": name, "names": stored.names_in(call.words)}
@@ -105,7 +105,7 @@ class Games:
             for name, stored in self._games.newest_first()
         ]
 
-    def begin(self, call: Call) -> Shown:
+    def begin(self, call: Call) -> Json:
         new = call.json(_NewGame)
         yours, theirs = self._decks.dealt(new.deck), self._decks.dealt(new.opponent_deck)
         seed = secrets.randbelow(10**9) if new.seed is None else new.seed
@@ -113,14 +113,14 @@ class Games:
         labels = str(getattr(yours, "name", yours)), str(getattr(theirs, "name", theirs))
         return self._start(game, 0, new, labels)
 
-    def play_on(self, call: Call) -> Shown:
+    def play_on(self, call: Call) -> Json:
         wanted, replay = call.json(_PlayOn), self._replay(call.path["id"])
         game = game_at(replay, wanted.frame)
         if game.done:
             raise Refusal(409, "over")
         return self._start(game, wanted.you, wanted, replay.decks)
 
-    def show(self, call: Call) -> Shown:
+    def show(self, call: Call) -> Json:
         with self._lock:
             name = call.path["id"]
             return shown_match(self._match(name), self._adviser(name), call.words)
@@ -137,7 +137,7 @@ class Games:
     def concede(self, call: Call) -> Response:
         return self._change(call, Match.concede)
 
-    def hint(self, call: Call) -> list[Shown]:
+    def hint(self, call: Call) -> list[Json]:
         with self._lock:
             match = self._match(call.path["id"])
             _check_current(match, int(call.query.get("revision", -1)))
@@ -150,7 +150,7 @@ class Games:
             self._reviews.remove(call.path["id"])
             self._match.cache_clear()
 
-    def upload(self, call: Call) -> Shown:
+    def upload(self, call: Call) -> Json:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "upload"
             path.write_bytes(call.body)
@@ -164,9 +164,9 @@ class Games:
         self._games.save(name, StoredGame(began=time.time(), turn=last.turn, **labels))
         return {"id": name}
 
-    def replay(self, call: Call) -> Shown:
+    def replay(self, call: Call) -> Json:
         name = call.path["id"]
-        shown = shown_replay(self._replay(name), call.words.language)
+        shown = self._replay(name).viewer_json(call.words.language)
         return shown | {"you": self._games.load(name).you, "review": self._review(name)}
 
     def file(self, call: Call) -> Response:
@@ -175,15 +175,17 @@ class Games:
 
     def page(self, call: Call) -> Response:
         name = call.path["id"]
-        return download(replay_page(self._replay(name), self._review(name)), f"game-{name}.html")
+        replay = self._replay(name)
+        page = replay_page(replay.title, replay.viewer_json, self._review(name))
+        return download(page, f"game-{name}.html")
 
-    def review(self, call: Call) -> Shown:
+    def review(self, call: Call) -> Json:
         name, wanted = call.path["id"], call.json(_Review)
         replay, judge = self._replay(name), self._player(wanted.agent)
 
-        def work(progress: Progress) -> Callable[[Any], Shown]:
+        def work(progress: Progress) -> Callable[[Any], Json]:
             judged = review(replay, judge, rollouts=wanted.rollouts, progress=progress)
-            shown = shown_review(judged) | {"agent": wanted.agent, "stopped": progress.stopping}
+            shown = review_json(judged) | {"agent": wanted.agent, "stopped": progress.stopping}
             earlier = self._review(name)
             if earlier and len(earlier["moves"]) > len(judged.moves):
                 shown = earlier | {"stopped": True}  # a stop does not cost what was there
@@ -192,7 +194,7 @@ class Games:
 
         return self._jobs.start(name, "review", work, call.words)
 
-    def _start(self, game: Game, you: Seat, players: _Players, decks: tuple[str, str]) -> Shown:
+    def _start(self, game: Game, you: Seat, players: _Players, decks: tuple[str, str]) -> Json:
         person, name = ENGLISH.say("seat", "you"), new_id()
         stored = StoredGame(
             began=time.time(),
@@ -255,7 +257,7 @@ class Games:
     def _replay(self, name: str) -> Replay:
         return Replay.load(self._recorded(name))
 
-    def _review(self, name: str) -> Shown | None:
+    def _review(self, name: str) -> Json | None:
         stored = self._reviews.get(name)
         return stored.review if stored else None
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from starlette.routing import Route
 
-from llgym.replays.shown import Shown
 from llgym.text.words import Words
+from llgym.viewer.values import Json
 from llgym.web.calls import Call, Refusal, message_of, route
 
 MOST_RUNNING = 2
@@ -26,14 +26,14 @@ class Progress:
         return self.stopping
 
 
-Work = Callable[[Progress], Callable[[Words], Shown]]  # it gives a way to word its result
+Work = Callable[[Progress], Callable[[Words], Json]]  # it gives a way to word its result
 
 
 @dataclass
 class _Job:
     kind: str
     progress: Progress = field(default_factory=Progress)
-    result: Callable[[Words], Shown] | None = None
+    result: Callable[[Words], Json] | None = None
     error: Exception | None = None
 
     @property
@@ -46,7 +46,7 @@ class _Job:
         except Exception as error:
             self.error = error
 
-    def shown(self, words: Words) -> Shown:
+    def shown(self, words: Words) -> Json:
         return {
             "kind": self.kind,
             "running": self.running,
@@ -67,7 +67,7 @@ class Jobs:
     def routes(self) -> list[Route]:
         return [route("GET", "/jobs/{id}", self.show), route("POST", "/jobs/{id}/stop", self.stop)]
 
-    def start(self, subject: str, kind: str, work: Work, words: Words) -> Shown:
+    def start(self, subject: str, kind: str, work: Work, words: Words) -> Json:
         """Asked twice for the same, it gives the job that is running."""
         with self._lock:
             running = {name: job for name, job in self._jobs.items() if job.running}
@@ -83,7 +83,7 @@ class Jobs:
             threading.Thread(target=job.run, args=(work,), name=f"llgym {kind}").start()
         return shown
 
-    def show(self, call: Call) -> Shown | None:
+    def show(self, call: Call) -> Json | None:
         job = self._jobs.get(call.path["id"])
         return job.shown(call.words) if job else None
 

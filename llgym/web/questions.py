@@ -13,8 +13,8 @@ from llgym.analysis.answers.improve import Improvement, improve
 from llgym.analysis.answers.report import deck_report
 from llgym.analysis.answers.result import Result
 from llgym.decks.deck import shipped_files
-from llgym.replays.shown import LANGUAGES, Shown
 from llgym.text.words import Words
+from llgym.viewer.values import LANGUAGES, Json
 from llgym.web.calls import Call, route
 from llgym.web.decks import Decks
 from llgym.web.jobs import Jobs, Progress
@@ -23,7 +23,7 @@ from llgym.web.shelf import Shelf, Stored
 
 class StoredAnswer(Stored, kw_only=True):
     kind: str
-    results: dict[str, Shown]  # by language
+    results: dict[str, Json]  # by language
 
 
 class _Comparing(Struct):
@@ -44,10 +44,10 @@ def _file_of(deck: str) -> str:
 def question_routes(folder: Path, decks: Decks, jobs: Jobs) -> list[Route]:
     answers = Shelf(folder / "decks", StoredAnswer, ".answer.json")
 
-    def start(call: Call, kind: str, ask: Callable[..., Result], **options: Any) -> Shown:
+    def start(call: Call, kind: str, ask: Callable[..., Result], **options: Any) -> Json:
         deck = decks.legal(call.path["id"])
 
-        def work(progress: Progress) -> Callable[[Words], Shown]:
+        def work(progress: Progress) -> Callable[[Words], Json]:
             result = ask(deck, **options, progress=progress)
             better = isinstance(result, Improvement) and result.deck != deck and result.deck.cards
             lists = {"asked_cards": deck.cards, "better_cards": better or None}
@@ -57,15 +57,15 @@ def question_routes(folder: Path, decks: Decks, jobs: Jobs) -> list[Route]:
 
         return jobs.start(call.path["id"], kind, work, call.words)
 
-    def latest(call: Call) -> Shown | None:
+    def latest(call: Call) -> Json | None:
         if (answer := answers.get(_file_of(call.path["id"]))) is None:
             return None
         return {"kind": answer.kind, "result": answer.results[call.words.language]}
 
-    def comparing(call: Call) -> Shown:
+    def comparing(call: Call) -> Json:
         return start(call, "compare", compare, b=decks.legal(call.json(_Comparing).other))
 
-    def improving(call: Call) -> Shown:
+    def improving(call: Call) -> Json:
         asked = call.json(_Improving)
         options = {name: getattr(asked, name) for name in asked.__struct_fields__}
         return start(call, "improve", improve, **options)

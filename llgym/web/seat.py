@@ -12,16 +12,16 @@ from llgym.game.game import Game
 from llgym.game.prices import price_of_play
 from llgym.game.prompts import question_of
 from llgym.game.table import board_of
-from llgym.replays.shown import Shown, prompt_parts, shown_lines, spotlight_of
 from llgym.text.narration import line_of
 from llgym.text.prompts import answer_text, question_text
 from llgym.text.words import Words
+from llgym.viewer.values import Json, lines_json, prompt_parts, spotlight_of
 from llgym.web.match import Beat, Match, for_an_agent
 
 _MOST_HINTS, _LEAST_SHARE = 3, 0.005
 
 
-def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat] = ()) -> Shown:
+def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat] = ()) -> Json:
     stored, game, events = match.stored, match.game, match.events
     names = stored.names_in(words)
     return {
@@ -34,7 +34,7 @@ def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat
             {"board": board, "told": told, "spotlight": spotlight_of(events[told - 1])}
             for board, told in beats
         ],
-        "account": shown_lines((line_of(event, words) for event in events), names, words),
+        "account": lines_json((line_of(event, words) for event in events), names, words),
         "board": board_of(game.state, stored.you),
         "decision": _decision(game, words) if stored.in_play else None,
         "win_chance": adviser.win_chance(for_an_agent(game)) if stored.in_play else None,
@@ -43,7 +43,7 @@ def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat
     }
 
 
-def hints(game: Game, adviser: Agent) -> list[Shown]:
+def hints(game: Game, adviser: Agent) -> list[Json]:
     """The adviser's choice, and the likeliest others if it has a policy."""
     seen = for_an_agent(game)
     shares = adviser.probabilities(seen.copy()) or {}
@@ -54,7 +54,7 @@ def hints(game: Game, adviser: Agent) -> list[Shown]:
     return [{"id": id, "share": shares.get(id)} for id in list(dict.fromkeys(best))[:_MOST_HINTS]]
 
 
-def _decision(game: Game, words: Words) -> Shown:
+def _decision(game: Game, words: Words) -> Json:
     question = question_of(game.state)
     return {
         "player": game.to_move,
@@ -64,7 +64,7 @@ def _decision(game: Game, words: Words) -> Shown:
     } | prompt_parts(question, words)
 
 
-def _option(game: Game, action: int, words: Words) -> Shown:
+def _option(game: Game, action: int, words: Words) -> Json:
     meaning = meaning_of(game.state, action)
     option = asdict(meaning) | {"text": answer_text(meaning, words)}
     option["chance"] = chance_if_last_pick(game, action)

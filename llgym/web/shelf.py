@@ -11,8 +11,8 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
-from llgym.printable import printable
-from llgym.saving import read_within, write_whole
+from llgym.utils.printable import printable
+from llgym.utils.saving import read_within, write_whole
 from llgym.web.calls import Refusal
 
 VERSION = 1

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import llgym
+from llgym.agents.card_network.agent import CHAMPION_1
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
-from llgym.agents.learned import CHAMPION_1
 from tests.support.env_play import vector
 
 NAMES = ["random", "heuristic", "search", "champion-1", "champion", "master"]

@@ -2,13 +2,13 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from llgym.agents.learned import NetworkAgent
+from llgym.agents.card_network.agent import NetworkAgent
 from llgym.agents.networks import Architecture
 from llgym.core.card_rows import Row
 from llgym.engine.observation.layout import LAYOUTS
 
 torch = pytest.importorskip("torch")
-from llgym.train.distribution import legal_lists  # noqa: E402
+from llgym.train.common.distribution import legal_lists  # noqa: E402
 from llgym.train.network import Network  # noqa: E402
 from llgym.train.torch_state import weight_arrays  # noqa: E402
 

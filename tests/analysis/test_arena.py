@@ -15,7 +15,7 @@ from PIL import Image
 import llgym
 from llgym import Deck, cli
 from llgym.agents.builtin import HeuristicAgent, RandomAgent
-from llgym.agents.integer.agent import IntegerAgent
+from llgym.agents.champion.agent import IntegerAgent
 from llgym.analysis.arena import round_robin
 from llgym.analysis.arena.ratings import Strengths
 from llgym.analysis.arena.tally import Tally

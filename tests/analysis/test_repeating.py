@@ -7,7 +7,7 @@ import pytest
 
 import llgym
 from llgym import Deck, Game, Recorder
-from llgym.agents.integer.agent import IntegerAgent
+from llgym.agents.champion.agent import IntegerAgent
 from llgym.analysis.answers import improve as improving
 from llgym.cards.catalogue import Catalogue, use_catalogue
 from tests.compat.record import STORED

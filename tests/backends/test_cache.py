@@ -5,10 +5,10 @@ import os
 
 import pytest
 
-from llgym.agents import jit
+from llgym.agents.card_network import jit
 from llgym.backends.cpu import compiled, units
-from llgym.cache import say_once
 from llgym.cli import main
+from llgym.utils.cache import say_once
 
 
 def stand_in(first, second):

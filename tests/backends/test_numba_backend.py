@@ -9,7 +9,7 @@ import pytest
 
 from llgym.backends.cpu.workers import usable_cores, worker
 from llgym.backends.jit.sources import source_files
-from llgym.paths import cache_folder
+from llgym.utils.paths import cache_folder
 from tests.support.env_play import ROOT, play, run_python, vector
 
 
@@ -105,7 +105,7 @@ print(units.entry_point()(0, 0, 0, 0))
 
 def test_the_digest_covers_every_module_that_the_compiler_reads():
     script = """
-import sys, types, llgym.paths
+import sys, types, llgym.utils.paths
 package = types.ModuleType("llgym")  # a bare package, so that only the compiler's imports load
 package.__path__ = llgym.__path__
 for name in [name for name in sys.modules if name.startswith("llgym")]:

@@ -11,9 +11,9 @@ import llgym
 from llgym import Deck, card
 from llgym.cards.catalogue import Catalogue, catalogue, use_catalogue
 from llgym.decks.breeding import breed
-from llgym.decks.wishes import Scripts
+from llgym.decks.requirements import Scripts
 from llgym.game.constructed import constructed_decks
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 
 MUSE = Deck.load("muse")
 
@@ -71,7 +71,7 @@ def test_the_smallest_pool_gives_its_one_deck():
 
 
 @pytest.mark.parametrize(
-    ("number", "wishes"),
+    ("number", "requirements"),
     [
         ("PL!HS-bp2-005", [lambda c: "Mira-Cra Park!" in c.units or "counts as" in c.text]),
         ("PL!N-bp7-008", [lambda c: c.kind == "member" and not c.yell]),
@@ -79,19 +79,21 @@ def test_the_smallest_pool_gives_its_one_deck():
         ("PL!SP-PR-021", []),  # the cost that it names is of the opponent's member
     ],
 )
-def test_a_script_says_which_cards_it_asks_for(number, wishes):
+def test_a_script_says_which_cards_it_asks_for(number, requirements):
     cards = [entry for entry in llgym.playable_cards() if entry.id <= 1141]
-    found = Scripts(tables(), [entry.id for entry in cards]).wishes(cards.index(card(number)))
-    assert [wish.tolist() for wish in found] == [list(map(wish, cards)) for wish in wishes]
+    found = Scripts(tables(), [entry.id for entry in cards]).requirements(cards.index(card(number)))
+    assert [requirement.tolist() for requirement in found] == [
+        list(map(requirement, cards)) for requirement in requirements
+    ]
 
 
 def test_a_users_card_gets_the_partner_that_it_asks_for():
     cards = [card(number) for name in ("muse", "aqours") for number in Deck.load(name).cards]
     plain = [replace(entry, abilities=()) for entry in cards]
     blank = replace(card("PL!-sd1-010"), groups=(), units=())
-    wish = ("on enter: take 1 Hana Mine member from your waiting room",)
+    requirement = ("on enter: take 1 Hana Mine member from your waiting room",)
     own = [
-        replace(blank, id=3500, number="MY-1", name="Aki Mine", cost=15, abilities=wish),
+        replace(blank, id=3500, number="MY-1", name="Aki Mine", cost=15, abilities=requirement),
         replace(blank, id=3501, number="MY-2", name="Hana Mine"),
         replace(blank, id=3502, number="MY-3", name="Yuki Mine"),
     ]

@@ -10,8 +10,8 @@ from llgym.core.codes import EnergyJob, Fact, Flag, PlayerStat, Stat, Zone
 from llgym.engine.abilities.triggers import subject_of
 from llgym.engine.state.record import NO_CARD, Step, TriggerFlag
 from llgym.engine.state.stats import stat_of
-from llgym.game.one_record import tables
 from llgym.game.positions.writer import write_position
+from llgym.game.records.one_record import tables
 
 EFFECTS = """total_score yell_size set_limit cannot_live no_readying no_success_on_tie
     yell_from_bottom yell_colour gift_colour gift_cost"""

@@ -15,7 +15,7 @@ from llgym.core.records import code_names
 from llgym.engine.state.card_sets import owner_of
 from llgym.engine.state.record import NO_CARD, Energy, Prompt, Step
 from llgym.engine.state.stats import card_value, price_of
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 from tests.engine import reference_complete
 
 PROMPTS = """main cards trigger which_activated which_trigger use_trigger energy yes_no option

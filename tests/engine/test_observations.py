@@ -9,7 +9,7 @@ import llgym
 from llgym.core.codes import EnergyJob
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import PlayStep, Prompt, Step
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 from tests.engine import reference_encoder
 from tests.support.example_cards import COST_2, COST_4, COST_9, COST_13, SCORE_1, SCORE_2, SCORE_3
 from tests.support.play import Table

@@ -11,7 +11,7 @@ from llgym.backends import backend_class
 from llgym.core.primitives import Note, listening
 from llgym.engine.batch import Command
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES
-from llgym.game.one_record import run_on
+from llgym.game.records.one_record import run_on
 from tests.support import example_cards as cards
 from tests.support.example_cards import COST_4, COST_5, SCORE_1, SCORE_2
 from tests.support.play import Table
@@ -108,7 +108,11 @@ def test_plays_and_activations_do_what_they_say():
             ids = after.state.players[game.to_move].ids
             begun = [note for note in notes if note[0] in (Note.PLAYED, Note.ABILITY)]
             if action.kind == "pass":
-                assert after.to_move != game.to_move or "main phase" not in after.prompt or notes
+                assert (after.turn, after.phase, after.to_move) != (
+                    game.turn,
+                    game.phase,
+                    game.to_move,
+                )
             elif not begun:
                 assert action.card in after.prompt
             else:
@@ -178,7 +182,7 @@ def test_a_snapshot_restores_the_shuffles_too():
 
 def test_a_pickle_from_another_release_is_refused(monkeypatch):
     saved = pickle.dumps(llgym.Game())
-    monkeypatch.setattr("llgym.game.seals.record_version", lambda: "later")
+    monkeypatch.setattr("llgym.game.records.seals.record_version", lambda: "later")
     with pytest.raises(ValueError, match="another release"):
         pickle.loads(saved)
 

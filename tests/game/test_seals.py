@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import llgym
-from llgym.backends import seal_keys
 from llgym.cards.card import FIRST_USER_ID
 from llgym.cards.catalogue import Catalogue, use_catalogue
+from llgym.engine.seals import keys as seal_keys
 from llgym.engine.state.record import GAME_BYTES
 from tests.support.example_cards import COST_2, COST_4
 

@@ -17,7 +17,7 @@ import llgym
 from llgym.cards.catalogue import Catalogue, official, use_catalogue
 from llgym.core.codes import Stat
 from llgym.engine.state import record
-from llgym.paths import DATA, PACKAGE
+from llgym.utils.paths import DATA, PACKAGE
 from tests.compat.test_files import released_part
 from tests.support.example_cards import COST_4
 from tests.support.play import FILLER, Table

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from llgym import Replay
-from llgym.replays.shown import LANGUAGES, PARTS, page_words, shortfall, shown_replay
+from llgym.viewer.values import LANGUAGES, PARTS, page_words, shortfall
 from tests.support.replays import VERSION_1, VERSION_2
 
 
@@ -25,7 +25,7 @@ def test_a_shortfall_counts_the_hearts_that_would_have_done(needs, had, missing,
 
 @pytest.mark.parametrize("path", [VERSION_1, VERSION_2])
 def test_just_the_failed_lives_fall_short(path):
-    frames = shown_replay(Replay.load(path), "ja")["frames"]
+    frames = Replay.load(path).viewer_json("ja")["frames"]
     checks = [frame["spotlight"] for frame in frames if frame["spotlight"]]
     assert checks and all(check["succeeded"] == (check["missing"] == 0) for check in checks)
 

@@ -5,7 +5,7 @@ from llgym.core.codes import Zone
 from llgym.core.primitives import each
 from llgym.engine.rules.setup import index_cards
 from llgym.game.actions import numbers_in
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 
 
 def shuffle_unknown(deck, known, rng):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from llgym.paths import cache_folder
+from llgym.utils.paths import cache_folder
 
 LOOPBACK = "127.0.0.1"
 REPOSITORY = Path(__file__).parents[2]

@@ -69,8 +69,8 @@ from llgym.engine.state import stats as values
 from llgym.engine.state.packed import ref_owner, ref_slot
 from llgym.engine.state.record import NO_CARD, Prompt, Step
 from llgym.game.actions import card_in
-from llgym.game.one_record import tables
 from llgym.game.positions import read_position
+from llgym.game.records.one_record import tables
 
 __all__ = ["FILLER", "STAR", "Note", "Side", "Table", "plain"]
 

@@ -9,7 +9,7 @@ from llgym.analysis.odds import live_chance
 from llgym.core.codes import Zone
 from llgym.core.primitives import each
 from llgym.game.actions import card_in
-from llgym.game.telling import Narrator
+from llgym.game.narrator import Narrator
 from llgym.text.narration import seat_names
 from tests.support.example_cards import COST_2, COST_4
 from tests.support.play import FILLER, Table, plain

@@ -10,14 +10,13 @@ import pytest
 
 import llgym
 from llgym.cli import main
-from llgym.paths import PACKAGE
 from llgym.render import lettering
 from llgym.render.canvas import Canvas
 from llgym.render.picture import board_picture
-from llgym.replays.resuming import retold
 from llgym.text.columns import columns
 from llgym.text.errors import MESSAGES, error_text, translated
 from llgym.text.words import LANGUAGES, Words
+from llgym.utils.paths import PACKAGE
 from tests.support.replays import VERSION_1, edited
 
 JAPANESE = Words("ja")
@@ -122,7 +121,7 @@ def test_a_replay_of_version_1_is_told_in_japanese_as_far_as_it_still_plays(run,
         document["frames"][3]["board"]["sides"][0]["energy"] += 1
 
     old = llgym.Replay.load(edited(tmp_path, diverge))
-    new = retold(old, JAPANESE)
+    new = old.retold(JAPANESE)
     assert new.frames[2].decision.question and new.frames[3:] == old.frames[3:]
 
 

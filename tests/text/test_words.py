@@ -10,7 +10,8 @@ from llgym.core.codes import PLACES, EnergyJob, Purpose
 from llgym.core.records import code_names
 from llgym.engine.state.record import Prompt
 from llgym.game.actions import ZONES, legal_ids, meaning_of
-from llgym.game.telling import Narrator, board_text
+from llgym.game.narrator import Narrator
+from llgym.game.telling import board_text
 from llgym.scene.events import EnergyChanged, Event, Moved
 from llgym.text import words as words_module
 from llgym.text.narration import seat_names
@@ -55,7 +56,7 @@ def test_another_table_leaves_no_english(monkeypatch):
         g, narrator = game.state, Narrator(None, words)
         narrator.tell(game, rng.choice(legal_ids(g)))
         texts += [line.told(seat_names(0, words), words) for line in narrator.take()]
-        texts += [board_text(game, viewer, words) for viewer in (0, 1)]
+        texts += [board_text(game.state, viewer, words) for viewer in (0, 1)]
         meanings = [meaning_of(g, action) for action in legal_ids(g)]
         texts += [answer_text(meaning, words) for meaning in meanings if not meaning.script]
     assert len(set(texts)) > 100

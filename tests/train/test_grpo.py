@@ -10,8 +10,8 @@ import torch
 
 from examples import fruit_grpo
 from llgym.train import grpo, rollouts
+from llgym.train.common.distribution import masked_log_probs, sample
 from llgym.train.config import GRPOConfig, RunConfig
-from llgym.train.distribution import masked_log_probs, sample
 from llgym.train.rollouts import Collector
 from llgym.train.run import NonFiniteError
 from tests.support.nim import LARGEST_PILE, nim_envs, nim_policy

@@ -7,31 +7,33 @@ torch = pytest.importorskip("torch")
 
 import llgym  # noqa: E402
 from llgym import cli  # noqa: E402
+from llgym.agents.champion.agent import network_policy  # noqa: E402
+from llgym.agents.champion.weights import read_weights  # noqa: E402
 from llgym.agents.checkpoints import Checkpoint  # noqa: E402
-from llgym.agents.integer.agent import network_policy  # noqa: E402
-from llgym.agents.integer.weights import load_weights  # noqa: E402
 from llgym.backends.base import HEURISTIC  # noqa: E402
 from llgym.decks.field import split_field  # noqa: E402
-from llgym.engine.policies.link import ONE  # noqa: E402
+from llgym.engine.policies.opinion import ONE  # noqa: E402
 from llgym.game.constructed import constructed_decks  # noqa: E402
+from llgym.train.common.row_sums import _SumRows  # noqa: E402
 from llgym.train.config import GameConfig, LeagueConfig, RunConfig  # noqa: E402
 from llgym.train.league import decks, games  # noqa: E402
 from llgym.train.league.update import inputs_of, joined, losses, minibatches  # noqa: E402
 from llgym.train.network import MenuNetwork  # noqa: E402
-from llgym.train.row_sums import _SumRows  # noqa: E402
 from llgym.train.trainer import ALGORITHMS, train  # noqa: E402
 
 TINY = "--algo league --num-envs 8 --evaluation-games 4 --pool-every 500 --pool-size 2"
 
 
 def played(count=24, opponent=None, gae_lambda=0.8, keep_fraction=1.0):
-    lesson = games.Lesson(network_policy(load_weights("champion")), gae_lambda, keep_fraction, None)
+    rollout = games.RolloutSettings(
+        network_policy(read_weights("champion")), gae_lambda, keep_fraction, None
+    )
     pairs = constructed_decks(2 * count).reshape(count, 2, -1)
-    return games.play(lesson, games.Share(pairs, opponent, 0))
+    return games.play(rollout, games.Share(pairs, opponent, 0))
 
 
 def test_torch_gives_the_logits_and_values_that_the_engine_played_with():
-    model, whole = MenuNetwork(load_weights("champion")), played().samples
+    model, whole = MenuNetwork(read_weights("champion")), played().samples
     for part in minibatches(joined([whole, whole]), 1000, np.random.default_rng(0)):
         logits, values = model.score(inputs_of(part.situations, part.options, "cpu"))
         # Rounding down shifts all of a decision's logits alike, which changes no choice.
@@ -113,7 +115,7 @@ def test_the_command_resumes_and_writes_a_compiled_agent(tmp_path):
     last = Checkpoint.load(tmp_path / "last.npz")
     assert last.progress["iterations"] > first.progress["iterations"] > 1
     assert len(list(tmp_path.glob("pool/*.npz"))) == 2
-    assert 0 < abs(last.weights["trunk"] - load_weights("champion")["trunk"]).max() < 0.2
+    assert 0 < abs(last.weights["trunk"] - read_weights("champion")["trunk"]).max() < 0.2
     assert llgym.agent(tmp_path / "last.npz").compiled is not None
 
 
@@ -134,7 +136,7 @@ def test_practice_changes_the_weights_of_the_cards_that_are_played(tmp_path):
     tuned = llgym.practise("heartbeat", minutes=0.01, field=["muse"])
     tuned.save(tmp_path / "tuned.npz")
     change = llgym.agent(tmp_path / "tuned.npz").weights["card_own"]
-    change = abs(change - load_weights("champion")["card_own"]).max(axis=1)
+    change = abs(change - read_weights("champion")["card_own"]).max(axis=1)
     own, other = (llgym.Deck.load(name).card_ids() for name in ("heartbeat", "liella"))
     assert np.median(change[own]) > 3 * np.median(change[other])
     with pytest.raises(ValueError, match="field must be a list"):

@@ -9,10 +9,10 @@ import torch
 from llgym.agents.checkpoints import Checkpoint
 from llgym.agents.networks import Architecture
 from llgym.train.algorithms.native_ppo import Learner
+from llgym.train.common.checkpoint_pool import CheckpointPool
 from llgym.train.config import GameConfig, PPOConfig, RunConfig
 from llgym.train.network import Network
 from llgym.train.run import Progress
-from llgym.train.self_play import CheckpointPool
 from tests.support.env_play import vector
 
 VALUE = 0.8

@@ -12,7 +12,7 @@ import llgym.sb3
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
 from llgym.cli import main
 from llgym.engine.menu.layout import MENU, ROWS
-from llgym.engine.policies.link import ONE
+from llgym.engine.policies.opinion import ONE
 from llgym.game.game import last_page
 from llgym.train.config import GameConfig, GRPOConfig, PPOConfig, RunConfig
 from llgym.train.network import MenuNetwork

@@ -10,8 +10,8 @@ from llgym.agents.checkpoints import Checkpoint
 from llgym.cli import main
 from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
 from llgym.train import trainer
+from llgym.train.common.settings import CheckedConfig, Count, setting
 from llgym.train.config import GameConfig, GRPOConfig, PPOConfig, RunConfig
-from llgym.train.settings import Count, Settings, setting
 from tests.compat.record import trained_with
 
 torch = pytest.importorskip("torch")
@@ -135,7 +135,7 @@ def test_bad_options_are_refused(arguments, message, tmp_path, capsys):
 
 def test_an_algorithm_in_the_table_gets_flags_for_its_settings(monkeypatch, capsys):
     @dataclass(frozen=True, kw_only=True)
-    class OwnConfig(Settings):
+    class OwnConfig(CheckedConfig):
         epochs: Count = setting(7, "passes")
         rivals: Count = setting(2, "how many rivals")
 

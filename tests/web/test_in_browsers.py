@@ -10,7 +10,7 @@ from selenium.webdriver.common.keys import Keys
 import llgym
 from llgym import Deck, Replay
 from llgym.analysis import odds
-from llgym.replays.shown import page_words
+from llgym.viewer.values import page_words
 from llgym.web import games, questions
 from tests.support.browsers import LAPTOP, PHONE, browser_page
 from tests.support.replays import VERSION_1, VERSION_2

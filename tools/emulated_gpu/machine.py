@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from llgym.paths import cache_folder
+from llgym.utils.paths import cache_folder
 from tools.emulated_gpu.ptx import SOURCE, Program, c_enum
 
 UNSET = 0xA5A5A5A5A5A5A5A5

@@ -12,8 +12,8 @@ import numpy as np
 
 import llgym
 from llgym.agents import Agent
+from llgym.agents.champion.weights import CHAMPION
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
-from llgym.agents.integer.weights import CHAMPION
 from llgym.agents.networks import Architecture
 from llgym.agents.registry import AgentOptions, agent_of
 from llgym.engine.observation.layout import LAYOUTS

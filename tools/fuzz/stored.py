@@ -14,7 +14,6 @@ import llgym
 from llgym.decks.card_texts import read_texts
 from llgym.envs.scenarios import FORMAT, scenario_records
 from llgym.game import positions
-from llgym.replays.shown import shown_replay
 from llgym.web.decks import StoredDeck
 from llgym.web.match import Match, Moves, StoredGame
 from llgym.web.shelf import Shelf
@@ -144,7 +143,7 @@ class Replays(Target):
 
     def use(self, replay: llgym.Replay, rng: Random) -> None:
         if rng.random() < 0.2:
-            msgspec.json.encode([repr(replay), shown_replay(replay, rng.choice(["en", "ja"]))])
+            msgspec.json.encode([repr(replay), replay.viewer_json(rng.choice(["en", "ja"]))])
             replay.start and replay.divergence()
 
 

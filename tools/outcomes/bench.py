@@ -29,9 +29,9 @@ from llgym.engine.state.record import (
     Step,
 )
 from llgym.engine.state.visibility import rival_slot
-from llgym.game import one_record
 from llgym.game.actions import ENERGY_KINDS, legal_ids
 from llgym.game.positions import read_position, vocabulary
+from llgym.game.records import one_record
 from tools.outcomes.trial import IDS, RUNS, THIS, Trial
 from tools.outcomes.wording import Question, Reader, State, differences
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from llgym import Card
 from llgym.cards.card import read_cards
-from llgym.paths import DATA
+from llgym.utils.paths import DATA
 from tools.outcomes.bench import Bench
 from tools.outcomes.trial import Trial
 from tools.outcomes.wording import NOTHING

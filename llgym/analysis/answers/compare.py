@@ -19,10 +19,10 @@ from llgym.analysis.answers.estimates import Difference, Estimate, paired, rate
 from llgym.analysis.answers.pilot import Pilot
 from llgym.analysis.answers.result import Result, Row
 from llgym.analysis.workers import Progress
-from llgym.checks import whole_number
 from llgym.decks.choices import DeckChoice
 from llgym.decks.deck import Deck
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.checks import whole_number
 
 GAMES = 80_000
 _FIRST_LOOK, _GROWTH = 1024, 1.5

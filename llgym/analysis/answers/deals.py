@@ -18,7 +18,7 @@ from llgym.engine.batch import Command
 from llgym.engine.rules.setup import clear_game, deal
 from llgym.engine.rules.turn import OPENING_HAND
 from llgym.engine.state.record import GameState
-from llgym.game.one_record import tables
+from llgym.game.records.one_record import tables
 from llgym.game.views import state_views
 
 FieldChoice = DeckChoice | Iterable[DeckChoice] | None

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -75,3 +75,15 @@ def paired(differences: np.ndarray, z: float = Z_95) -> Difference:
     # One imagined pair that differs keeps a few equal games from looking certain.
     squares = ((differences - mean) ** 2).sum() + 1
     return Difference.around(mean, z * math.sqrt(squares) / count)
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.1%}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"~ {value}" if is_noise(value) else str(value)
+
+
+def is_noise(value: Any) -> bool:
+    return isinstance(value, Difference) and not value.clear

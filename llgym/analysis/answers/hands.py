@@ -15,13 +15,13 @@ from llgym.analysis.answers.result import Result, Row
 from llgym.analysis.card_search import taken_from
 from llgym.analysis.workers import Progress
 from llgym.cards.catalogue import catalogue
-from llgym.checks import whole_number
 from llgym.core.codes import SLOTS, Answer
 from llgym.decks.choices import DeckChoice
 from llgym.engine.rules.turn import OPENING_HAND
 from llgym.engine.state.packed import action_id
 from llgym.engine.state.record import PICK_BLOCK
 from llgym.text.words import Words
+from llgym.utils.checks import whole_number
 
 GAMES = 48_000
 _ROUNDS = 4  # each keeps the better half of the choices

@@ -26,11 +26,11 @@ from llgym.analysis.arena.practice import MOST_MINUTES
 from llgym.analysis.card_search import named_among
 from llgym.analysis.workers import Progress, Workers
 from llgym.cards.catalogue import card
-from llgym.checks import whole_number
 from llgym.core.codes import MAX_COPIES, SLOTS
 from llgym.decks.choices import DeckChoice
 from llgym.decks.deck import Deck
 from llgym.decks.legality import MAX_POINTS, Entry
+from llgym.utils.checks import whole_number
 
 CollectionChoice = Mapping[str, int] | Iterable[str] | str | os.PathLike[str] | None
 _SEARCH_SHARE, _ROUND_SHARE = 0.8, 0.025  # of the budget

@@ -1,11 +1,12 @@
 """What one decision's actions are worth, from what its player may know."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.game_batch import GameBatch
-from llgym.agents.integer.agent import IntegerAgent
 from llgym.agents.records import column
 from llgym.analysis.answers.estimates import Difference, clustered
 from llgym.analysis.answers.pilot import Pilot, points_of
@@ -90,6 +91,26 @@ class Judge(NamedTuple):
         column(records, "turn")[cut_off] += 1
         pilot.run(Command.INDEX, records)  # on to the next turn's first decision
         worths, going = points_of(records, player), column(records, "status") == Status.PLAYING
-        chances = network._win_chances(records[going])
+        chances = network.win_chances(records[going])
         worths[going] = np.where(column(records, "to_move")[going] == player, chances, 1 - chances)
         return worths
+
+
+@dataclass(frozen=True)
+class Move:
+    """`frame` is an index into the replay's frames, and `chosen` and `best` are action ids.
+
+    `win_chance` is the mover's after the best action, and `loss` is how much of it they gave up.
+    """
+
+    frame: int
+    turn: int
+    player: int
+    chosen: int
+    best: int
+    chosen_text: str
+    best_text: str
+    win_chance: float
+    loss: float
+    interval: tuple[float, float]
+    mark: str

@@ -16,13 +16,13 @@ from llgym.analysis.card_search import taken_from
 from llgym.analysis.odds import cleared_in, is_setting, once_set
 from llgym.analysis.workers import Progress
 from llgym.cards.catalogue import card
-from llgym.checks import whole_number
 from llgym.core.codes import AREAS, ENERGY_CARDS
 from llgym.decks.choices import DeckChoice
 from llgym.decks.deck import Deck
 from llgym.game.game import Game
-from llgym.printable import quoted
 from llgym.text.words import Words
+from llgym.utils.checks import whole_number
+from llgym.utils.printable import quoted
 
 TRIALS, MOST_TRIALS = 10_000, 1_000_000
 _SHARE = 2048

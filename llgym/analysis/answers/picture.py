@@ -1,15 +1,15 @@
 """Answers as pictures."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from llgym.analysis.answers.estimates import Difference, Estimate
-from llgym.analysis.answers.result import Result, Row, cell_text
-from llgym.analysis.answers.review import Review
+from llgym.analysis.answers.estimates import Difference, Estimate, cell_text
+from llgym.analysis.answers.judging import Move
 from llgym.render.canvas import FAINT, GOLD, INK, WHITE, Canvas
-from llgym.render.lettering import drawable, wrapped
+from llgym.render.lettering import wrapped
 from llgym.text.words import Words
 
 # Orange and blue stay apart under the common kinds of colour blindness.
@@ -17,26 +17,26 @@ _BLUE, _ORANGE, _GREY, _RULE = "#2f7fc8", "#d9741a", "#9a93a0", "#dcd8e0"
 _WIDTH, _MARGIN, _LINE = 960, 24, 22
 _PLOT_LEFT, _PLOT_WIDTH, _GRAPH_HEIGHT = 470, 340, 320
 _MOST_ROWS = 32
+Rows = list[dict[str, Any]]
 
 
-def interval_chart(result: Result, words: Words) -> Image.Image:
+def interval_chart(summary: list[str], tables: list[tuple[str, Rows]], words: Words) -> Image.Image:
     """The summary, then each table's first estimates as points on their intervals."""
-    words = drawable(words)
     charts = [
-        (name, key, rows[:_MOST_ROWS])
-        for name, rows in result.tables(words).items()
+        (title, key, rows[:_MOST_ROWS])
+        for title, rows in tables
         if (key := next((k for k, v in rows[0].items() if isinstance(v, Estimate)), None))
     ]
-    canvas, y = _headed(result, words, _LINE * sum(len(rows) + 2 for *_, rows in charts))
-    for name, key, rows in charts:
-        canvas.text(_MARGIN, y + _LINE, result.title(name, words), 15)
+    canvas, y = _headed(summary, _LINE * sum(len(rows) + 2 for *_, rows in charts))
+    for title, key, rows in charts:
+        canvas.text(_MARGIN, y + _LINE, title, 15)
         canvas.text(_WIDTH - _MARGIN, y + _LINE, words.say("column", key), 12, FAINT, "r")
         _intervals(canvas, y + 2 * _LINE, rows, key)
         y += _LINE * (len(rows) + 2)
     return Image.fromarray(canvas.pixels())
 
 
-def _intervals(canvas: Canvas, top: float, rows: list[Row], key: str) -> None:
+def _intervals(canvas: Canvas, top: float, rows: Rows, key: str) -> None:
     signed = isinstance(rows[0][key], Difference)
     level = 0 if signed else 0.5
     ends = [level, *(row[key].low for row in rows), *(row[key].high for row in rows)]
@@ -57,19 +57,19 @@ def _intervals(canvas: Canvas, top: float, rows: list[Row], key: str) -> None:
         canvas.text(_WIDTH - _MARGIN, y, cell_text(estimate), align="r")
 
 
-def win_chance_graph(review: Review, words: Words) -> Image.Image:
+def win_chance_graph(
+    summary: list[str], names: tuple[str, str], moves: tuple[Move, ...], words: Words
+) -> Image.Image:
     """Player 0's win chance as each side could see it, with a star on each marked move."""
-    words = drawable(words)
-    names = review.replay.names_in(words)
-    canvas, top = _headed(review, words, _GRAPH_HEIGHT + 4 * _LINE)
+    canvas, top = _headed(summary, _GRAPH_HEIGHT + 4 * _LINE)
     left, right, top = _MARGIN + 40, _WIDTH - _MARGIN, top + 2 * _LINE
     canvas.text(_MARGIN, top - _LINE, words.say("analysis", "graph", name=names[0]), 15)
     for share in (0, 0.25, 0.5, 0.75, 1):
         y = top + (1 - share) * _GRAPH_HEIGHT
         canvas.line([(left, y), (right, y)], _RULE)
         canvas.text(left - 8, y, f"{share:.0%}", 11, FAINT, "r")
-    places = dict(zip(review.moves, np.linspace(left, right, len(review.moves)), strict=True))
-    for before, move in pairwise(review.moves):
+    places = dict(zip(moves, np.linspace(left, right, len(moves)), strict=True))
+    for before, move in pairwise(moves):
         if move.turn != before.turn:
             canvas.line([(places[move], top), (places[move], top + _GRAPH_HEIGHT)], _RULE)
             canvas.text(places[move], top + _GRAPH_HEIGHT + 12, str(move.turn), 11, FAINT, "m")
@@ -77,7 +77,7 @@ def win_chance_graph(review: Review, words: Words) -> Image.Image:
     for player, ink in enumerate((_BLUE, _ORANGE)):
         points = {
             move: (places[move], top + _GRAPH_HEIGHT * abs(1 - player - move.win_chance))
-            for move in review.moves
+            for move in moves
             if move.player == player
         }
         canvas.line(list(points.values()), ink, 2)
@@ -88,10 +88,10 @@ def win_chance_graph(review: Review, words: Words) -> Image.Image:
     return Image.fromarray(canvas.pixels())
 
 
-def _headed(result: Result, words: Words, height: int) -> tuple[Canvas, int]:
+def _headed(summary: list[str], height: int) -> tuple[Canvas, int]:
     """A canvas that begins with the summary, and where the room under that begins."""
     width = _WIDTH - 2 * _MARGIN
-    lines = [line for text in result.summary(words) for line in wrapped(text, 14, width, 3)]
+    lines = [line for text in summary for line in wrapped(text, 14, width, 3)]
     top = _MARGIN + _LINE * len(lines)
     canvas = Canvas(_WIDTH, top + height + _MARGIN, WHITE)
     for index, line in enumerate(lines):

@@ -1,13 +1,15 @@
 """The agent that plays both seats of an analysis's games, which are rows of records."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from llgym.agents import Agent, agent
-from llgym.agents.base import legal_actions, name_of
+from llgym.agents.base import backend_of, is_stateless, name_of
 from llgym.agents.compiled import compiled_policy
+from llgym.agents.playing import next_actions, play_out
 from llgym.agents.records import column, episode_column
 from llgym.analysis.recipes import Recipe, recipe
 from llgym.analysis.workers import Progress, Workers
@@ -17,7 +19,7 @@ from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import NOBODY, Status
 from llgym.game.seeds import checked_seed
-from llgym.printable import printable
+from llgym.utils.printable import printable
 
 MAX_TURNS, MAX_DECISIONS = 100, 2000
 
@@ -42,7 +44,7 @@ class Pilot:
     ) -> Workers:
         if ray is None:
             self._batch(np.zeros((1, 1), np.uint8))  # compiles, before the threads ask for it
-        return Workers(num_threads, ray, progress, self.agent._stateless)
+        return Workers(num_threads, ray, progress, is_stateless(self.agent))
 
     def run(self, command: int, records: np.ndarray, actions: Any = NO_ACTION) -> None:
         """Carry out a `Command` on the games, in place."""
@@ -53,14 +55,14 @@ class Pilot:
 
     def choose(self, records: np.ndarray, asked: Any = True) -> np.ndarray:
         """An action for each game that is `asked` and not over, and NO_ACTION for the others."""
+        if not compiled_policy(self.agent):
+            return next_actions([self.agent], records, asked)
         asked = asked & (column(records, "status") == Status.PLAYING)
         actions, rows = np.full(len(records), NO_ACTION), records[asked]
-        if len(rows) and compiled_policy(self.agent):
+        if len(rows):
             batch = self._batch(rows, len(records))
             batch.run(Command.SUGGEST, 0, len(rows))
             actions[asked] = batch.choices[: len(rows)]
-        elif len(rows):
-            actions[asked] = legal_actions(self.agent, rows, self.agent._answer(rows))
         return actions
 
     def take(self, records: np.ndarray, actions: np.ndarray) -> bool:
@@ -72,14 +74,12 @@ class Pilot:
     def play_out(self, records: np.ndarray) -> None:
         if compiled_policy(self.agent):
             return self.run(Command.ROLLOUT, records)
-        for _ in range(MAX_DECISIONS):
-            if not self.take(records, self.choose(records)):
-                break
+        play_out([self.agent], records, partial(self.run, Command.ACT, records), MAX_DECISIONS)
 
     def _batch(self, records: np.ndarray, room: int = 0) -> Backend:
         policy = compiled_policy(self.agent)
         batch = scratch_batch(
-            self.agent._backend,
+            backend_of(self.agent),
             room or len(records),
             seats=(policy,) if policy else (),
             max_steps=MAX_DECISIONS,

@@ -16,7 +16,6 @@ from llgym.analysis.odds import cleared_in
 from llgym.analysis.workers import Progress
 from llgym.cards.card import Card
 from llgym.cards.catalogue import card, catalogue
-from llgym.checks import whole_number
 from llgym.core.codes import ALL_SLOTS, SLOTS, Zone
 from llgym.decks.choices import DeckChoice
 from llgym.decks.deck import Deck
@@ -24,6 +23,7 @@ from llgym.engine.state.packed import action_block, action_index
 from llgym.engine.state.record import PICK_BLOCK, Status, Step
 from llgym.game.views import state_views
 from llgym.text.words import Words
+from llgym.utils.checks import whole_number
 
 GAMES = 20_000
 LAST_TURN = 10  # later turns are counted with this one

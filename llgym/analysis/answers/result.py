@@ -2,14 +2,14 @@
 
 import os
 from dataclasses import dataclass, field
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from llgym.analysis.answers.estimates import Difference, Estimate
+from llgym.analysis.answers.estimates import Estimate, cell_text, is_noise
 from llgym.analysis.files import write_csv, write_json, write_picture
 from llgym.analysis.recipes import Recipe
 from llgym.text.columns import aligned
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.version import __version__
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -66,7 +66,7 @@ class Result:
         heading = {
             "format": f"llgym-{self.kind}",
             "version": FORMAT_VERSION,
-            "llgym_version": resolve_name("llgym:__version__"),
+            "llgym_version": __version__,
             "agent": self.agent,
             "seed": self.seed,
         }
@@ -84,7 +84,15 @@ class Result:
         write_csv(path, rows or [start])
 
     def picture(self, words: Words = ENGLISH) -> "Image.Image":
-        return resolve_name("llgym.analysis.answers.picture:interval_chart")(self, words)
+        from llgym.render.lettering import drawable  # only pictures need Pillow
+
+        return self._picture(drawable(words))
+
+    def _picture(self, words: Words) -> "Image.Image":
+        from llgym.analysis.answers.picture import interval_chart
+
+        tables = [(self.title(name, words), rows) for name, rows in self.tables(words).items()]
+        return interval_chart(self.summary(words), tables, words)
 
     def save_picture(self, path: str | os.PathLike[str], words: Words = ENGLISH) -> None:
         """In the image format that the path's ending names."""
@@ -101,24 +109,12 @@ class Result:
             texts = [isinstance(value, str) for value in rows[0].values()]
             lines += ["", self.title(name, words), *aligned([labels, *cells], texts)]
         values = (value for rows in tables.values() for row in rows for value in row.values())
-        if any(map(_is_noise, values)):
+        if any(map(is_noise, values)):
             lines += ["", words.say("analysis", "noise_legend")]
         return "\n".join(lines)
 
     def _printed_tables(self, words: Words) -> dict[str, list[Row]]:
         return self.tables(words)
-
-
-def cell_text(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.1%}"
-    if isinstance(value, int):
-        return f"{value:,}"
-    return f"~ {value}" if _is_noise(value) else str(value)
-
-
-def _is_noise(value: Any) -> bool:
-    return isinstance(value, Difference) and not value.clear
 
 
 def _plain(value: Any) -> Any:

@@ -4,21 +4,21 @@ import math
 import os
 from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from llgym.agents.base import backend_of
 from llgym.agents.builtin import HeuristicAgent
-from llgym.agents.integer.agent import IntegerAgent
+from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.search import SearchAgent
 from llgym.analysis.answers.estimates import Difference
-from llgym.analysis.answers.judging import Judge, Verdict
+from llgym.analysis.answers.judging import Judge, Move, Verdict
 from llgym.analysis.answers.pilot import Pilot
 from llgym.analysis.answers.result import Result, Row
 from llgym.analysis.workers import Progress
-from llgym.checks import whole_number
 from llgym.replays.format import Replay
 from llgym.replays.resuming import decisions_of
-from llgym.text.words import ENGLISH, Words
+from llgym.text.words import Words
+from llgym.utils.checks import whole_number
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -28,26 +28,6 @@ MARKS = {"blunder": 0.15, "mistake": 0.07, "inaccuracy": 0.03}
 ROLLOUTS = 400
 SEARCH_FACTOR = 6  # a review has longer to think than a player has
 MOST_ROLLOUTS = 1_000_000
-
-
-@dataclass(frozen=True)
-class Move:
-    """`frame` is an index into the replay's frames, and `chosen` and `best` are action ids.
-
-    `win_chance` is the mover's after the best action, and `loss` is how much of it they gave up.
-    """
-
-    frame: int
-    turn: int
-    player: int
-    chosen: int
-    best: int
-    chosen_text: str
-    best_text: str
-    win_chance: float
-    loss: float
-    interval: tuple[float, float]
-    mark: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,8 +62,10 @@ class Review(Result):
         margin = math.hypot(own.margin, other.margin)
         return Difference.around(change + own.value - other.value, margin)
 
-    def picture(self, words: Words = ENGLISH) -> "Image.Image":
-        return resolve_name("llgym.analysis.answers.picture:win_chance_graph")(self, words)
+    def _picture(self, words: Words) -> "Image.Image":
+        from llgym.analysis.answers.picture import win_chance_graph
+
+        return win_chance_graph(self.summary(words), self.replay.names_in(words), self.moves, words)
 
     def _findings(self, words: Words) -> list[str]:
         title, result = self.replay.title_in(words), self.replay.result_in(words)
@@ -183,9 +165,9 @@ def _without_search(pilot: Pilot) -> Pilot:
     """The review is the search, so its imagined games are played by what guides the agent's."""
     player = pilot.agent
     if isinstance(player, IntegerAgent):
-        player = IntegerAgent(player.weights, pilot.seed, player._backend_name, greedy=True)
+        player = IntegerAgent(player.weights, pilot.seed, backend_of(player), greedy=True)
     elif isinstance(player, SearchAgent):
-        player = HeuristicAgent(pilot.seed, player._backend_name)
+        player = HeuristicAgent(pilot.seed, backend_of(player))
     return replace(pilot, agent=player)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from llgym.cards.card import FIRST_USER_ID, Card
 from llgym.cards.catalogue import Catalogue, catalogue, playable_cards
 from llgym.core.codes import MAX_COPIES, SLOTS
-from llgym.decks.appeal import Appeal
+from llgym.decks.card_logits import CardLogits
 from llgym.decks.deck import Deck
 from llgym.decks.legality import MAX_POINTS
 
@@ -18,7 +18,7 @@ from llgym.decks.legality import MAX_POINTS
 SHORTLIST = {"member": 150, "live": 40}
 _COST_BANDS = (3, 5, 8, 10, 12, 14, 16)  # where each band after the first begins
 # What is believed before any game, as win chance for one copy: a mean, and its doubt.
-_HINTS = {"appeal": (0.002, 0.002), "played": (0.004, 0.005), "chosen": (0.003, 0.003)}
+_HINTS = {"logit": (0.002, 0.002), "played": (0.004, 0.005), "chosen": (0.003, 0.003)}
 _DOUBT_OF_A_BAND = 0.004
 _DOUBT_OF_A_CARD = {"member": 0.006, "live": 0.015}
 _VARIANCE_OF_A_GAME = 0.2  # what is left once its deal is allowed for
@@ -92,8 +92,8 @@ class Worths:
 
 
 @functools.lru_cache(maxsize=1)
-def _appeals(cards: Catalogue) -> tuple[np.ndarray, np.ndarray]:
-    return Appeal(playable_cards()).weighted()
+def _logits(cards: Catalogue) -> tuple[np.ndarray, np.ndarray]:
+    return CardLogits(playable_cards()).weighted()
 
 
 def starting_point(
@@ -113,15 +113,15 @@ def starting_point(
     most = np.full(len(cards), MAX_COPIES) if owned is None else copies(owned)
     most = np.clip(most, start, MAX_COPIES)
     bands = np.where(live, -1, np.digitize([entry.cost or 0 for entry in cards], _COST_BANDS))
-    alone, beside = _appeals(catalogue())
-    appeal = alone + start / MAX_COPIES @ beside
-    for band in np.unique(bands):  # an appeal is only against cards of the same cost
-        peers = appeal[bands == band]
-        appeal[bands == band] = (peers - peers.mean()) / (peers.std() or 1)
+    alone, beside = _logits(catalogue())
+    logit = alone + start / MAX_COPIES @ beside
+    for band in np.unique(bands):  # a logit is only against cards of the same cost
+        peers = logit[bands == band]
+        logit[bands == band] = (peers - peers.mean()) / (peers.std() or 1)
     lists = np.array([copies(other.cards) for other in field])
     likeness = (np.minimum(lists, start).sum(axis=1) / SLOTS) ** 2 + 0.01
     played = np.sqrt(likeness @ lists / (MAX_COPIES * likeness.sum()))
-    hints = np.column_stack([appeal, played, start > 0])
+    hints = np.column_stack([logit, played, start > 0])
     means, doubts = np.array(list(_HINTS.values())).T
 
     # Someone who wrote a card wants it tried.

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from llgym.analysis.arena.results import ArenaResult
+from llgym.analysis.arena.standings import Standings
 from llgym.analysis.arena.tally import Tally
 from llgym.analysis.arena.text import heading, labels, notes
 from llgym.render.canvas import FAINT, INK, WHITE, Canvas
@@ -19,7 +19,7 @@ _CELL_WIDTH, _CELL_HEIGHT, _GAP = 92, 52, 3
 _LONGEST_LABEL, _LEAST_WIDTH = 260, 620
 
 
-def heat_map(result: ArenaResult, words: Words = ENGLISH) -> Image.Image:
+def heat_map(result: Standings, words: Words = ENGLISH) -> Image.Image:
     words = drawable(words)
     names, (title, setting) = labels(result), heading(result, words)
     footer = [words.say("arena", "legend"), *notes(result, words)]

@@ -1,15 +1,14 @@
-"""Plays one share of an arena's games. Its tally is the same in any process."""
+"""Plays one chunk of an arena's games. Its tally is the same in any process."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from llgym.agents import Agent
-from llgym.agents.base import legal_actions
 from llgym.agents.compiled import compiled_policy
-from llgym.agents.records import column, episode_column
+from llgym.agents.playing import play_out
+from llgym.agents.records import column
 from llgym.analysis.arena.tally import Tally
 from llgym.backends import Backend, CompiledPolicy, Settings
 from llgym.core.card_tables import Ids
@@ -27,7 +26,7 @@ class Contender(NamedTuple):
     deck_name: str
 
 
-class Share(NamedTuple):
+class Chunk(NamedTuple):
     """Games that the entrant `first` opens against `second`, one for each seed."""
 
     first: int
@@ -37,7 +36,7 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True)
 class Lineup:
-    """What all the shares of an arena have in common."""
+    """What all the chunks of an arena have in common."""
 
     contenders: tuple[Contender, ...]
     pool: tuple[Ids, Ids]
@@ -45,9 +44,9 @@ class Lineup:
     max_turns: int
     max_decisions: int
 
-    def play(self, share: Share) -> Tally:
+    def play(self, chunk: Chunk) -> Tally:
         """The first player's tally."""
-        first, second = self.contenders[share.first], self.contenders[share.second]
+        first, second = self.contenders[chunk.first], self.contenders[chunk.second]
         for contender in (first, second):
             name_deck(contender.deck, contender.deck_name)  # this may be another process
         seats = compiled_seats(first.agent, second.agent)
@@ -62,33 +61,22 @@ class Lineup:
             max_steps=self.max_decisions,
             forgiving=True,
         )
-        batch = self.backend(settings, len(share.seeds))
-        batch.seeds[...] = batch.from_host(np.array(share.seeds))
+        batch = self.backend(settings, len(chunk.seeds))
+        batch.seeds[...] = batch.from_host(np.array(chunk.seeds))
         batch.run(Command.DEAL)
         if seats:
             batch.actions[...] = NO_ACTION
             batch.run(Command.ROLLOUT)
-        else:
-            self._take_turns(batch, (first.agent, second.agent))
-        batch.raise_faults()
-        return _tally(batch)
+        batch.wait()
+        records = batch.to_host(batch.games)
 
-    def _take_turns(self, batch: Backend, agents: Sequence[Agent]) -> None:
-        for decision in range(self.max_decisions):
-            records = batch.to_host(batch.games).copy()
-            playing = column(records, "status") == Status.PLAYING
-            if not playing.any():
-                break
-            # Agents draw from the step count, which ACT does not advance.
-            episode_column(records, "steps")[:] = decision
-            actions = np.full(len(records), NO_ACTION)
-            for seat, agent in enumerate(agents):
-                rows = playing & (column(records, "to_move") == seat)
-                if rows.any():
-                    chosen = agent._answer(records[rows])
-                    actions[rows] = legal_actions(agent, records[rows], chosen)
+        def take(actions: np.ndarray) -> None:
             batch.put_actions(actions)
-            batch.run(Command.ACT)
+            batch.run_over(Command.ACT, records)
+
+        if not seats:
+            play_out((first.agent, second.agent), records, take, self.max_decisions)
+        return _tally(batch, records)
 
 
 def compiled_seats(*agents: Agent) -> tuple[CompiledPolicy, ...]:
@@ -97,8 +85,7 @@ def compiled_seats(*agents: Agent) -> tuple[CompiledPolicy, ...]:
     return seats if len(seats) == len(agents) else ()
 
 
-def _tally(batch: Backend) -> Tally:
-    records = batch.to_host(batch.games)
+def _tally(batch: Backend, records: np.ndarray) -> Tally:
     winners = column(records, "winner")[column(records, "status") == Status.OVER]
     return Tally(
         wins=int((winners == 0).sum()),

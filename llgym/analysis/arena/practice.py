@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from llgym.agents import Agent
-from llgym.agents.integer.agent import IntegerAgent
-from llgym.agents.integer.weights import Weights, load_weights
+from llgym.agents.champion.agent import IntegerAgent
+from llgym.agents.champion.weights import Weights, read_weights
 from llgym.decks.deck import Deck
 
 MOST_MINUTES = 7 * 24 * 60
@@ -27,7 +27,7 @@ def practised_pilot(
     """A pilot that tunes the champion's weights once for each list, against the other lists."""
     from llgym import practise  # training is above the arena, and only this option needs it
 
-    champion = load_weights("champion")
+    champion = read_weights("champion")
     if not decks or not any(_plays_by(champion, player) for player in agents):
         raise ValueError(
             'practise needs a deck list, and "champion" or "master" among the agents to tune to it'

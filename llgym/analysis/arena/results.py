@@ -3,16 +3,14 @@
 import itertools
 import os
 from dataclasses import dataclass, field
-from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from llgym.analysis.arena.ratings import Rating, Strengths
-from llgym.analysis.arena.tally import Tally
+from llgym.analysis.arena.standings import Entrant, Standings
+from llgym.analysis.arena.text import arena_text
 from llgym.analysis.files import write_csv, write_json, write_picture
 from llgym.analysis.recipes import Recipe
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.version import __version__
 
 __all__ = ["ArenaResult", "Entrant"]
 
@@ -20,60 +18,11 @@ __all__ = ["ArenaResult", "Entrant"]
 FORMAT_VERSION = 1
 
 
-class Entrant(NamedTuple):
-    name: str
-    deck: str
-    agent: str
-    cards: dict[str, int] | None  # None for a fresh random deck each game
-
-
 @dataclass(frozen=True, repr=False)
-class ArenaResult:
-    """`openings[a, b]` is entrant a's tally in the games that it opened against entrant b."""
+class ArenaResult(Standings):
+    """The standings, with the recipe that repeats them."""
 
-    entrants: tuple[Entrant, ...]
-    openings: dict[tuple[int, int], Tally]
-    settings: dict[str, float]
     recipe: Recipe = field(default_factory=dict, compare=False)
-
-    @property
-    def names(self) -> list[str]:
-        return [entrant.name for entrant in self.entrants]
-
-    def pairing(self, entrant: int | str, opponent: int | str) -> Tally:
-        """One entrant's games against another, in both seats. Each is a name or an index."""
-        one, other = self._index(entrant), self._index(opponent)
-        if one == other:
-            raise ValueError("an entrant does not play itself; enter it twice for a mirror match")
-        return self.openings[one, other] + self.openings[other, one].flipped()
-
-    def overall(self, entrant: int | str) -> Tally:
-        """One entrant's games against all the others."""
-        own = self._index(entrant)
-        return sum((self.pairing(*pair) for pair in self.openings if pair[0] == own), Tally())
-
-    @property
-    def first_player(self) -> Tally:
-        """Every game, from the view of the player who went first."""
-        return sum(self.openings.values(), Tally())
-
-    @property
-    def win_rates(self) -> np.ndarray:
-        """Each row's win rate against each column; NaN on the diagonal."""
-        rates = np.full((len(self.entrants),) * 2, np.nan)
-        for pair in self.openings:
-            rates[pair] = self.pairing(*pair).win_rate
-        return rates
-
-    @property
-    def ratings(self) -> dict[str, Rating]:
-        """Each entrant's Elo, by name."""
-        return self._ratings_by("name")
-
-    @property
-    def agent_ratings(self) -> dict[str, Rating]:
-        """Each agent's mean Elo over the decks that it played."""
-        return self._ratings_by("agent")
 
     def save_csv(self, path: str | os.PathLike[str]) -> None:
         """Write a row for each entrant against each opponent."""
@@ -84,7 +33,7 @@ class ArenaResult:
         document = {
             "format": "llgym-arena",
             "version": FORMAT_VERSION,
-            "llgym_version": resolve_name("llgym:__version__"),
+            "llgym_version": __version__,
             "settings": self.settings,
             "entrants": [
                 entrant._asdict() | self.overall(index).figures() | ratings[entrant.name].figures()
@@ -101,25 +50,12 @@ class ArenaResult:
 
     def save_heatmap(self, path: str | os.PathLike[str], words: Words = ENGLISH) -> None:
         """Draw the matrix, in the image format that the path's ending names."""
-        write_picture(path, resolve_name("llgym.analysis.arena.picture:heat_map")(self, words))
+        from llgym.analysis.arena.picture import heat_map  # only pictures need Pillow
+
+        write_picture(path, heat_map(self, words))
 
     def __repr__(self) -> str:
-        return resolve_name("llgym.analysis.arena.text:arena_text")(self)
-
-    def _index(self, entrant: int | str) -> int:
-        if not isinstance(entrant, str):
-            return range(len(self.entrants))[entrant]
-        if entrant not in self.names:
-            raise ValueError(f"unknown entrant {entrant!r}; choose from {', '.join(self.names)}")
-        return self.names.index(entrant)
-
-    def _ratings_by(self, part: str) -> dict[str, Rating]:
-        strengths = Strengths(len(self.entrants), self.openings)
-        names = [getattr(entrant, part) for entrant in self.entrants]
-        return {
-            name: strengths.rating(index for index, other in enumerate(names) if other == name)
-            for name in names
-        }
+        return arena_text(self)
 
     def _pairings(self) -> list[dict[str, Any]]:
         names, ratings, rows = self.names, self.ratings, []

@@ -9,9 +9,9 @@ import numpy as np
 
 from llgym.agents import Agent, agent
 from llgym.agents.adapted import is_player
-from llgym.agents.base import name_of
+from llgym.agents.base import is_stateless, name_of
 from llgym.agents.search import searches
-from llgym.analysis.arena.playing import Contender, Lineup, Share, compiled_seats
+from llgym.analysis.arena.playing import Chunk, Contender, Lineup, compiled_seats
 from llgym.analysis.arena.practice import checked_minutes, practised_pilot
 from llgym.analysis.arena.results import ArenaResult, Entrant
 from llgym.analysis.arena.tally import Tally
@@ -19,11 +19,11 @@ from llgym.analysis.recipes import described, recipe
 from llgym.analysis.workers import Workers
 from llgym.backends import Settings, backend_class
 from llgym.cards.catalogue import catalogue
-from llgym.checks import whole_number
 from llgym.decks.choices import FRESH_DECKS, DeckChoice, PoolChoice, deck_ids, pool_for
 from llgym.decks.deck import Deck, load_all
 from llgym.game.seeds import checked_seed
-from llgym.printable import printable
+from llgym.utils.checks import whole_number
+from llgym.utils.printable import printable
 
 __all__ = ["arena"]
 
@@ -33,7 +33,7 @@ AgentChoice = Any
 Pilot = Callable[[Deck | str, Agent], AgentChoice]
 
 MAX_GAMES = 10**8
-# Games in a share, which is about a second's work at most. The number of workers has no say in it.
+# Games in a chunk, which is about a second's work at most. The number of workers has no say in it.
 _ENGINE_SHARE, _AGENT_SHARE, _SEARCH_SHARE = 4096, 256, 1
 
 
@@ -87,13 +87,13 @@ def arena(
     openings: dict[tuple[int, int], Tally] = defaultdict(Tally)
     with workers:  # First, so that a wrong address is refused before any practice.
         entrants, contenders = _enter(named_decks, _named(players), piloted)
-        workers.shareable = all(contender.agent._stateless for contender in contenders)
+        workers.shareable = all(is_stateless(contender.agent) for contender in contenders)
         if ray is None:
             engine(Settings(), 1)  # Compiles the engine before the threads ask for it.
-        shares = list(_shares(contenders, games, seed))
-        tallies = workers.map(Lineup.play, Lineup(contenders, pool, engine, **limits), shares)
-        for share, tally in zip(shares, tallies, strict=True):
-            openings[share.first, share.second] += tally
+        chunks = list(_chunks(contenders, games, seed))
+        tallies = workers.map(Lineup.play, Lineup(contenders, pool, engine, **limits), chunks)
+        for chunk, tally in zip(chunks, tallies, strict=True):
+            openings[chunk.first, chunk.second] += tally
     settings: dict[str, float] = {"games": games, "seed": seed, **limits}
     settings |= {"practise": minutes} if minutes else {}
     made = recipe(
@@ -154,14 +154,14 @@ def _enter(
     return tuple(entrants.values()), tuple(contenders)
 
 
-def _shares(contenders: tuple[Contender, ...], games: int, seed: int) -> Iterator[Share]:
+def _chunks(contenders: tuple[Contender, ...], games: int, seed: int) -> Iterator[Chunk]:
     for first, second in itertools.permutations(range(len(contenders)), 2):
         start = int(np.random.default_rng([seed, first, second]).integers(2**62))
         # Of an odd number of games, the earlier entrant opens the one left over.
         seeds = range(start, start + (games + (first < second)) // 2)
         size = _share_size(contenders[first].agent, contenders[second].agent)
         for offset in range(0, len(seeds), size):
-            yield Share(first, second, seeds[offset : offset + size])
+            yield Chunk(first, second, seeds[offset : offset + size])
 
 
 def _share_size(*agents: Agent) -> int:

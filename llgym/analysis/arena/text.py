@@ -1,7 +1,7 @@
 """An arena's result as text."""
 
 from llgym.analysis.arena.ratings import Rating
-from llgym.analysis.arena.results import ArenaResult
+from llgym.analysis.arena.standings import Standings
 from llgym.analysis.arena.tally import Tally
 from llgym.text.columns import aligned
 from llgym.text.words import ENGLISH, Words
@@ -9,7 +9,7 @@ from llgym.text.words import ENGLISH, Words
 __all__ = ["arena_text"]
 
 
-def arena_text(result: ArenaResult, words: Words = ENGLISH) -> str:
+def arena_text(result: Standings, words: Words = ENGLISH) -> str:
     numbers = range(len(result.entrants))
     against = [words.say("arena", "against", name=number + 1) for number in numbers]
     table = [["", *against, words.say("arena", "overall"), words.say("arena", "turns"), "Elo"]]
@@ -22,11 +22,11 @@ def arena_text(result: ArenaResult, words: Words = ENGLISH) -> str:
     return "\n".join([*heading(result, words), "", *aligned(table), "", *footer])
 
 
-def labels(result: ArenaResult) -> list[str]:
+def labels(result: Standings) -> list[str]:
     return [f"{number}. {name}" for number, name in enumerate(result.names, 1)]
 
 
-def heading(result: ArenaResult, words: Words = ENGLISH) -> list[str]:
+def heading(result: Standings, words: Words = ENGLISH) -> list[str]:
     settings = result.settings
     parts = [words.say("arena", "setting", games=settings["games"], seed=settings["seed"])]
     for part in ("deck", "agent"):
@@ -37,7 +37,7 @@ def heading(result: ArenaResult, words: Words = ENGLISH) -> list[str]:
     return [words.say("arena", "title"), words.listed(parts)]
 
 
-def notes(result: ArenaResult, words: Words = ENGLISH) -> list[str]:
+def notes(result: Standings, words: Words = ENGLISH) -> list[str]:
     first, agents = result.first_player, {entrant.agent for entrant in result.entrants}
     (low, high), rate = first.interval, first.win_rate
     return [
@@ -48,7 +48,7 @@ def notes(result: ArenaResult, words: Words = ENGLISH) -> list[str]:
     ]
 
 
-def _by_agent(result: ArenaResult, words: Words) -> list[str]:
+def _by_agent(result: Standings, words: Words) -> list[str]:
     """Each agent's rating, where that is not already one row's."""
     ratings = result.agent_ratings
     if not 1 < len(ratings) < len(result.entrants):

@@ -12,7 +12,7 @@ from llgym.backends.cpu import compiled
 from llgym.backends.cpu.branch_weights import COUNTS_FILE
 from llgym.backends.jit.sources import source_digest
 from llgym.backends.jit.stored import load_unit, store_unit, unit_path
-from llgym.cache import say_once
+from llgym.utils.cache import say_once
 
 
 @functools.cache

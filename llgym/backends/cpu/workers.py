@@ -7,7 +7,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
-from llgym.warning import warn_caller
+from llgym.utils.warning import warn_caller
 
 
 def usable_cores() -> list[int]:

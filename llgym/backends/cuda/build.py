@@ -13,9 +13,9 @@ from pathlib import Path
 
 from llgym.backends.cuda.kernels import KERNELS
 from llgym.backends.jit.sources import source_digest
-from llgym.cache import read_cached, say_once, store_cached
-from llgym.paths import cache_folder
-from llgym.saving import write_whole
+from llgym.utils.cache import read_cached, say_once, store_cached
+from llgym.utils.paths import cache_folder
+from llgym.utils.saving import write_whole
 
 Capability = tuple[int, int]
 PREBUILT = "LLGYM_KERNEL_DIR"

@@ -7,12 +7,12 @@ from numba import types
 
 from llgym.backends.jit.lowered_primitives import primitive, to_pointer
 from llgym.backends.jit.lowering import INT64, POINTER, RecordType
-from llgym.engine.menu.link import call_menu
-from llgym.engine.policies import link, search
+from llgym.engine.menu_link import call_menu
+from llgym.engine.policies import link, opinion, search
 
 NETWORK_TYPE = ir.FunctionType(INT64, [INT64] * 6)
 
-primitive(link.opinion_at, RecordType(link.Opinion), 1)(to_pointer)
+primitive(opinion.opinion_at, RecordType(opinion.Opinion), 1)(to_pointer)
 primitive(search.search_at, RecordType(search.Search), 1)(to_pointer)
 
 

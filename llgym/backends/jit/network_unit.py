@@ -20,7 +20,7 @@ def tables_at(address: int) -> Tables:
 for _reader, _layout in {
     game_at: GameState,
     tables_at: Tables,
-    layout.network_at: layout.Network,
+    layout.network_at: layout.PackedNetwork,
     layout.activations_at: layout.Activations,
     layout.journal_at: layout.Journal,
 }.items():

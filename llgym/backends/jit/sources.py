@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from llgym.paths import PACKAGE
+from llgym.utils.paths import PACKAGE
 
 _IMPORT = re.compile(r"^ *from (llgym[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 

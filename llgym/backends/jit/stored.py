@@ -13,8 +13,8 @@ from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
 from llgym.backends.jit.sources import source_digest
-from llgym.cache import read_cached, store_cached
-from llgym.paths import cache_folder
+from llgym.utils.cache import read_cached, store_cached
+from llgym.utils.paths import cache_folder
 
 
 def unit_path(name: str, *makers: str) -> Path:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from llgym.cache import read_cached, store_cached
 from llgym.cards.catalogue import Catalogue, official
 from llgym.cards.compiler.foresight import add_foresight
-from llgym.paths import DATA, PACKAGE, cache_folder
+from llgym.utils.cache import read_cached, store_cached
+from llgym.utils.paths import DATA, PACKAGE, cache_folder
 
 
 class Compiled(NamedTuple):

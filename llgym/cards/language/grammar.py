@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import parsy
 
-from llgym.printable import printable
+from llgym.utils.printable import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
 MAX_SCRIPT_LENGTH = 1000

@@ -12,7 +12,7 @@ from llgym.cards.catalogue import catalogue
 from llgym.decks.formats.table import DELIMITERS, Line, Row, read_table
 from llgym.decks.formats.typed import numbers_in, plain
 from llgym.decks.legality import Entry
-from llgym.printable import quoted
+from llgym.utils.printable import quoted
 
 _COUNT = (
     r"(?:(?:card|member|live)s? ?)?(?:count|copies|qty|quantity)"

@@ -10,7 +10,7 @@ from typing import Any
 
 from llgym.decks.formats.typed import plain
 from llgym.decks.legality import ENERGY_DECK_SIZE, MAX_ENTRIES, DeckError, Entry, Listed
-from llgym.printable import quoted
+from llgym.utils.printable import quoted
 
 MAX_DECKS = 200
 MAX_CONTAINERS = 500_000

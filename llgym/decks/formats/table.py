@@ -14,7 +14,7 @@ from typing import NamedTuple
 from llgym.cards.catalogue import number_key
 from llgym.decks.formats.typed import numbers_in, plain
 from llgym.decks.legality import DeckError
-from llgym.printable import quoted
+from llgym.utils.printable import quoted
 
 DELIMITERS = "\t,;|"
 MAX_CELLS = 500_000

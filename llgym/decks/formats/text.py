@@ -6,7 +6,7 @@ from llgym.cards.catalogue import card
 from llgym.decks.formats.counts import entries_in
 from llgym.decks.formats.table import has_more_lines
 from llgym.decks.legality import MAX_OWNED_ENTRIES, DeckError, Listed
-from llgym.printable import quoted
+from llgym.utils.printable import quoted
 
 DECK_FORMAT = 1
 MAX_LINES = 2000

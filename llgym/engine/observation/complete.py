@@ -23,9 +23,9 @@ from llgym.engine.observation.complete_fields import (
     CardState,
     DeckPlaces,
     Happened,
+    Json,
     MemberState,
     Moment,
-    Shown,
     SideState,
     Waiting,
 )
@@ -279,15 +279,15 @@ def write_knowledge(p: Player, side: int, out: list[int]) -> None:
         out[at + DeckPlaces.KNOWN + depth] = has(p.owner_knows, slot) + 2 * has(p.rival_knows, slot)
         for group in range(GROUPS):
             out[at + DeckPlaces.GROUP + depth] += (1 + group) * has(p.group_places[group], slot)
-    at = SHOWN + side * SLOTS * Shown.SIZE
+    at = SHOWN + side * SLOTS * Json.SIZE
     for slot in each(one_of_each(p, p.seen)):
         copies = copies_of(p, slot)
-        write_id(out, at + Shown.CARD_ID, p.ids[slot])
-        out[at + Shown.COPIES] = count(copies & p.seen)
-        out[at + Shown.HIDDEN] = count(copies & p.seen & hidden_cards(p))
+        write_id(out, at + Json.CARD_ID, p.ids[slot])
+        out[at + Json.COPIES] = count(copies & p.seen)
+        out[at + Json.HIDDEN] = count(copies & p.seen & hidden_cards(p))
         for group in range(GROUPS):
-            out[at + Shown.GROUPS + group] = count(copies & p.group_cards[group])
+            out[at + Json.GROUPS + group] = count(copies & p.group_cards[group])
         for index in range(RECENT_CARDS):
             if p.recent[index] != NO_CARD:
-                out[at + Shown.RECENT] |= has(copies, p.recent[index]) << index
-        at += Shown.SIZE
+                out[at + Json.RECENT] |= has(copies, p.recent[index]) << index
+        at += Json.SIZE

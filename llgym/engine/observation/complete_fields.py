@@ -136,4 +136,4 @@ EVENT_FIELDS = (
 AbilityPart, Moment = offsets(ABILITY_FIELDS), offsets(MOMENT_FIELDS)
 SideState, MemberState = offsets(SIDE_STATE_FIELDS), offsets(MEMBER_STATE_FIELDS)
 CardState, DeckPlaces = offsets(CARD_STATE_FIELDS), offsets(DECK_FIELDS)
-Shown, Waiting, Happened = offsets(SHOWN_FIELDS), offsets(TRIGGER_FIELDS), offsets(EVENT_FIELDS)
+Json, Waiting, Happened = offsets(SHOWN_FIELDS), offsets(TRIGGER_FIELDS), offsets(EVENT_FIELDS)

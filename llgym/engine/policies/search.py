@@ -15,10 +15,11 @@ from llgym.core.primitives import (
     rule,
 )
 from llgym.core.records import Record, record
-from llgym.engine.policies.belief import guess_list
-from llgym.engine.policies.link import CERTAIN, ONE, Opinion, consult
-from llgym.engine.policies.renumbering import Guess
-from llgym.engine.policies.worlds import redeal
+from llgym.engine.policies.link import consult
+from llgym.engine.policies.opinion import CERTAIN, ONE, Opinion
+from llgym.engine.redealing.belief import guess_list
+from llgym.engine.redealing.renumbering import Guess
+from llgym.engine.redealing.worlds import redeal
 from llgym.engine.rules.advance import advance
 from llgym.engine.state.chance import mix
 from llgym.engine.state.packed import action_id

@@ -18,7 +18,7 @@ class Policy:
     HEURISTIC = 0
     RANDOM = 1  # draws from the game's own stream, whatever the seat's seed
     FIRST_LEGAL = 2  # passes whenever it may
-    NETWORK = 3  # `data` is a `Network`; with `rollouts`, it guides a search
+    NETWORK = 3  # `data` is a `PackedNetwork`; with `rollouts`, it guides a search
     CALLED = 4  # an episode waits for a REPLY from Python
 
 

@@ -47,7 +47,7 @@ def add_random_cards(
 
 @rule
 def construct_deck(g: GameState, p: Player, tables: DeckTables) -> None:
-    """Fill the rungs of a plan, each with the card that appeals most once a whim is added.
+    """Fill the rungs of a plan, each with the card of the highest logit once a whim is added.
 
     That draws cards by their odds. The first card is all whim, so that every card gets played.
     """
@@ -61,15 +61,15 @@ def construct_deck(g: GameState, p: Player, tables: DeckTables) -> None:
         best = rung.start + random_below(g, rung.stop - rung.start)
         most = -MAX_COPIES * REPEAT_PENALTY
         for place in range(rung.start, rung.stop if size else 0):
-            appeal = tables.appeals[place] + tables.whims[random_below(g, WHIMS)]
-            appeal += loyalty if tables.groups[place] & groups else 0
+            logit = tables.logits[place] + tables.whims[random_below(g, WHIMS)]
+            logit += loyalty if tables.groups[place] & groups else 0
             # Every fourth card stands for the deck, in proportion to its copies.
             for index in range(0, size, RUNG_SIZE):
-                appeal += square[tables.places[p.ids[index]] * tables.card_count + place]
-            if appeal > most:
-                appeal -= REPEAT_PENALTY * copies_held(p, size, tables.ids[place])
-                if appeal > most:
-                    best, most = place, appeal
+                logit += square[tables.places[p.ids[index]] * tables.card_count + place]
+            if logit > most:
+                logit -= REPEAT_PENALTY * copies_held(p, size, tables.ids[place])
+                if logit > most:
+                    best, most = place, logit
         # The deck's group is that of its first card, or the one that later cards share with it.
         groups = groups & tables.groups[best] or groups or tables.groups[best]
         wanted = min(tables.copies[random_below(g, ODDS)], rung.last_size - size)

@@ -12,7 +12,7 @@ from llgym.envs.options import RENDER_MODES, parse_options
 from llgym.envs.runner import Runner
 from llgym.game.game import Game
 from llgym.game.seeds import checked_seed
-from llgym.threads import Guard, in_use, one_thread
+from llgym.utils.guard import Guard, in_use, one_thread
 
 
 def checked_action(action: Any, count: int) -> int:
@@ -80,8 +80,8 @@ class LoveLiveEnv(gym.Env):
         games = self._games
         backend = games.backend
         observation, mask = backend.observations[0], backend.masks[0]
-        if not backend.on_host:
-            backend.raise_faults()
+        if not backend.on_host:  # which spares a step on the host three calls
+            backend.wait()
             observation, mask = backend.to_host(observation), backend.to_host(mask)
         if self._copy:
             observation, mask = observation.copy(), mask.copy()
@@ -97,7 +97,7 @@ class LoveLiveEnv(gym.Env):
         }
         if backend.settings.menu:
             info["action_ids"] = backend.to_host(backend.action_ids[0]).copy()
-        if "opponent" in games.offers.reported:
+        if "opponent" in games.reset_options.reported:
             info["opponent"] = opponent
         if ended:
             info |= ending_info(backend.returns.item(), backend.outcomes[0].tolist())

@@ -10,20 +10,20 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from llgym.checks import whole_number
 from llgym.core.records import code_names
 from llgym.engine.batch import Autoreset, Command, Total
 from llgym.engine.state.record import GAME_BYTES, Episode, GameState
 from llgym.envs import spaces
 from llgym.envs.infos import Info, Step, reset_result, step_result
-from llgym.envs.lending import Lender
+from llgym.envs.observation_buffers import ObservationBuffers
 from llgym.envs.options import DEFAULTS, RENDER_MODES, parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
-from llgym.game.seals import check_size, checked_for
+from llgym.game.records.seals import check_size, checked_for
 from llgym.game.seeds import checked_seed
 from llgym.game.views import state_views
-from llgym.threads import Guard, Method, in_use
+from llgym.utils.checks import whole_number
+from llgym.utils.guard import Guard, Method, in_use
 
 LOGGED_MEANS = {
     "episode_return": Total.RETURN,
@@ -102,13 +102,13 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         """Make the arrays that alias the backend's buffers. A copy of the env needs its own."""
         backend = self._games.backend
         self._everyone = ~backend.zeros((self.num_envs,), np.bool_)
-        self._lender = Lender(backend)
+        self._buffers = ObservationBuffers(backend)
         self._own_result = step_result(
             self._games, _itself, self._everyone, backend.observations, backend.ended
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | dict.fromkeys(["_everyone", "_lender", "_own_result"])
+        return vars(self) | dict.fromkeys(["_everyone", "_buffers", "_own_result"])
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
@@ -122,7 +122,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         if "reset_mask" in options:
             selected = self._checked_reset_mask(options.pop("reset_mask"))
         self._games.reset(seed, selected, options, batch=True)
-        if selected is not None and self._copy and self._lender.lends:
+        if selected is not None and self._copy and self._buffers.avoids_copy:
             self._games.backend.run(Command.OBSERVE)  # for the games that go on
         if np.isscalar(seed):
             super().reset(seed=checked_seed(seed))
@@ -135,7 +135,7 @@ class LoveLiveVectorEnv(VectorEnv, gym.Env):  # type: ignore[misc]
         games.check_ready()
         backend.put_actions(actions)
         if self._copy:
-            observations = self._lender.observations_after(games.step)
+            observations = self._buffers.observations_after(games.step)
         else:
             games.step()
             observations = backend.observations

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from llgym.checks import whole_number
 from llgym.decks.choices import deck_ids
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.game.actions import describe_action, legal_ids
 from llgym.game.game import Game, observed_size
+from llgym.utils.checks import whole_number
 
 try:
     import pyspiel

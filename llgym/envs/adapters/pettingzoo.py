@@ -14,7 +14,7 @@ from llgym.envs.infos import UNDER_WAY, Info, as_numpy
 from llgym.envs.options import RENDER_MODES, parse_options
 from llgym.envs.runner import Runner
 from llgym.game.game import Game
-from llgym.threads import Guard, one_thread
+from llgym.utils.guard import Guard, one_thread
 
 AGENTS = ("player_0", "player_1")
 
@@ -80,8 +80,7 @@ class LoveLiveAECEnv(AECEnv):
             return
         backend.actions[0] = checked_action(action, backend.masks.shape[1])
         self._games.step()
-        if not backend.on_host:
-            backend.raise_faults()
+        backend.wait()
         self._cumulative_rewards[actor] = 0.0
         self.rewards = dict.fromkeys(AGENTS, backend.other_rewards.item())
         self.rewards[actor] = backend.rewards.item()

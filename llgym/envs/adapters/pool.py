@@ -9,14 +9,14 @@ import numpy as np
 
 from llgym.backends.base import checked_actions
 from llgym.backends.cpu.workers import Job, worker
-from llgym.checks import whole_number
 from llgym.engine.batch import Autoreset, Command, Illegal
 from llgym.envs.adapters.gym_vector import batch_attributes
 from llgym.envs.infos import Step, step_result
 from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner, Seeds
 from llgym.game.game import Game
-from llgym.threads import Guard, one_thread
+from llgym.utils.checks import whole_number
+from llgym.utils.guard import Guard, one_thread
 
 # A job is worth its hand-over from about this many games.
 GAMES_PER_JOB = 256
@@ -70,7 +70,7 @@ class Pool:
             seeds = games.seeds(seed)
         if options:
             self._finish_jobs()  # they deal from the decks that are about to be replaced
-            games.offers.change(options, ids, batch=True)
+            games.reset_options.change(options, ids, batch=True)
         games.backend.seeds[ids] = seeds[ids]
         games.backend.selected[ids] = True
         games.seeded = games.ready = True

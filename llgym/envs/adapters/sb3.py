@@ -8,15 +8,15 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from llgym.engine.batch import Lot, Opponent, Outcome
+from llgym.engine.batch import Draw, Opponent, Outcome
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.envs.infos import UNDER_WAY, Info, as_numpy, ending_info, finished_masks, observed
-from llgym.envs.lending import Lender
+from llgym.envs.observation_buffers import ObservationBuffers
 from llgym.envs.options import parse_options
 from llgym.envs.runner import Runner
 from llgym.envs.spaces import action_space, observation_space
-from llgym.threads import Guard, one_thread
-from llgym.warning import warn_caller
+from llgym.utils.guard import Guard, one_thread
+from llgym.utils.warning import warn_caller
 
 try:
     from stable_baselines3.common.monitor import Monitor
@@ -51,7 +51,7 @@ class LoveLiveVecEnv(VecEnv):
                 "to lose at once. For self-play, pass a policy as the opponent.",
             )
         self._games, self._guard = Runner(parsed, num_envs), Guard()
-        self._lender = Lender(self._games.backend)
+        self._buffers = ObservationBuffers(self._games.backend)
         self.render_mode = parsed.render_mode
         self._started = time.time()
         observations = observation_space(parsed.settings, parsed.mask_in_obs)
@@ -60,7 +60,7 @@ class LoveLiveVecEnv(VecEnv):
     @one_thread
     def reset(self) -> Any:
         for options, games in _games_by_options(self._options):
-            self._games.offers.change(options, self._games.backend.from_host(games))
+            self._games.reset_options.change(options, self._games.backend.from_host(games))
         self._games.reset(self._seeds)
         self._reset_seeds()
         self._reset_options()
@@ -79,7 +79,7 @@ class LoveLiveVecEnv(VecEnv):
 
     @one_thread
     def step_wait(self) -> tuple[Any, np.ndarray, np.ndarray, list[Info]]:
-        observations = self._lender.observations_after(self._games.step)
+        observations = self._buffers.observations_after(self._games.step)
         infos = self._infos()
         dones = self._read("ended")
         if dones.any():
@@ -142,16 +142,15 @@ class LoveLiveVecEnv(VecEnv):
 
     def _infos(self) -> list[Info]:
         games = self._games
-        if not games.backend.on_host:
-            games.backend.raise_faults()
+        games.backend.wait()
         columns = (self._read(name).tolist() for name in ("players", "illegal", "dealt"))
         infos = [
             {
                 "action_mask": mask,
                 "player": player,
                 "illegal_action": illegal,
-                "deck": dealt[Lot.DECK],
-                "opponent_deck": dealt[Lot.OPPONENT_DECK],
+                "deck": dealt[Draw.DECK],
+                "opponent_deck": dealt[Draw.OPPONENT_DECK],
                 "TimeLimit.truncated": False,
             }
             for mask, player, illegal, dealt in zip(self._read("masks"), *columns, strict=True)
@@ -159,9 +158,9 @@ class LoveLiveVecEnv(VecEnv):
         if games.backend.settings.menu:
             for info, ids in zip(infos, self._read("action_ids"), strict=True):
                 info["action_ids"] = ids
-        if "opponent" in games.offers.reported:
+        if "opponent" in games.reset_options.reported:
             for info, dealt in zip(infos, self._read("dealt").tolist(), strict=True):
-                info["opponent"] = dealt[Lot.OPPONENT]
+                info["opponent"] = dealt[Draw.OPPONENT]
         if games.fixed_info:
             for info, played in zip(infos, self._read("played"), strict=True):
                 info |= as_numpy(UNDER_WAY | info | {"played_action": played})
@@ -181,8 +180,8 @@ class LoveLiveVecEnv(VecEnv):
             info = infos[index]
             self.reset_infos[index] = info | (_FIXED_AT_RESET if games.fixed_info else _AT_RESET)
             ending = ending_info(total, outcome)
-            for name, lot in games.offers.reported.items():
-                ending[name] = outcome[Outcome.DEALT + lot]
+            for name, draw in games.reset_options.reported.items():
+                ending[name] = outcome[Outcome.DEALT + draw]
             info |= as_numpy(ending) if games.fixed_info else ending
             info["episode"] = {"r": total, "l": ending["episode_length"], "t": elapsed}
             info["is_success"] = ending["winner"] == 0

@@ -12,7 +12,6 @@ from llgym.engine.batch import Command
 from llgym.engine.rules.advance import stop_asking
 from llgym.engine.state.chance import mix
 from llgym.engine.state.record import GameState
-from llgym.game.one_record import run_on, tables
 from llgym.game.positions import version_1
 from llgym.game.positions.checking import converted, plain, refuse
 from llgym.game.positions.in_progress import WHERE, InProgress, read_progress, write_progress
@@ -20,10 +19,11 @@ from llgym.game.positions.reader import read_keys
 from llgym.game.positions.schema import Position
 from llgym.game.positions.vocabulary import VERSION
 from llgym.game.positions.writer import keys_say_everything, write_position
+from llgym.game.records.one_record import run_on, tables
+from llgym.game.records.soundness import make_sound
+from llgym.game.records.soundness.ranges import UnsoundError
 from llgym.game.seeds import engine_seed
-from llgym.game.soundness import make_sound
-from llgym.game.soundness.ranges import UnsoundError
-from llgym.printable import quoted
+from llgym.utils.printable import quoted
 
 IN_PROGRESS = "in_progress"
 

@@ -10,7 +10,7 @@ import msgspec
 
 from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card
-from llgym.printable import printable, quoted
+from llgym.utils.printable import printable, quoted
 
 MAX_ENTRIES = 1000
 

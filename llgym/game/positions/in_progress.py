@@ -38,11 +38,11 @@ from llgym.engine.state.record import (
 )
 from llgym.engine.state.visibility import UNDER_NOBODY, visible_group
 from llgym.game.actions import legal_ids
-from llgym.game.one_record import tables
 from llgym.game.positions import references
 from llgym.game.positions.checking import at_most, between, one_of, refuse
 from llgym.game.positions.schema import AbilityName, Area, EnergyCount, Keys, Seat, Whole
 from llgym.game.positions.vocabulary import PICKING_STEPS
+from llgym.game.records.one_record import tables
 
 WHERE = "position.in_progress"
 _LARGEST_NUMBER = (1 << 31) - 1

@@ -32,12 +32,12 @@ from llgym.engine.state.lookups import count_use
 from llgym.engine.state.modifiers import add_lasting_modifier
 from llgym.engine.state.packed import action_id
 from llgym.engine.state.record import GAME_BYTES, PICK_BLOCK, Energy, GameState, Step, TriggerFlag
-from llgym.game.one_record import tables
 from llgym.game.positions import schema
 from llgym.game.positions import vocabulary as words
 from llgym.game.positions.checking import card_at, converted, one_of, refuse, within
 from llgym.game.positions.log import read_event
 from llgym.game.positions.references import read_ability, read_needs
+from llgym.game.records.one_record import tables
 
 T = TypeVar("T")
 # By area: a member's card, the keys of its state, and where in the position those are.

@@ -9,11 +9,11 @@ from llgym.core.card_tables import MAX_NEEDS, Instruction
 from llgym.core.codes import HEART_KINDS, Purpose, Stat
 from llgym.core.opcodes import EFFECT, QUERY_REGISTERS, Op
 from llgym.core.records import code_names
-from llgym.game.one_record import tables
 from llgym.game.positions.checking import card_at, refuse, within
 from llgym.game.positions.schema import AbilityName
 from llgym.game.positions.vocabulary import NEEDS
-from llgym.game.soundness.decision import code_of
+from llgym.game.records.one_record import tables
+from llgym.game.records.soundness.decision import code_of
 
 _OPS, _PURPOSES = code_names(Op), code_names(Purpose)
 

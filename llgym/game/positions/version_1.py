@@ -19,13 +19,13 @@ from llgym.core.opcodes import Op
 from llgym.core.primitives import each
 from llgym.core.records import code_names
 from llgym.engine.state.record import GameState
-from llgym.game.one_record import tables
 from llgym.game.positions import in_progress as new
 from llgym.game.positions import references
 from llgym.game.positions.checking import MAX_ENTRIES, at_most, converted, refuse
 from llgym.game.positions.in_progress import WHERE, areas_in, value_of
 from llgym.game.positions.schema import AbilityName, Keys, Needs
-from llgym.paths import DATA
+from llgym.game.records.one_record import tables
+from llgym.utils.paths import DATA
 
 
 class Packed(Keys):

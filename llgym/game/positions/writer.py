@@ -18,10 +18,10 @@ from llgym.engine.state.record import NO_CARD, Energy, GameState, Member, Prompt
 from llgym.engine.state.stats import base_hearts
 from llgym.engine.state.visibility import UNDER_NOBODY, visible_group
 from llgym.game.actions import card_in
-from llgym.game.one_record import tables
 from llgym.game.positions import vocabulary as words
 from llgym.game.positions.log import write_event
 from llgym.game.positions.references import write_ability, write_needs
+from llgym.game.records.one_record import tables
 
 PHASES = code_names(Phase)
 

@@ -10,8 +10,8 @@ from llgym.agents.adapted import is_player
 from llgym.agents.base import name_of
 from llgym.cluster import Cluster
 from llgym.decks.deck import Deck
+from llgym.train.common.resuming import LAST
 from llgym.train.config import GameConfig, RunConfig
-from llgym.train.resuming import LAST
 
 Config = TypeVar("Config")
 

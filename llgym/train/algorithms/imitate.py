@@ -6,13 +6,13 @@ import numpy as np
 import torch
 
 from llgym.agents import Agent, agent
-from llgym.agents.base import legal_actions
+from llgym.agents.base import actions_of, legal_actions
 from llgym.agents.menus import rows_towards
 from llgym.train.algorithms import Job, native_ppo
 from llgym.train.algorithms.native_ppo import Learner, Step
+from llgym.train.common.descent import Figures
+from llgym.train.common.distribution import Decisions, mean_entropy, pick
 from llgym.train.config import PPOConfig
-from llgym.train.descent import Figures
-from llgym.train.distribution import Decisions, mean_entropy, pick
 from llgym.train.run import Progress
 
 # The share of an imitated policy that is spread over all legal actions, so that PPO can explore.
@@ -28,7 +28,7 @@ class _Imitator(Learner):
     def _step(self, seen: Decisions, played: torch.Tensor, log_probs: torch.Tensor) -> Step:
         backends = [env._games.backend for env in self._envs]
         records = np.concatenate([backend.to_host(backend.games) for backend in backends])
-        labels = legal_actions(self._teacher, records, self._teacher._answer(records))
+        labels = legal_actions(self._teacher, records, actions_of(self._teacher, records))
         wanted = torch.tensor(labels, device=self._device)
         offered = seen.legal
         if offered is None:

@@ -1,7 +1,7 @@
 """Self-play against a mixture of past selves, for a network of the champion's kind."""
 
-from llgym.agents.integer.agent import TEMPERATURE, network_policy
-from llgym.agents.integer.weights import load_weights
+from llgym.agents.champion.agent import TEMPERATURE, network_policy
+from llgym.agents.champion.weights import read_weights
 from llgym.backends import backend_class
 from llgym.train.algorithms import Job
 from llgym.train.config import LeagueConfig
@@ -18,7 +18,7 @@ def train(job: Job[LeagueConfig]) -> tuple[MenuNetwork, Progress]:
     if not backend_class(games.backend).on_host:
         raise ValueError("league plays its games on the CPU; --device puts its updates on a GPU")
     start = job.start_from
-    model = MenuNetwork(first_weights(job.run.seed) if start is None else load_weights(start))
+    model = MenuNetwork(first_weights(job.run.seed) if start is None else read_weights(start))
     fixtures = LeagueFixtures(model.to(games.device), job.run, games)
 
     def win_rate(model: MenuNetwork) -> float:

@@ -9,13 +9,13 @@ import torch
 from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
 from llgym.train.algorithms import Job
 from llgym.train.algorithms.setup import set_up
+from llgym.train.common.descent import Figures, adam, clipped_loss, descend, mean_figures
+from llgym.train.common.distribution import Decisions, decisions_for, judge, pick, sample
+from llgym.train.common.tensor_env import as_tensor, library_of
 from llgym.train.config import PPOConfig
-from llgym.train.descent import Figures, adam, clipped_loss, descend, mean_figures
-from llgym.train.distribution import Decisions, decisions_for, judge, pick, sample
 from llgym.train.network import Network
 from llgym.train.run import Progress
 from llgym.train.soap import SOAP
-from llgym.train.tensor_env import as_tensor, library_of
 
 WEIGHT_DECAY = 0.02
 

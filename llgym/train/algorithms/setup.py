@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 import torch
 
+from llgym.agents.card_network.agent import checked_network
+from llgym.agents.champion.weights import checked_weights, description, is_integer
 from llgym.agents.checkpoints import Checkpoint
-from llgym.agents.integer.weights import checked_weights, description, is_integer
-from llgym.agents.learned import checked_network
 from llgym.agents.networks import Architecture
 from llgym.agents.registry import SHIPPED
 from llgym.envs.adapters.gym_vector import LoveLiveVectorEnv
 from llgym.envs.options import Rewards
 from llgym.train.algorithms import Job
+from llgym.train.common.checkpoint_pool import CheckpointPool, sampled_actions
 from llgym.train.config import GameConfig
 from llgym.train.network import MenuNetwork, Network
 from llgym.train.run import Run
-from llgym.train.self_play import CheckpointPool, sampled_actions
 from llgym.train.torch_state import load_weights
 
 LIVE_REWARD = 0.25

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from llgym.agents import agent
+from llgym.agents.champion.agent import network_policy
+from llgym.agents.champion.weights import Weights, checked_weights, checkpoint_of
 from llgym.agents.checkpoints import Checkpoint
 from llgym.agents.compiled import compiled_policy
-from llgym.agents.integer.agent import network_policy
-from llgym.agents.integer.weights import Weights, checked_weights, checkpoint_of
 from llgym.backends.base import RANDOM, CompiledPolicy
 from llgym.core.card_tables import Ids
 from llgym.core.codes import SLOTS

@@ -13,8 +13,8 @@ from llgym.backends import Backend, CompiledPolicy, Settings, backend_class
 from llgym.core.codes import SLOTS
 from llgym.engine.batch import Command
 from llgym.engine.menu.features import Option, Situation
-from llgym.engine.policies.link import ONE
-from llgym.engine.policies.network.layout import Journal, Network
+from llgym.engine.policies.network.layout import Journal, PackedNetwork
+from llgym.engine.policies.opinion import ONE
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import GAME_BYTES, NOBODY, Status
 from llgym.train.advantages import advantages
@@ -32,7 +32,7 @@ class Share(NamedTuple):
     seed: int  # of the first game; the others count on from it
 
 
-class Lesson(NamedTuple):
+class RolloutSettings(NamedTuple):
     """What all the shares of an iteration have in common."""
 
     learner: CompiledPolicy
@@ -90,9 +90,9 @@ def _played_out(batch: Backend) -> np.ndarray:
     return ((winners[:, None] == (0, 1)) + 0.5 * (winners == NOBODY)[:, None]) * over[:, None]
 
 
-def play(lesson: Lesson, share: Share) -> Played:
+def play(rollout: RolloutSettings, share: Share) -> Played:
     count, random = len(share.decks), np.random.default_rng(share.seed)
-    batch = _dealt(share, lesson.learner, lesson.backend)
+    batch = _dealt(share, rollout.learner, rollout.backend)
     situations = np.empty(max(count * DECISIONS_A_GAME, MAX_DECISIONS), SITUATION)
     options = np.empty(len(situations) * OPTIONS_A_DECISION, OPTION)
     journal = Journal(
@@ -101,12 +101,12 @@ def play(lesson: Lesson, share: Share) -> Played:
         situation_room=len(situations),
         option_room=len(options),
     )
-    Network.from_buffer(batch.seat_data[0]).journal = ctypes.addressof(journal)
+    PackedNetwork.from_buffer(batch.seat_data[0]).journal = ctypes.addressof(journal)
     wins = _played_out(batch)
     situations, options = situations[: journal.situation_count], options[: journal.option_count]
     games = (situations["game"] - batch.games.ctypes.data) // GAME_BYTES
     whole = games < games[-1] if journal.situation_count == journal.situation_room else games >= 0
-    samples = _samples(situations, options, games, wins, whole, lesson, random)
+    samples = _samples(situations, options, games, wins, whole, rollout, random)
     return Played(samples, wins, len(situations))
 
 
@@ -116,7 +116,7 @@ def _samples(
     games: np.ndarray,
     wins: np.ndarray,
     whole: np.ndarray,
-    lesson: Lesson,
+    rollout: RolloutSettings,
     random: np.random.Generator,
 ) -> Samples:
     firsts, players = situations["first_option"], situations["player"]
@@ -134,13 +134,13 @@ def _samples(
         np.append(values[order], 0)[:, None],
         last[:, None],
         gamma=1,
-        gae_lambda=lesson.gae_lambda,
+        gae_lambda=rollout.gae_lambda,
     )[:, 0]
 
     # Most of the gradient comes from few decisions: those in doubt, and followed by a surprise.
     interest = (abs(gains) + 0.02) * (1.25 - np.exp(log_chances))
-    chances = np.minimum(lesson.keep_fraction * interest / interest.mean(), 1)
-    if lesson.keep_fraction == 1:
+    chances = np.minimum(rollout.keep_fraction * interest / interest.mean(), 1)
+    if rollout.keep_fraction == 1:
         chances[:] = 1
     kept = whole & (random.random(len(chances)) < chances)
     numbers = log_chances, gains, values + gains, 1 / chances

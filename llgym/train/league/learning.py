@@ -1,21 +1,20 @@
 """The loop that the league and practice share: play shares of games, then learn from them."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 import torch
 
-from llgym.agents.integer.agent import network_policy
-from llgym.agents.integer.weights import description
+from llgym.agents.champion.agent import network_policy
+from llgym.agents.champion.weights import description
+from llgym.analysis.workers import Threads
 from llgym.cluster import Cluster
 from llgym.engine.policies.network.layout import INPUTS
 from llgym.engine.state.record import ACTION_COUNT
+from llgym.train.common.descent import descend, mean_figures
 from llgym.train.config import LeagueConfig, RunConfig
-from llgym.train.descent import descend, mean_figures
-from llgym.train.league.games import Lesson, Played, Share, play
+from llgym.train.league.games import Played, RolloutSettings, Share, play
 from llgym.train.league.update import joined, losses, minibatches
 from llgym.train.menu_network import MenuNetwork
 from llgym.train.run import Progress, Run
@@ -60,17 +59,13 @@ def learn(
         evaluate=evaluate,
         metadata={**(metadata or {}), "network": description()},
     )
-    with run, ThreadPoolExecutor(torch.get_num_threads()) as threads:
+    with run, Threads(torch.get_num_threads()) as threads:
         while run.stop_reason is None:
             random = np.random.default_rng(run.seeds(4))
             learner = network_policy(weight_arrays(model))
-            lesson = Lesson(learner, config.gae_lambda, config.keep_fraction, backend)
+            rollout = RolloutSettings(learner, config.gae_lambda, config.keep_fraction, backend)
             shares = fixtures.draw(run.progress, random)
-            played = list(
-                cluster.map(play, lesson, shares)
-                if cluster
-                else threads.map(partial(play, lesson), shares)
-            )
+            played = list((cluster or threads).map(play, rollout, shares))
             fixtures.record(played, random)
             samples = joined([share.samples for share in played])
             # The policy sharpens as the learning rate falls.

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from llgym.agents.integer.weights import units
+from llgym.agents.champion.weights import units
 from llgym.engine.menu.features import (
     CARD_TOKENS,
     OPTION_FIELDS,
@@ -16,8 +16,8 @@ from llgym.engine.menu.features import (
     Situation,
     Tag,
 )
+from llgym.train.common.descent import Figures
 from llgym.train.config import LeagueConfig
-from llgym.train.descent import Figures
 from llgym.train.league.games import Samples, rows_of
 from llgym.train.menu_network import Inputs, MenuNetwork
 

@@ -16,8 +16,8 @@ from llgym.engine.rules import advance as flow
 from llgym.engine.state.record import GameState, Step
 from llgym.engine.state.stats import card_value
 from llgym.game.actions import legal_ids
-from llgym.game.one_record import tables
 from llgym.game.positions import read_position
+from llgym.game.records.one_record import tables
 
 MOST_NODES = 150
 TIMINGS = {"on live start": Step.LIVE_START, "on live success": Step.SUCCESS}

@@ -27,7 +27,6 @@ from llgym.engine.menu.features import (
 )
 from llgym.engine.menu.options import describe_option
 from llgym.engine.menu.situation import describe_situation
-from llgym.engine.policies.link import ONE, opinion_at
 from llgym.engine.policies.network.layout import (
     INPUTS,
     NOISES,
@@ -36,11 +35,12 @@ from llgym.engine.policies.network.layout import (
     TRUNK,
     WIDTH,
     Activations,
-    Network,
+    PackedNetwork,
     activations_at,
     journal_at,
     network_at,
 )
+from llgym.engine.policies.opinion import ONE, opinion_at
 from llgym.engine.rules.decisions import legal_count
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.chance import roll
@@ -109,7 +109,7 @@ def think(g: GameState, db: Tables, weights: int, temperature: int, key: int, op
 
 
 @rule
-def run_trunk(layers: Activations, net: Network) -> None:
+def run_trunk(layers: Activations, net: PackedNetwork) -> None:
     inputs, trunk = address_of(layers.inputs), address_of(layers.trunk)
     copy_bytes(inputs, address_of(layers.features.situation.power), 2 * NUMBERS)
     group = inputs + 2 * NUMBERS
@@ -125,7 +125,7 @@ def run_trunk(layers: Activations, net: Network) -> None:
 
 
 @rule
-def option_logit(layers: Activations, net: Network) -> int:
+def option_logit(layers: Activations, net: PackedNetwork) -> int:
     option, hidden, heads = (
         layers.features.option,
         address_of(layers.hidden),
@@ -147,7 +147,7 @@ def option_logit(layers: Activations, net: Network) -> int:
 
 
 @rule
-def value_logit(layers: Activations, net: Network) -> int:
+def value_logit(layers: Activations, net: PackedNetwork) -> int:
     hidden = address_of(layers.hidden)
     weights, biases = address_of(net.judge_weights), address_of(net.judge_biases)
     judge_layer(hidden, address_of(layers.trunk), weights, biases, net.judge_shift)
@@ -155,7 +155,7 @@ def value_logit(layers: Activations, net: Network) -> int:
 
 
 @rule
-def has_room(net: Network, options: int) -> bool:
+def has_room(net: PackedNetwork, options: int) -> bool:
     """A journal that lacks room once takes nothing more, so only its last game is cut short."""
     journal = journal_at(net.journal)
     if journal.option_count + options > journal.option_room:
@@ -165,7 +165,7 @@ def has_room(net: Network, options: int) -> bool:
 
 @rule
 def record_decision(
-    situation: Situation, g: GameState, net: Network, value: int, chosen: int, options: int
+    situation: Situation, g: GameState, net: PackedNetwork, value: int, chosen: int, options: int
 ) -> None:
     journal = journal_at(net.journal)
     situation.game, situation.player = address_of(g), g.to_move

@@ -40,7 +40,7 @@ class Journal(Record):
 
 
 @record
-class Network(Record):
+class PackedNetwork(Record):
     """A network made ready for the current cards. Hidden values count in parts of `ONE`."""
 
     trunk_weights: Annotated[list[int], c_int16 * (INPUTS * TRUNK)]
@@ -79,8 +79,8 @@ class Activations(Record):
 assert ctypes.sizeof(Activations) <= LOCAL_BYTES
 
 
-def network_at(address: int) -> Network:
-    return Network.from_address(address)
+def network_at(address: int) -> PackedNetwork:
+    return PackedNetwork.from_address(address)
 
 
 def activations_at(address: int) -> Activations:

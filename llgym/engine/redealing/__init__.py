@@ -1,0 +1,1 @@
+"""Determinization: dealing again what one player cannot see."""

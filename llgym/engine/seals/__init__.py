@@ -1,0 +1,1 @@
+"""The checksums on records that are handed to users."""

@@ -1,0 +1,1 @@
+"""What the algorithms and their runs share."""

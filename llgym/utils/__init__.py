@@ -1,0 +1,1 @@
+"""Small helpers that every layer shares. They know nothing of the game."""

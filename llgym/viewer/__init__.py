@@ -1,0 +1,1 @@
+"""The board in a browser, which the site and the replay page share."""
