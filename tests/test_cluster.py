@@ -282,7 +282,7 @@ def test_a_lost_node_changes_nothing_and_nor_does_having_one_worker(ray, nodes, 
     play = partial(llgym.arena, DECKS, games=60)
     expected = play("random").openings
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(round_robin, "_AGENT_SHARE", 2)  # Enough jobs to reach both nodes.
+        patch.setattr(round_robin, "_AGENT_CHUNK", 2)  # Enough jobs to reach both nodes.
         assert play(doomed, ray="auto").openings == expected
     assert raylet.poll() == -signal.SIGKILL
     assert play("random", ray="auto").openings == expected

@@ -20,7 +20,7 @@ ROOT = Path(__file__).parent.parent
 BY_NAME = ("import_module", "resolve_name")
 LAYERS = [
     *("utils", "core", "cards", "decks", "engine", "backends", "scene", "text", "game", "render"),
-    *("viewer", "replays", "agents", "envs", "conformance", "analysis", "train", "web", "cli"),
+    *("viewer", "replays", "agents", "envs", "conformance", "train", "analysis", "web", "cli"),
 ]
 ENGINE_LAYERS = [
     *(["state"], ["seals"], ["rules", "abilities"], ["observation"], ["menu"], ["redealing"]),

@@ -1,14 +1,14 @@
 """Where an analysis does its jobs, and how it tells its caller how far it has come."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from llgym.backends.cpu.workers import usable_cores
 from llgym.cluster import Cluster
 from llgym.utils.checks import whole_number
+from llgym.utils.threads import Threads
 
 Common = TypeVar("Common")
 Job = TypeVar("Job")
@@ -16,13 +16,6 @@ Result = TypeVar("Result")
 # It is given the share of the work that is done, and returns True to stop there.
 Progress = Callable[[float], object]
 _BAR = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-
-
-class Threads(ThreadPoolExecutor):
-    """Threads that are given jobs as a `Cluster` is."""
-
-    def map(self, function: Callable[[Any, Any], Any], common: Any, jobs: Iterable[Any]) -> Any:  # type: ignore[override]
-        return super().map(partial(function, common), jobs)
 
 
 class Workers(ExitStack):

@@ -9,6 +9,7 @@ import pytest
 
 import llgym
 from llgym.agents import game_batch
+from llgym.backends import Backend
 from tests.support.example_cards import SCORE_1
 from tests.support.play import Table
 from tests.support.sampled_games import sampled_games
@@ -16,7 +17,7 @@ from tests.support.sampled_games import sampled_games
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(game_batch, "_HOST_CHUNK", 8)
+    monkeypatch.setattr(Backend, "chunk_size", classmethod(lambda _: 8))
 
 
 def finished():

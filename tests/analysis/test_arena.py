@@ -109,7 +109,7 @@ def test_only_the_seed_decides_the_result(monkeypatch):
         return llgym.arena("muse", ["heuristic", "random"], games=30, **options)
 
     expected = play(num_threads=1)
-    monkeypatch.setattr(round_robin, "_AGENT_SHARE", 4)
+    monkeypatch.setattr(round_robin, "_AGENT_CHUNK", 4)
     assert play(num_threads=3) == expected
     assert play(seed=1).openings != expected.openings
     assert expected.names == ["heuristic", "random"]
@@ -152,7 +152,7 @@ def test_the_champion_practises_each_list_once_against_the_others(monkeypatch, c
         return "heuristic"
 
     calls, pilots, champion = [], [], llgym.agent("champion")
-    monkeypatch.setattr(llgym, "practise", practise)
+    monkeypatch.setattr("llgym.analysis.arena.practice.practise", practise)
     agents = [champion, llgym.agent("master", rollouts=4), "heuristic"]
     result = llgym.arena(DECKS, agents, games=2, seed=3, practise=2, pilot=pilot)
     assert calls == [("muse", 2, ["aqours_cup"], 3), ("aqours_cup", 2, ["muse"], 3)]

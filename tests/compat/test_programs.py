@@ -11,9 +11,11 @@ from tests.compat.record import SECOND, STORED, parameters, read, trained_with
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 # A new replay is written in the newest format. `test_files.py` checks that the first one opens.
 # Runs train on menus unless told otherwise, as the changelog says.
+# The manual never named `network_code`.
 UNSET = {"network": "cards", "live_reward": 0.25}
 INTENDED = re.compile(
     r"llgym:Replay: the default of version was 1,"
+    r"|llgym.backends:Backend.network_code:"
     rf"|llgym.train.config:GameConfig: the default of ({'|'.join(UNSET)}) was .*, and is None"
 )
 MODULES = sorted({path.partition(":")[0] for path in read("names", SECOND)})

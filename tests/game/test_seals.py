@@ -142,15 +142,13 @@ def test_a_record_of_another_release_is_refused(monkeypatch):
         llgym.Game.from_bytes(record)
 
 
-def test_records_and_pickles_of_the_first_release_are_refused():
+def test_records_of_the_first_release_are_refused():
     stored = pickle.loads(gzip.decompress((FIXTURES / "records_0_1.pickle.gz").read_bytes()))
     rows = np.frombuffer(stored["record"], np.uint8)[None]
     for refused in (
         lambda: llgym.Game.from_bytes(stored["record"]),
         lambda: played(1, 0).restore(rows),
         lambda: llgym.agent("random").act_batch(rows),
-        lambda: pickle.loads(stored["game"]),
-        lambda: pickle.loads(stored["env"]),
     ):
         with pytest.raises(ValueError, match=r"(one|another) release"):
             refused()

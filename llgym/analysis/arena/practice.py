@@ -10,6 +10,7 @@ from llgym.agents import Agent
 from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.champion.weights import Weights, read_weights
 from llgym.decks.deck import Deck
+from llgym.train.league.practice import practise
 
 MOST_MINUTES = 7 * 24 * 60
 
@@ -25,8 +26,6 @@ def practised_pilot(
     decks: Sequence[Deck], agents: Sequence[Agent], minutes: float, seed: int, backend: str | None
 ) -> Callable[[Deck | str, Agent], Agent]:
     """A pilot that tunes the champion's weights once for each list, against the other lists."""
-    from llgym import practise  # training is above the arena, and only this option needs it
-
     champion = read_weights("champion")
     if not decks or not any(_plays_by(champion, player) for player in agents):
         raise ValueError(

@@ -34,7 +34,7 @@ Pilot = Callable[[Deck | str, Agent], AgentChoice]
 
 MAX_GAMES = 10**8
 # Games in a chunk, which is about a second's work at most. The number of workers has no say in it.
-_ENGINE_SHARE, _AGENT_SHARE, _SEARCH_SHARE = 4096, 256, 1
+_ENGINE_CHUNK, _AGENT_CHUNK, _SEARCH_CHUNK = 4096, 256, 1
 
 
 def arena(
@@ -166,5 +166,5 @@ def _chunks(contenders: tuple[Contender, ...], games: int, seed: int) -> Iterato
 
 def _share_size(*agents: Agent) -> int:
     if any(map(searches, agents)):
-        return _SEARCH_SHARE
-    return _ENGINE_SHARE if compiled_seats(*agents) else _AGENT_SHARE
+        return _SEARCH_CHUNK
+    return _ENGINE_CHUNK if compiled_seats(*agents) else _AGENT_CHUNK

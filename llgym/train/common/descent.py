@@ -17,7 +17,7 @@ _CHECKED = {"loss": "the loss", "grad_norm": "the gradient's norm"}
 def adam(parameters: Iterable[torch.Tensor]) -> torch.optim.Optimizer:
     """Fused for plain weights on a CPU, where torch's default is a loop in Python."""
     weights = list(parameters)
-    plain = (type(w) is torch.nn.Parameter and w.is_cpu and w.is_floating_point() for w in weights)
+    plain = (type(w) is torch.nn.Parameter and w.is_cpu and w.is_contiguous() for w in weights)
     return torch.optim.Adam(weights, eps=1e-5, fused=all(plain) or None)
 
 

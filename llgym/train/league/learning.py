@@ -8,7 +8,6 @@ import torch
 
 from llgym.agents.champion.agent import network_policy
 from llgym.agents.champion.weights import description
-from llgym.analysis.workers import Threads
 from llgym.cluster import Cluster
 from llgym.engine.policies.network.layout import INPUTS
 from llgym.engine.state.record import ACTION_COUNT
@@ -20,6 +19,7 @@ from llgym.train.menu_network import MenuNetwork
 from llgym.train.run import Progress, Run
 from llgym.train.soap import SOAP
 from llgym.train.torch_state import weight_arrays
+from llgym.utils.threads import Threads
 
 DECAY = 0.005
 OWN_DECAY = 0.05  # of each card's own weights, so that its features carry what they can
