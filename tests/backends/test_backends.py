@@ -13,7 +13,7 @@ from llgym.conformance.lockstep import check_case
 from llgym.conformance.playthroughs import FOLDER, PLAYTHROUGHS, check_playthrough
 from llgym.core.records import code_names
 from llgym.engine.batch import Autoreset, Command, Illegal, Opponent
-from llgym.engine.observation.layout import LAYOUTS
+from llgym.engine.menu.layout import OBSERVATIONS
 
 
 class Counting(PythonBackend):
@@ -76,7 +76,7 @@ def test_the_cases_cover_every_setting_and_command():
         ("autoreset", Autoreset),
     ]:
         assert values(field) == set(code_names(codes))
-    assert values("obs_mode") == set(LAYOUTS)
+    assert values("obs_mode") == set(OBSERVATIONS)
     # Pinning needs Linux, the tables and keys follow from the cards, and the host forgives.
     varied = {field.name for field in dataclasses.fields(Settings)}
     varied -= {"thread_affinity_offset", "tables", "seal_keys", "forgiving"}
