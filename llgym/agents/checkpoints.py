@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, Self
 
 import numpy as np
 
+from llgym.utils.messages import Message, reason
 from llgym.utils.printable import printable
 from llgym.utils.saving import write_whole
 
@@ -56,7 +57,7 @@ class Checkpoint:
                 optimizer=_section(arrays, "optimizer/"),
             )
         except (KeyError, TypeError, ValueError, OverflowError) as error:
-            raise CheckpointError(f"{path} has a damaged header: {error!r:.200}") from error
+            raise CheckpointError(Message("damaged_header", file=path, why=repr(error))) from error
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write atomically: whenever the process dies, `path` holds the old file or the new."""
@@ -122,16 +123,16 @@ def _read(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, np.nd
             header = _header(path, archive)
             arrays = dict(archive)
             if not all(array.dtype.kind in "biufc" for array in arrays.values()):
-                raise ValueError("it holds arrays of other things than numbers")
+                raise ValueError(Message("not_numbers"))
             return header, arrays
     except CheckpointError:
         raise
     except OSError as error:
-        cause = error.strerror or error
-        raise CheckpointError(f"cannot read the checkpoint {path}: {cause}") from error
+        cause = reason(error.strerror or error)
+        raise CheckpointError(Message("unreadable_checkpoint", file=path, why=cause)) from error
     except Exception as error:  # zipfile, its codecs and NumPy's parser raise a dozen kinds
-        cause = f"{error!s:.200}"
-        raise CheckpointError(f"{path} is damaged or not an llgym checkpoint: {cause}") from error
+        cause = reason(error, 200)
+        raise CheckpointError(Message("damaged_checkpoint", file=path, why=cause)) from error
 
 
 def _archive(file: BinaryIO) -> np.lib.npyio.NpzFile:
@@ -146,9 +147,9 @@ def _archive(file: BinaryIO) -> np.lib.npyio.NpzFile:
 def _check_sizes(members: list[zipfile.ZipInfo], packed: int) -> None:
     unpacked = sum(member.file_size for member in members)
     if unpacked > LARGEST_FILE or len(members) > MOST_ARRAYS:
-        raise ValueError(f"it holds more than {LARGEST_FILE >> 30} GB or {MOST_ARRAYS:,} arrays")
+        raise ValueError(Message("over_arrays", size=LARGEST_FILE >> 30, limit=MOST_ARRAYS))
     if unpacked - packed > LARGEST_GROWTH:
-        raise ValueError(f"it grows by more than {LARGEST_GROWTH >> 20} MB when it is unpacked")
+        raise ValueError(Message("over_growth", limit=LARGEST_GROWTH >> 20))
 
 
 def _header(path: str | os.PathLike[str], archive: np.lib.npyio.NpzFile) -> dict[str, Any]:
@@ -159,11 +160,12 @@ def _header(path: str | os.PathLike[str], archive: np.lib.npyio.NpzFile) -> dict
     except (KeyError, ValueError):
         header = None
     if not isinstance(header, dict) or header.get("format") != FORMAT:
-        raise CheckpointError(f"{path} is not an llgym checkpoint: it lacks the header")
+        raise CheckpointError(Message("no_header", file=path))
     if header.get("version") != FORMAT_VERSION:
         raise CheckpointError(
-            f"{path} has format version {header.get('version')!s:.20}, but this llgym reads "
-            f"version {FORMAT_VERSION}; load it with the release that wrote it"
+            Message(
+                "checkpoint_version", file=path, found=header.get("version"), known=FORMAT_VERSION
+            )
         )
     return header
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from llgym.engine.state.record import Episode, GameState
 from llgym.game.game import Game
+from llgym.utils.messages import Message
 
 _INTEGERS = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}
 
@@ -13,7 +14,7 @@ _INTEGERS = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}
 def record_of(game: Game) -> np.ndarray:
     """A game that awaits a decision, as a batch of one."""
     if game.done:
-        raise ValueError("the game is over")
+        raise ValueError(Message("game_over"))
     return np.frombuffer(bytes(game.state), np.uint8)[None]
 
 

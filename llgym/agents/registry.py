@@ -17,6 +17,7 @@ from llgym.agents.checkpoints import Checkpoint
 from llgym.agents.search import ROLLOUTS, SearchAgent
 from llgym.agents.torch_models import is_torch_model, torch_agent
 from llgym.utils.checks import whole_number
+from llgym.utils.messages import Message
 
 ENTRY_POINT_GROUP = "llgym.agents"
 SHIPPED: dict[object, Path] = {"champion": CHAMPION, "champion-1": CHAMPION_1}
@@ -116,9 +117,7 @@ def agent(
         origin = os.fspath(name_or_path), options
     if not is_player(player):
         shown = os.fspath(player) if isinstance(player, os.PathLike) else player
-        raise ValueError(
-            f"unknown agent {shown!r}; choose from {', '.join(agent_names())}, {OTHER_PLAYERS}"
-        )
+        raise ValueError(Message("unknown_agent", name=repr(shown), names=", ".join(agent_names())))
     if is_torch_model(player):
         player = torch_agent(player, seed, backend, greedy)
     made = player if isinstance(player, Agent) else AdaptedAgent(player, backend)

@@ -15,9 +15,11 @@ from llgym.core.card_tables import Tables
 from llgym.core.codes import DECK_SIZE, Does, Kind
 from llgym.core.records import code_names
 from llgym.text.words import in_every_language
+from llgym.utils.messages import Message
 from llgym.utils.printable import quoted
 
 TIMINGS, EFFECTS = ({name: bit for bit, name in code_names(c).items()} for c in (Kind, Does))
+_OF_THE_DECK = Message("cards_of_deck")
 _RANGE = re.compile(r"(\d{1,3})(?:(\+)|-(\d{1,3}))?")
 Test = Callable[[Card], object]
 
@@ -72,7 +74,7 @@ def search(query: str) -> list[Card]:
         return [exact]
     words = _words(query)
     if not words:
-        raise CardError("give a card number or a name")
+        raise CardError(Message("empty_query"))
     cards = catalogue().by_id.values()
     if found := matching(cards, query):
         return found
@@ -80,22 +82,24 @@ def search(query: str) -> list[Card]:
         return [card(query)]  # raises, naming the nearest number
     names = {_folded(name): name for entry in cards for name in (entry.name, entry.name_ja)}
     close = difflib.get_close_matches("".join(words), names, n=1, cutoff=0.5)
-    hint = f"; the nearest name is {names[close[0]]}" if close else ""
-    raise CardError(f"no card matches {quoted(query)}{hint}")
+    unknown = Message("no_match", query=quoted(query))
+    raise CardError(
+        Message("nearest_name", why=unknown, name=names[close[0]]) if close else unknown
+    )
 
 
-def named_among(numbers: Iterable[str], query: str, where: str = "cards of the deck") -> list[Card]:
+def named_among(numbers: Iterable[str], query: str, where: str = _OF_THE_DECK) -> list[Card]:
     """Those of a few cards that a number or a name stands for. There is at least one."""
     cards, query = [card(number) for number in numbers], str(getattr(query, "number", query))
     named = [entry for entry in cards if _folded(query) in map(_folded, _labels(entry))]
     found = named or (matching(cards, query) if query.strip() else [])
     if not found:
-        raise CardError(f"none of the {where} matches {quoted(query)}")
+        raise CardError(Message("none_among", where=where, query=quoted(query)))
     return found
 
 
 def taken_from(
-    copies: Mapping[str, int], queries: Iterable[str], where: str = "cards of the deck"
+    copies: Mapping[str, int], queries: Iterable[str], where: str = _OF_THE_DECK
 ) -> list[Card]:
     """One copy for each number or name, which must stand for just one of these cards."""
     if isinstance(queries, str):
@@ -105,9 +109,9 @@ def taken_from(
         entry, *others = named_among(copies, query, where)
         if others:
             listed = ", ".join(map(str, [entry, *others]))
-            raise CardError(f"{quoted(query)} could be {listed}; add part of its number")
+            raise CardError(Message("ambiguous", query=quoted(query), cards=listed))
         if left[entry.number] < 1:
-            raise CardError(f"the {where} have too few copies of {entry}")
+            raise CardError(Message("too_few_copies", where=where, card=entry))
         left[entry.number] -= 1
         taken.append(entry)
     return taken
@@ -159,9 +163,7 @@ def _heart_tests(given: str) -> Iterator[Test]:
 
 def _within(name: str, given: int | str, value: Callable[[Card], int | None]) -> Test:
     if not (parts := _RANGE.fullmatch(_folded(str(given)))):
-        raise CardError(
-            f"{name} takes a number or a range, as in 4, 2-4 or 9+, not {quoted(given)}"
-        )
+        raise CardError(Message("bad_range", name=name, given=quoted(given)))
     wanted = range(int(parts[1]), 1000 if parts[2] else int(parts[3] or parts[1]) + 1)
     return lambda entry: value(entry) in wanted
 
@@ -187,7 +189,9 @@ def _choices(name: str, given: str, known: Iterable[str]) -> list[str]:
         label for label, names in spellings.items() if typed and typed in " ".join(names)
     ]
     if not found:
-        raise CardError(f"no {name} matches {quoted(given)}; choose from {', '.join(known)}")
+        raise CardError(
+            Message("no_choice", name=name, given=quoted(given), names=", ".join(known))
+        )
     return found
 
 

@@ -14,6 +14,7 @@ from llgym.engine.state.record import Status, Step
 from llgym.game.game import Game
 from llgym.game.records.one_record import tables
 from llgym.game.views import state_views
+from llgym.utils.messages import Message
 
 TRIALS = 1000
 
@@ -41,7 +42,7 @@ def chance_if_last_pick(game: Game, action: int) -> float | None:
 def once_set(game: Game, picks: Sequence[int], trials: int, seed: int = 0) -> GameBatch:
     """Shuffles of a game after the mover has set these cards. They end with the turn."""
     if game.done or game.state.step != Step.SET_DOWN:
-        raise ValueError("the chance of a live is only worked out while cards are being set")
+        raise ValueError(Message("not_setting"))
     player, known = game.to_move, game.copy()
     # The opponent's hidden cards become blanks, since even their list is not the player's to know.
     rival = known.state.players[1 - player]

@@ -23,6 +23,7 @@ from llgym.analysis.arena.round_robin import arena
 from llgym.analysis.recipes import described, own_cards
 from llgym.decks.deck import Deck
 from llgym.replays.format import Replay
+from llgym.utils.messages import Message, one_line, placed, reason
 from llgym.utils.printable import printable
 from llgym.utils.saving import read_within
 from llgym.utils.version import __version__
@@ -64,8 +65,10 @@ def repeat(saved: str | os.PathLike[str] | Mapping[str, Any], **changes: Any) ->
         kept = recipe.arguments.keys() - changes.keys() - {"ray"}
         arguments = {name: _read(name, recipe.arguments[name]) for name in kept}
     except (ValueError, KeyError, TypeError, RecursionError) as error:
-        where = "" if isinstance(saved, Mapping) else f"{saved}: "
-        raise ValueError(printable(f"{where}cannot repeat this result: {error!s:.500}")) from None
+        where = "" if isinstance(saved, Mapping) else saved
+        raise ValueError(
+            one_line(placed(where, Message("cannot_repeat", why=reason(error))))
+        ) from None
     if last := recipe.stopped_after:
         done = itertools.count(1)
         arguments["progress"] = lambda share: next(done) >= last
@@ -77,15 +80,15 @@ def _opened(given: str | os.PathLike[str] | Mapping[str, Any]) -> tuple[Callable
         given = msgspec.json.decode(read_within(Path(given).expanduser(), _LARGEST_FILE))
     saved = msgspec.convert(given, _Saved)
     if saved.format not in _MAKERS:
-        raise ValueError("it is some other file")
+        raise ValueError(Message("other_file"))
     newest = (results if saved.format == "llgym-arena" else result).FORMAT_VERSION
     if saved.version != newest:
-        raise ValueError(f"its version is {saved.version}, and this release reads {newest}")
+        raise ValueError(Message("stored_version", found=saved.version, newest=newest))
     if saved.recipe is None:
-        raise ValueError(f"llgym {saved.llgym_version} did not record how it was made")
+        raise ValueError(Message("no_recipe", release=saved.llgym_version))
     if saved.recipe.own_cards != own_cards():
         numbers = ", ".join(entry["number"] for entry in saved.recipe.own_cards) or "none"
-        raise ValueError(f"the cards of your own that are loaded differ from its own ({numbers})")
+        raise ValueError(Message("other_cards", numbers=numbers))
     if saved.llgym_version != __version__:
         made_by = printable(saved.llgym_version)
         warn_caller(f"llgym {made_by} made this result, so its figures may differ now")
@@ -101,7 +104,7 @@ def _read(name: str, value: Any) -> Any:
         case {"type": "agent", "source": str()}:
             return _agent(name, value)
         case {"type": "agent" | "function"}:
-            raise ValueError(f"{value['name']} is not in the file, so give it again as `{name}`")
+            raise ValueError(Message("player_missing", player=value["name"], name=name))
         case {"type": "replay"}:
             with tempfile.TemporaryDirectory() as folder:
                 (path := Path(folder) / "replay").write_bytes(base64.b64decode(value["base64"]))
@@ -113,5 +116,5 @@ def _agent(name: str, then: dict[str, Any]) -> Agent:
     budget = {"rollouts": then["rollouts"]} if then["rollouts"] else {}
     player = agent(then["source"], then["seed"], greedy=then["greedy"], **budget)
     if described(player)["weights"] != then["weights"]:
-        raise ValueError(f"{then['source']} has other weights now, so give the old as `{name}`")
+        raise ValueError(Message("other_weights", player=then["source"], name=name))
     return player

@@ -4,6 +4,7 @@ import os
 from importlib.metadata import EntryPoint, entry_points
 
 from llgym.backends.base import Backend
+from llgym.utils.messages import Message
 
 ENTRY_POINT_GROUP = "llgym.backends"
 _registered: dict[str, type[Backend] | str] = {
@@ -33,7 +34,9 @@ def backend_class(name: str | None = None) -> type[Backend]:
     if name is None:
         name = default_backend()
     if not isinstance(name, str) or (name not in _registered and name not in backend_names()):
-        raise ValueError(f"unknown backend {name!r}; choose from {', '.join(backend_names())}")
+        raise ValueError(
+            Message("unknown_backend", name=repr(name), names=", ".join(backend_names()))
+        )
     found = _registered.get(name) or entry_points(group=ENTRY_POINT_GROUP)[name].value
     backend = EntryPoint(name, found, ENTRY_POINT_GROUP).load() if isinstance(found, str) else found
     backend.check_available()

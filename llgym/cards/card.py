@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from llgym.core.codes import MAX_CARD_ID, MAX_PRINTED_VALUE
+from llgym.utils.messages import Message, placed, reason
 
 CARD_FORMAT = 1
 FIRST_USER_ID = 3500  # lower ids are kept for official cards
@@ -75,15 +76,17 @@ def read_cards(path: Path) -> list[Card]:
     try:
         document = tomllib.loads(_text_of(path))
     except (OSError, ValueError, RecursionError) as error:
-        raise CardError(f"{path}: {error!s:.300}") from None
+        raise CardError(placed(path, reason(error, 300))) from None
     if document.get("format") != CARD_FORMAT:
-        raise CardError(f"{path}: expected the line `format = {CARD_FORMAT}`")
+        raise CardError(placed(path, Message("card_format", version=CARD_FORMAT)))
     entries = document.get("card")
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise CardError(f"{path}: expected [[card]] tables")
+        raise CardError(placed(path, Message("card_tables")))
     for place, entry in enumerate(entries, 1):
         if problem := _problem(entry):
-            raise CardError(f"{path}: card {entry.get('number', place)!s:.60}: {problem}")
+            raise CardError(
+                placed(path, Message("in_card", number=entry.get("number", place), why=problem))
+            )
     return [
         Card(**(entry | {key: tuple(entry[key]) for key in _LIST_FIELDS & entry.keys()}))
         for entry in entries
@@ -95,8 +98,7 @@ def _text_of(path: Path) -> str:
         text = file.read(LARGEST_FILE + 1)
     # tomllib's time and memory grow with the square of the dots in a key.
     if len(text) > LARGEST_FILE or any(line.count(".") > MOST_DOTS for line in text.split("\n")):
-        limits = f"{LARGEST_FILE >> 10} KB, or {MOST_DOTS} dots in a line"
-        raise ValueError(f"too large to be a card file: over {limits}")
+        raise ValueError(Message("large_card_file", size=LARGEST_FILE >> 10, limit=MOST_DOTS))
     for mark, most in MOST_MARKS.items():
         if text.count(mark) > most:
             raise ValueError(f'too large to be a card file: "{mark}" comes over {most:,} times')
@@ -106,34 +108,37 @@ def _text_of(path: Path) -> str:
 def _problem(entry: dict[str, Any]) -> str | None:
     kind = entry.get("kind")
     if kind not in ("member", "live"):
-        return 'kind must be "member" or "live"'
+        return Message("bad_kind")
     if missing := _REQUIRED[kind] - entry.keys():
-        return f"missing {', '.join(sorted(missing))}"
+        return Message("missing_fields", keys=", ".join(sorted(missing)))
     if unknown := entry.keys() - _ALLOWED[kind]:
-        return f"a {kind} has no {min(unknown):.60}; it has {', '.join(sorted(_ALLOWED[kind]))}"
+        return Message(
+            "no_such_field", kind=kind, key=min(unknown), keys=", ".join(sorted(_ALLOWED[kind]))
+        )
     for key, value in entry.items():
         if expected := _expected_instead(key, value):
-            return f"{key} must be {expected}"
+            return Message("must_be", key=key, why=expected)
     return None
 
 
 def _expected_instead(key: str, value: Any) -> str | None:
     if key in _TEXT_FIELDS:
         fits = isinstance(value, str) and value.isprintable() and 0 < len(value) <= LONGEST_NAME
-        return None if fits else f"one line of at most {LONGEST_NAME} characters"
+        return None if fits else Message("short_line", limit=LONGEST_NAME)
     if key in _LIST_FIELDS:
         texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
-        return None if texts and len(value) <= 4 else "a list of at most 4 texts"
+        return None if texts and len(value) <= 4 else Message("four_texts")
     if key in _ICON_FIELDS:
         names = _ICON_FIELDS[key]
         if isinstance(value, dict) and all(n in names and _printable(value[n]) for n in value):
             return None
-        return f"a table of counts up to {MAX_PRINTED_VALUE} for {', '.join(names)}"
+        return Message("icon_table", limit=MAX_PRINTED_VALUE, names=", ".join(names))
     if key in _FLAGS:
-        return None if isinstance(value, bool) else "true or false"
+        return None if isinstance(value, bool) else Message("flag")
     if key == "id":
-        return None if type(value) is int and 0 < value <= MAX_CARD_ID else f"1 to {MAX_CARD_ID}"
-    return None if _printable(value) else f"a whole number from 0 to {MAX_PRINTED_VALUE}"
+        fits = type(value) is int and 0 < value <= MAX_CARD_ID
+        return None if fits else Message("id_range", most=MAX_CARD_ID)
+    return None if _printable(value) else Message("between", least=0, most=MAX_PRINTED_VALUE)
 
 
 def _printable(value: Any) -> bool:

@@ -11,6 +11,7 @@ import msgspec
 
 from llgym.cards.card import Card, CardError, read_cards
 from llgym.utils.cache import read_cached, store_cached
+from llgym.utils.messages import Message
 from llgym.utils.paths import DATA, PACKAGE, cache_folder
 
 # A serial such as the E01 of an energy card is not a rarity.
@@ -44,7 +45,7 @@ class Catalogue:
         for entry in sorted(cards, key=lambda entry: entry.id):
             key = number_key(entry.number)
             if twin := self.by_id.get(entry.id) or self.by_key.get(key):
-                raise CardError(f"{entry} has the same id or number as {twin}")
+                raise CardError(Message("twin", card=entry, other=twin))
             self.by_id[entry.id] = self.by_key[key] = entry
         self._by_number = {entry.number: entry for entry in cards}  # spares most look-ups a key
 
@@ -91,8 +92,8 @@ def card(number: str) -> Card:
     found = catalogue().find(number)
     if found is None:
         nearest = catalogue().nearest(number)
-        hint = f"; the nearest is {nearest}" if nearest else ""
-        raise CardError(f"unknown card number {number!r}{hint}")
+        unknown = Message("unknown_number", number=repr(number))
+        raise CardError(Message("nearest_card", why=unknown, card=nearest) if nearest else unknown)
     return found
 
 

@@ -10,6 +10,7 @@ from llgym.cards.card import FIRST_USER_ID, Card, CardError, read_cards
 from llgym.cards.catalogue import Catalogue, catalogue, use_catalogue
 from llgym.cards.compiler.cache import compiled_cards
 from llgym.core.codes import MAX_CARD_ID
+from llgym.utils.messages import Message, placed
 
 
 def card_tables() -> np.ndarray:
@@ -36,7 +37,7 @@ def add_cards(path: str | os.PathLike[str]) -> list[Card]:
     cards = read_cards(Path(path))
     for card in cards:
         if card.id < FIRST_USER_ID:
-            raise CardError(f"{card}: expected an id from {FIRST_USER_ID} to {MAX_CARD_ID}")
+            raise CardError(placed(card, Message("user_id", least=FIRST_USER_ID, most=MAX_CARD_ID)))
     adopt_cards(cards)
     return cards
 

@@ -12,6 +12,7 @@ from llgym.cli.outputs import output_path
 from llgym.decks.legality import energy_numbers
 from llgym.text.board import card_text
 from llgym.text.words import ENGLISH
+from llgym.utils.messages import Message
 
 _FILTERS = {
     "kind": "member or live",
@@ -54,13 +55,13 @@ def run(args: argparse.Namespace) -> None:
     query = " ".join(args.query)
     filters = {name: given for name in _FILTERS if (given := getattr(args, name)) is not None}
     if not args.query and not filters:
-        args.refuse("give a QUERY, or an option such as --cost")
+        args.refuse(Message("no_query"))
     if energy := energy_numbers().get(number_key(query)):
         print(args.words.say("command", "energy_card", number=energy))
         return
     found = find_cards(query, **filters) if filters else search(query)
     if not found:
-        raise CardError("no card matches all of that")
+        raise CardError(Message("no_match_of_all"))
     if args.json:
         cards = list(map(asdict, found))
         write_json(args.json, {"format": "llgym-cards", "version": CARD_FORMAT, "cards": cards})

@@ -7,6 +7,7 @@ from llgym.analysis.answers.hands import GAMES
 from llgym.analysis.answers.lives import EMPTY_AREA, TRIALS
 from llgym.cli.answers import DECK_HELP, add_options, options_of, show
 from llgym.cli.positions import FRAME_HELP, game_in
+from llgym.utils.messages import Message
 
 _EXAMPLES = """\
 A card is any part of its name or number that fits one card of the deck.
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
     options = options_of(args)
     if args.position or args.stage or args.lives:
         if options.pop("field") or args.going:
-            raise ValueError("--field and --going are for an opening hand, not for a live")
+            raise ValueError(Message("hand_options"))
         source = game_in(args.position, args.frame) if args.position else args.deck
         trials = TRIALS if args.games is None else args.games
         options |= {"hand": args.hand, "energy": args.energy, "trials": trials}
@@ -58,4 +59,4 @@ def run(args: argparse.Namespace) -> None:
         games = GAMES if args.games is None else args.games
         show(hand_odds(args.deck, args.hand, first=first, games=games, **options), args)
     else:
-        raise ValueError("give an opening --hand, or a --stage and --lives")
+        raise ValueError(Message("hand_or_stage"))

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from llgym.decks.deck import shipped_file
+from llgym.utils.messages import Message
 from llgym.utils.saving import is_stream
 
 
@@ -25,7 +26,7 @@ def output_path(text: str) -> Path:
     """Refuses a mistyped path before the games are played."""
     path = written_path(text)
     if path.is_dir() or not path.parent.is_dir():
-        raise argparse.ArgumentTypeError(f"{text} is not a file in an existing folder")
+        raise argparse.ArgumentTypeError(Message("no_folder", file=text))
     return path
 
 
@@ -33,7 +34,7 @@ def picture_path(text: str) -> Path:
     from PIL import Image
 
     if Image.registered_extensions().get(Path(text).suffix.lower()) not in Image.SAVE:
-        raise argparse.ArgumentTypeError(f"{text} does not end in an image format, such as .png")
+        raise argparse.ArgumentTypeError(Message("not_an_image", file=text))
     return output_path(text)
 
 
@@ -61,15 +62,10 @@ def check_outputs(parser: argparse.ArgumentParser, args: argparse.Namespace) -> 
         file = _identity(path) or _place(path)
         for name, text in inputs:
             if file in map(_identity, _meanings(text)) and not may_rewrite(args, name):
-                raise ValueError(
-                    f"{option} would write over {text}, which this command reads; "
-                    "choose another file"
-                )
+                raise ValueError(Message("overwrites", option=option, file=text))
         other, other_path = written.setdefault(file, (option, path))
         if other != option and not (is_stream(path) and is_stream(other_path)):
-            raise ValueError(
-                f"{other} and {option} would both write {path}; give each its own file"
-            )
+            raise ValueError(Message("same_output", other=other, option=option, file=path))
 
 
 def _meanings(text: str) -> Iterator[str | Path | int]:

@@ -3,12 +3,14 @@
 import argparse
 import functools
 import re
+import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from llgym.text.columns import columns
-from llgym.text.errors import translated
+from llgym.text.errors import translated, worded
 from llgym.text.words import ENGLISH, Words, default_language, language_names
+from llgym.utils.messages import Message, reason
 from llgym.utils.printable import printable
 
 # Each column of a line of examples is a message of its own.
@@ -33,7 +35,12 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--lang", choices=language_names(), default=self.language, help=meaning)
 
     def error(self, message: str) -> NoReturn:
-        blanks = {"command": self.prog, "message": translated(printable(message), self.language)}
+        why, error = reason(message), sys.exception()
+        if isinstance(error, argparse.ArgumentError) and error.argument_name:
+            # argparse keeps only the text of what a `type` raised.
+            ours = isinstance(error.__context__, argparse.ArgumentTypeError) and error.__context__
+            why = Message("argument", name=error.argument_name, why=reason(ours or error.message))
+        blanks = {"command": self.prog, "message": printable(worded(why, self.language))}
         self.exit(2, Words(self.language).say("command", "usage_error", **blanks) + "\n")
 
 

@@ -33,6 +33,7 @@ from llgym.text.errors import error_text
 from llgym.text.narration import seat_names
 from llgym.text.prompts import answer_text
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.messages import Message, placed
 from llgym.utils.printable import printable, quoted
 from llgym.utils.saving import is_stream
 
@@ -166,11 +167,11 @@ def _sit_down(args: argparse.Namespace, seed: int) -> _Sitting:
     if args.start is not None:
         game = game_in(args.start, args.frame)
         if game.done:
-            raise ValueError(f"{args.start}: the game is over there; choose an earlier --frame")
+            raise ValueError(placed(args.start, Message("over_there")))
         you = game.to_move if args.seat is None else args.seat
         return _Sitting(with_turn_limit(game), you, opponent, ["", ""], args.words)
     if (args.frame, args.seat) != (None, None):
-        raise ValueError("--frame and --seat need --from")
+        raise ValueError(Message("needs_from"))
     decks = [
         name if name in FRESH_DECKS else Deck.load(name) for name in (args.deck, args.opponent_deck)
     ]

@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from llgym.utils.messages import Message
+
 AGENT_HELP = "a name from `llgym info`, a checkpoint, or FILE.py:NAME for a player of your own"
 
 
@@ -18,5 +20,5 @@ def player_named(text: str) -> Any:
     sys.path.insert(0, str(path.resolve().parent))
     defined = runpy.run_path(str(path))
     if name not in defined:
-        raise ValueError(f"{file} defines nothing named {name!r}")
+        raise ValueError(Message("undefined", file=file, name=repr(name)))
     return defined[name]() if isinstance(defined[name], type) else defined[name]

@@ -6,6 +6,7 @@ from pathlib import Path
 from llgym import Game, Replay
 from llgym.replays.resuming import game_at
 from llgym.utils.checks import whole_number
+from llgym.utils.messages import Message, placed, reason
 
 FRAME_HELP = "the frame of the replay, as `llgym replay` counts them (default: its last)"
 _GZIP, _LARGEST = b"\x1f\x8b", 1 << 20
@@ -21,11 +22,11 @@ def game_in(path: str, frame: int | None) -> Game:
             replay, whole_number("--frame", last if frame is None else frame, 1, last) - 1
         )
     if frame is not None:
-        raise ValueError(f"{path} is not a replay, so it has no frames")
+        raise ValueError(Message("no_frames", file=path))
     if len(data) > _LARGEST:
-        raise ValueError(f"{path}: over 1 MB, too large to be a position")
+        raise ValueError(placed(path, Message("large_position")))
     try:
         position = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{path}: neither a replay nor a position's JSON: {error}") from None
+        raise ValueError(placed(path, Message("not_a_position", why=reason(error)))) from None
     return Game.from_position(position)

@@ -12,6 +12,7 @@ from llgym.decks.formats.json import parsed
 from llgym.decks.formats.table import Row, has_more_lines, is_comment, read_table
 from llgym.decks.formats.typed import numbers_in, plain
 from llgym.decks.legality import MAX_ENTRIES, DeckError, Entry, number_problem
+from llgym.utils.messages import Message, placed, reason
 from llgym.utils.printable import quoted
 from llgym.utils.saving import read_within
 
@@ -22,7 +23,7 @@ _HEADINGS = (
     r"(?:abilit(?:y|ies)|effects?|rules)(?: ?text)?|(?:能力|効果)(?:テキスト)?",
     r"texts|text (?:en|ja|jp)",
 )
-_EXPECTED = 'expected a "number" and a "text" each'
+_EXPECTED = Message("number_and_text")
 
 
 def read_texts(path: Path) -> dict[int, str]:
@@ -30,7 +31,7 @@ def read_texts(path: Path) -> dict[int, str]:
     try:
         return _texts(decoded_text(read_within(path, LARGEST_TEXTS)))
     except ValueError as error:
-        problems = error.problems if isinstance(error, DeckError) else str(error)
+        problems = error.problems if isinstance(error, DeckError) else reason(error)
         raise DeckError(problems, str(path)) from None
 
 
@@ -43,7 +44,7 @@ def _texts(text: str) -> dict[int, str]:
             problem = number_problem(number, len(problems))
             problem = problem or ("" if isinstance(said, str) else _EXPECTED)
         if problem:
-            problems.append(f"{place}: {problem}" if place else problem)
+            problems.append(placed(place, problem))
         elif said and (known := catalogue().find(number)):
             texts[known.id] = str(said)
         if len(problems) == MAX_ENTRIES:
@@ -51,12 +52,12 @@ def _texts(text: str) -> dict[int, str]:
     if next(entries, None):
         raise _too_long()
     if problems or not texts:
-        raise DeckError(problems or f"no card has a text here; {_EXPECTED}")
+        raise DeckError(problems or Message("no_texts", why=_EXPECTED))
     return texts
 
 
 def _too_long() -> DeckError:
-    return DeckError(f"it has more than {MOST_TEXTS:,} rows")
+    return DeckError(Message("over_rows", limit=MOST_TEXTS))
 
 
 def _in_table(text: str) -> Iterator[Entry]:
@@ -74,9 +75,9 @@ def _in_table(text: str) -> Iterator[Entry]:
         elif not is_comment(part.text):
             numbers = numbers_in(line := plain(part.text).strip(' "'))
             if part.is_title and any(map(catalogue().find, numbers)):
-                yield Entry(part.place, problem=f"{quoted(part.text)} is above the header")
+                yield Entry(part.place, problem=Message("above_header", line=quoted(part.text)))
             elif part.header and part.header.value_columns and numbers != [line]:
-                why = f"{quoted(part.text)} is no row; put quotes around a text of several lines"
+                why = Message("no_row", line=quoted(part.text))
                 yield Entry(part.place, problem=why)
 
 
@@ -87,10 +88,10 @@ def _in_json(text: str) -> Iterator[Entry]:
             raise _too_long()
         for nth, line in enumerate(text.split("\n"), 1):
             if line.strip():
-                yield from _in_json_line(f"line {nth}", line)
+                yield from _in_json_line(Message("line", nth=nth), line)
     elif isinstance(document := parsed(text), list):
         for nth, item in enumerate(document, 1):
-            yield from _in_object(f"list entry {nth}", item)
+            yield from _in_object(Message("list_entry", section="list", nth=nth), item)
     else:
         yield from _in_object("", document)
 

@@ -11,6 +11,7 @@ from llgym.core.card_tables import Ids
 from llgym.core.codes import DECK_SIZE, MAX_COPIES
 from llgym.core.deck_tables import CONSTRUCTED
 from llgym.decks.deck import Deck, shipped_file
+from llgym.utils.messages import Message
 
 DeckChoice = str | os.PathLike[str] | Deck
 PoolChoice = str | Iterable[str | Card] | None
@@ -56,7 +57,7 @@ def list_ids(option: str, deck: DeckChoice) -> Ids:
     """The ids of a deck that may not be a fresh one."""
     ids = deck_ids(option, deck)
     if deck in FRESH_DECKS:
-        raise ValueError(f"{option} must be one list here, not {deck!r}")
+        raise ValueError(Message("one_list", option=option, given=repr(deck)))
     return ids
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from llgym.decks.files import collection_in, file_bytes
 from llgym.decks.legality import MAX_OWNED_ENTRIES, DeckError, Entry, counted_cards
+from llgym.utils.messages import Message
 
 MAX_OWNED = 9999
 
@@ -38,7 +39,7 @@ def _settled(entries: Iterable[Entry]) -> Iterator[Entry]:
 def _within_limits(entries: Iterable[Entry]) -> list[Entry]:
     listed = list(islice(entries, MAX_OWNED_ENTRIES + 1))
     if len(listed) > MAX_OWNED_ENTRIES:
-        raise DeckError(f"more than {MAX_OWNED_ENTRIES:,} entries, too many for a collection")
+        raise DeckError(Message("owned_entries", limit=MAX_OWNED_ENTRIES))
     if not listed:
-        raise DeckError("no cards found; expected lines such as `4 x PL!-sd1-001`")
+        raise DeckError(Message("no_cards"))
     return listed

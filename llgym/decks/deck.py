@@ -11,6 +11,7 @@ from llgym.cards.catalogue import card
 from llgym.decks.formats.json import write_card_list, write_decklist
 from llgym.decks.formats.text import write_list
 from llgym.decks.legality import DeckError, Entry, Listed, legal_cards, points
+from llgym.utils.messages import Message
 from llgym.utils.paths import DATA
 from llgym.utils.printable import printable, quoted
 from llgym.utils.saving import write_whole
@@ -67,8 +68,7 @@ class Deck:
         with _naming(name_or_path):
             listed = _listed(name_or_path)
             if len(listed) > 1:
-                hint = f"add one's number or name, as in {name_or_path}#1"
-                raise DeckError(f"holds several decks ({_menu(listed)}); {hint}")
+                raise DeckError(Message("several_decks", decks=_menu(listed), file=name_or_path))
             return cls(legal_cards(listed[0].entries, enforce_points), listed[0].name)
 
     @staticmethod
@@ -94,7 +94,7 @@ class Deck:
         """Raise a `DeckError` that names every card whose abilities have no script."""
         unscripted = [card(number) for number in self.cards if card(number).unscripted]
         if unscripted:
-            problems = [f"the abilities of {entry} have no script" for entry in unscripted]
+            problems = [Message("unscripted", card=entry) for entry in unscripted]
             raise DeckError(problems, self.name)
 
     def save(self, path: str | os.PathLike[str], form: str = "text") -> None:
@@ -161,7 +161,7 @@ def _located(name_or_path: str | os.PathLike[str]) -> tuple[Path | None, str]:
     ends = [len(given), *(end for end in reversed(range(len(given))) if given[end] == "#")]
     end = next((end for end in ends if os.path.exists(given[:end]) or given[:end] == "-"), None)
     if end is None:
-        raise DeckError(f"no such file or built-in deck ({', '.join(shipped_files())})")
+        raise DeckError(Message("no_such_deck", decks=", ".join(shipped_files())))
     return Path(given[:end]) if os.path.exists(given[:end]) else None, given[end + 1 :]
 
 
@@ -176,8 +176,12 @@ def _listed(name_or_path: str | os.PathLike[str]) -> list[Listed]:
         return listed
     chosen = [deck for number, deck in enumerate(listed, 1) if wanted == str(number)]
     chosen = chosen or [deck for deck in listed if deck.name == wanted]
-    if len(chosen) != 1:
-        raise DeckError(f"{len(chosen) or 'no'} decks are called {quoted(wanted)}: {_menu(listed)}")
+    if not chosen:
+        raise DeckError(Message("no_deck_called", name=quoted(wanted), decks=_menu(listed)))
+    if len(chosen) > 1:
+        raise DeckError(
+            Message("decks_called", count=len(chosen), name=quoted(wanted), decks=_menu(listed))
+        )
     return chosen
 
 

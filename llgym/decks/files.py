@@ -14,6 +14,7 @@ from llgym.decks.formats.json import is_one_deck, read_json, read_owned
 from llgym.decks.formats.text import read_list
 from llgym.decks.formats.yaml import read_yaml
 from llgym.decks.legality import DeckError, Entry, Listed
+from llgym.utils.messages import Message, reason
 
 MAX_BYTES = 5_000_000
 # In order of preference: accented UTF-8 is often valid Shift JIS too.
@@ -42,7 +43,7 @@ def decoded_text(data: bytes) -> str:
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
     decoded = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if decoded is None or "\0" in str(decoded):
-        raise DeckError("not text in UTF-8, UTF-16 or Shift JIS; save it as UTF-8 text or CSV")
+        raise DeckError(Message("not_text"))
     return _CODE_FENCE.sub("", re.sub(r"\r\n?", "\n", str(decoded)))
 
 
@@ -67,7 +68,7 @@ def _listed(text: str, collection: bool) -> Listed:
 
 def _text(data: bytes) -> str:
     if len(data) > MAX_BYTES:
-        raise DeckError("over 5 MB, too large to be a deck or a collection")
+        raise DeckError(Message("large_deck"))
     return decoded_text(data)
 
 
@@ -79,7 +80,7 @@ def file_bytes(path: Path | None) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise DeckError(error.strerror or str(error)) from None
+        raise DeckError(reason(error.strerror or error)) from None
 
 
 @functools.lru_cache(maxsize=1)

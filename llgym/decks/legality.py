@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from llgym.cards.catalogue import card, catalogue, nearest_key, number_key
 from llgym.core.codes import DECK_SIZE, MAX_COPIES
+from llgym.utils.messages import Message, one_line, placed
 from llgym.utils.paths import DATA
 from llgym.utils.printable import printable, quoted
 
@@ -24,16 +25,19 @@ class DeckError(ValueError):
     """A deck is illegal or cannot be read. `problems` lists everything that is wrong."""
 
     def __init__(self, problems: str | Iterable[str], source: str = "") -> None:
-        self.problems = tuple(map(printable, [problems] if isinstance(problems, str) else problems))
+        self.problems = tuple(map(one_line, [problems] if isinstance(problems, str) else problems))
         self.source = printable(source)
         super().__init__(self.problems, self.source)
 
-    def __str__(self) -> str:
-        prefix = f"{self.source}: " if self.source else ""
+    @property
+    def lines(self) -> list[str]:
         if len(self.problems) == 1:
-            return prefix + self.problems[0]
+            return [placed(self.source, self.problems[0])]
         shown = [*self.problems[:MAX_SHOWN], *["..."] * (len(self.problems) > MAX_SHOWN)]
-        return "\n  - ".join([f"{prefix}{len(self.problems)} problems", *shown])
+        return [placed(self.source, Message("problems", count=len(self.problems))), *shown]
+
+    def __str__(self) -> str:
+        return "\n  - ".join(self.lines)
 
 
 class Entry(NamedTuple):
@@ -65,18 +69,18 @@ def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[
     """The main deck as {number: copies}, or a DeckError with every problem."""
     listed = list(islice(entries, MAX_ENTRIES + 1))
     if not any(entry.number or entry.problem for entry in listed):
-        raise DeckError("no cards found; expected lines such as `4 x PL!-sd1-001`")
+        raise DeckError(Message("no_cards"))
     if len(listed) > MAX_ENTRIES:
-        raise DeckError(f"more than {MAX_ENTRIES} entries, too many for one deck")
+        raise DeckError(Message("deck_entries", limit=MAX_ENTRIES))
 
     cards, energy, problems = _counted(listed)
     if wrong_totals := _count_problems(+cards, energy):
-        problems += [f"{entry.place}: {entry.doubt}" for entry in listed if entry.doubt]
+        problems += [placed(entry.place, entry.doubt) for entry in listed if entry.doubt]
         problems += wrong_totals
     if enforce_points and points(cards) > MAX_POINTS:
         costly = [f"{n} x {cards[n]} at {card(n).points}" for n in +cards if card(n).points]
         problems.append(
-            f"{points(cards)} points, at most {MAX_POINTS} allowed: {', '.join(costly)}"
+            Message("over_points", points=points(cards), limit=MAX_POINTS, cards=", ".join(costly))
         )
     if problems:
         raise DeckError(problems)
@@ -95,8 +99,9 @@ def number_problem(number: str, earlier_problems: int) -> str:
     """Empty for the number of a member, a live or an energy card."""
     if catalogue().find(number) or number_key(number) in energy_numbers():
         return ""
-    hint = _nearest(number) if earlier_problems < MAX_HINTS else ""
-    return f"unknown card number {quoted(number)}{hint}"
+    unknown = Message("unknown_number", number=quoted(number))
+    nearest = earlier_problems < MAX_HINTS and _nearest(number)
+    return Message("nearest_card", why=unknown, card=nearest) if nearest else unknown
 
 
 def _counted(entries: Iterable[Entry], most: int = 99) -> tuple[Counter[str], int, list[str]]:
@@ -110,13 +115,13 @@ def _counted(entries: Iterable[Entry], most: int = 99) -> tuple[Counter[str], in
         if problem := problem or number_problem(number, len(problems)):
             pass
         elif (count := _whole_number(copies)) is None or count > most:
-            problem = f"{number} needs a count from 0 to {most}, not {quoted(copies)}"
+            problem = Message("bad_count", number=number, limit=most, given=quoted(copies))
         elif known := catalogue().find(number):
             cards[known.number] += count
         else:
             energy += count
         if problem:
-            problems.append(f"{place}: {problem}" if place else problem)
+            problems.append(placed(place, problem))
     return cards, energy, problems
 
 
@@ -125,17 +130,17 @@ def points(cards: dict[str, int]) -> int:
 
 
 def _count_problems(cards: Counter[str], energy: int) -> list[str]:
-    problems = [
-        f"{copies} copies of {card(number)}, at most {MAX_COPIES} allowed across rarities"
+    problems: list[str] = [
+        Message("over_copies", count=copies, card=card(number), limit=MAX_COPIES)
         for number, copies in cards.items()
         if copies > MAX_COPIES
     ]
     for kind, needed in DECK_SIZE.items():
         found = sum(copies for number, copies in cards.items() if card(number).kind == kind)
         if found != needed:
-            problems.append(f"{found} {kind} cards, a deck needs exactly {needed}")
+            problems.append(Message("kind_total", count=found, kind=kind, needed=needed))
     if energy not in (0, ENERGY_DECK_SIZE):
-        problems.append(f"{energy} energy cards, list exactly {ENERGY_DECK_SIZE} or none")
+        problems.append(Message("energy_total", count=energy, needed=ENERGY_DECK_SIZE))
     return problems
 
 
@@ -145,8 +150,7 @@ def _whole_number(copies: object) -> int | None:
     return int(whole) if whole.isdecimal() and len(whole) <= 9 and not fraction.strip("0") else None
 
 
-def _nearest(number: str) -> str:
-    known = {key: str(entry) for key, entry in catalogue().by_key.items()}
-    known |= {key: f"the energy card {energy}" for key, energy in energy_numbers().items()}
-    nearest = nearest_key(number, known)
-    return f"; the nearest is {known[nearest]}" if nearest else ""
+def _nearest(number: str) -> object:
+    energy = {key: Message("energy_card", number=each) for key, each in energy_numbers().items()}
+    known = catalogue().by_key | energy
+    return known.get(nearest_key(number, known) or "")

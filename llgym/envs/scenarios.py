@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 from llgym.game.game import Game
 from llgym.game.positions import checked_keys
+from llgym.utils.messages import placed, reason
 from llgym.utils.printable import quoted
 from llgym.utils.saving import write_whole
 
@@ -89,7 +90,7 @@ def _numbered(index: int) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ValueError(f"scenario {index}: {error}") from error
+        raise ValueError(placed(f"scenario {index}", reason(error))) from error
 
 
 def scenario_records(given: Any, backend: str | None) -> tuple[bytes, ...]:

@@ -27,6 +27,7 @@ from llgym.game.seeds import engine_seed
 from llgym.game.telling import board_text
 from llgym.utils.checks import whole_number
 from llgym.utils.guard import Guard, one_thread
+from llgym.utils.messages import Message
 
 _Saved = tuple[PickleHeader, bytes, type[Backend], Recall | None]
 
@@ -129,7 +130,7 @@ class Game:
         """Take an action and run on to the next decision. An illegal one changes nothing."""
         chosen = operator.index(action)
         if self.done:
-            raise ValueError("the game is over")
+            raise ValueError(Message("game_over"))
         if not 0 <= chosen < ACTION_COUNT or not is_legal(self.state, chosen):
             legal = legal_ids(self.state)
             raise ValueError(f"action {action!r} is not legal now; the legal ids are {legal}")

@@ -4,11 +4,12 @@ import operator
 from typing import Any
 
 from llgym.core.primitives import LOW_63
+from llgym.utils.messages import Message
 
 
 def checked_seed(seed: Any) -> int:
     if not hasattr(seed, "__index__") or seed < 0:
-        raise ValueError(f"a seed must be a whole number from 0 up, not {seed!r}")
+        raise ValueError(Message("bad_seed", given=repr(seed)))
     return operator.index(seed)
 
 

@@ -9,6 +9,7 @@ import unicodedata
 from PIL import ImageFont
 
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.messages import Message
 
 OVERSAMPLING = 2  # Pillow draws shapes with hard edges
 # Pillow's own font has little beyond ASCII.
@@ -43,7 +44,7 @@ def japanese_font() -> ImageFont.FreeTypeFont | None:
         try:
             return ImageFont.truetype(os.path.expanduser(chosen))
         except OSError:
-            raise ValueError(f"LLGYM_FONT names no font that can be read: {chosen}") from None
+            raise ValueError(Message("bad_font", file=chosen)) from None
     for name in _JAPANESE_FONTS:
         with contextlib.suppress(OSError):
             return ImageFont.truetype(name)

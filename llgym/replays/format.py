@@ -21,6 +21,7 @@ from llgym.replays.unpacking import LARGEST_JSON, unpacked
 from llgym.replays.vetting import LARGEST_PART, Header, split, vetted
 from llgym.scene.table import Seat
 from llgym.text.words import ENGLISH, Words
+from llgym.utils.messages import Message, one_line, placed, reason
 from llgym.utils.printable import printable, quoted
 from llgym.utils.saving import write_whole
 from llgym.viewer.page import replay_page
@@ -135,8 +136,8 @@ class Replay(Struct, kw_only=True):
             replay._add_words()
             return replay
         except (ValueError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error) as error:
-            message = printable(f"{path}: not a readable llgym replay: {str(error)[:300]}")
-            raise ReplayError(message) from None
+            problem = Message("not_a_replay", why=reason(error))
+            raise ReplayError(one_line(placed(path, problem))) from None
 
     def _add_words(self) -> None:
         for frame in self.frames:
@@ -145,39 +146,46 @@ class Replay(Struct, kw_only=True):
     def divergence(self, backend: str | None = None) -> str | None:
         """Play the game again with today's rules and cards, and say where it first differs."""
         if self.start is None:
-            raise ValueError("this replay lies within one step, so it cannot be re-simulated")
-        where = f"frame {self.start.frame + 1}"
+            raise ValueError(Message("within_step"))
+        where = Message("frame", nth=self.start.frame + 1)
         try:
             game = Game.from_position(self.start.position, backend=backend)
         except ValueError as error:
-            return printable(f"{where}: the game cannot be set up: {error}")
+            return one_line(placed(where, Message("no_set_up", why=reason(error))))
         game.state.turn_limit = self.start.turn_limit
-        after = ""
+        taken = None
         for number, frame in list(enumerate(self.frames, 1))[self.start.frame :]:
             decision = frame.decision
             if decision is None and number < len(self.frames):
                 continue  # a heart check, where no game stops
-            where = f"frame {number} (turn {frame.board.turn}){after}"
+            where = Message("frame_and_turn", nth=number, count=frame.board.turn)
+            if taken:
+                where = Message("after_action", where=where, action=taken.text)
             if difference := next(self._differences(frame, game), None):
-                return f"{where}: {difference}"
+                return placed(where, difference)
             if decision:
                 game.step(decision.chosen)
-                after = f', after "{decision.taken.text}"'
+                taken = decision.taken
         return None
 
     def _differences(self, frame: Frame, game: Game) -> Iterator[str]:
         then, now = frame.board, board_of(game.state, None)
         for name, old, new in zip(self.names, then.sides, now.sides, strict=True):
             for field in old.__struct_fields__:
-                yield from _changed(f"{field} of {name}", getattr(old, field), getattr(new, field))
+                what = f"{field} of {name}".replace("_", " ", 1)
+                yield from _changed(what, getattr(old, field), getattr(new, field))
         for field in ("turn", "phase", "first_player"):
-            yield from _changed(field, getattr(then, field), getattr(now, field))
+            yield from _changed(field.replace("_", " "), getattr(then, field), getattr(now, field))
         if decision := frame.decision:
-            yield from _changed("the player to move", decision.player, game.to_move)
+            yield from _changed(Message("to_move"), decision.player, game.to_move)
             offered = [option.id for option in decision.options]
-            yield from _changed("the legal actions", offered, [a.id for a in game.legal_actions()])
+            yield from _changed(
+                Message("legal_actions"), offered, [a.id for a in game.legal_actions()]
+            )
         elif self.ending == "played":
-            yield from _changed("the winner", self.winner, game.winner if game.done else "open")
+            yield from _changed(
+                Message("winner"), self.winner, game.winner if game.done else "open"
+            )
 
 
 class _Described(Replay, kw_only=True):
@@ -192,11 +200,9 @@ class _Described(Replay, kw_only=True):
 def _vet(text: bytearray) -> None:
     header = msgspec.json.decode(text, type=Header)
     if header.value_of("format") != FORMAT:
-        raise ValueError("it is some other file")
+        raise ValueError(Message("other_file"))
     if (version := header.value_of("version")) not in range(1, VERSION + 1):
-        raise ValueError(
-            f"its version is {quoted(version)}, and this release reads versions 1 to {VERSION}"
-        )
+        raise ValueError(Message("replay_version", found=quoted(version), newest=VERSION))
     if len(text) > LARGEST_PART:
         frames, rest = split(text, header, Replay.__struct_fields__)
         described = msgspec.json.decode(rest, type=_Described)
@@ -210,13 +216,13 @@ def _check_frames(frames: Iterable[Frame], cards: dict[str, Card], start: Start 
     for frame in frames:
         mentions = frame.mentions()
         if missing := frame.board.numbers().union(mentions).difference(cards):
-            raise ValueError(f"it shows the card {quoted(min(missing))} but does not describe it")
+            raise ValueError(Message("undescribed", number=quoted(min(missing))))
         # A name is stored once and written out at each mention.
         letters, count = letters + sum(map(lengths.__getitem__, mentions)), count + 1
     if letters > LARGEST_JSON:
-        raise ValueError(f"its words come to more than {LARGEST_JSON >> 20} MB")
+        raise ValueError(Message("over_words", limit=LARGEST_JSON >> 20))
     if start and start.frame >= count:
-        raise ValueError("it starts after its last frame")
+        raise ValueError(Message("late_start"))
 
 
 def _changed(what: str, then: Any, now: Any) -> Iterator[str]:
@@ -224,7 +230,7 @@ def _changed(what: str, then: Any, now: Any) -> Iterator[str]:
         if isinstance(then, list | tuple) and len(then) == len(now):
             then, now = next(pair for pair in zip(then, now, strict=True) if pair[0] != pair[1])
         old, new = (msgspec.json.encode(value).decode() for value in (then, now))
-        yield f"{what.replace('_', ' ', 1)}: recorded {old}, now {new}"
+        yield placed(what, Message("changed", old=old, new=new))
 
 
 def _made_printable(value: Any) -> Any:

@@ -3,12 +3,13 @@
 from llgym.game.game import Game
 from llgym.replays.format import Replay
 from llgym.utils.checks import whole_number
+from llgym.utils.messages import Message
 
 
 def decisions_of(replay: Replay) -> list[tuple[int, Game, int]]:
     """The index of each frame with a decision, the game there, and the action that was taken."""
     if divergence := replay.divergence():
-        raise ValueError(f"today's rules and cards do not give this replay; {divergence}")
+        raise ValueError(Message("diverges", why=divergence))
     assert replay.start is not None
     game, decisions = Game.from_position(replay.start.position), []
     for index, frame in enumerate(replay.frames):

@@ -3,6 +3,8 @@
 import gzip
 import os
 
+from llgym.utils.messages import Message
+
 LARGEST_JSON = 64 << 20
 # A decoded value takes far more memory than its text. A game of LARGEST_JSON stays within these.
 MOST_VALUES = 6_000_000
@@ -18,9 +20,9 @@ def unpacked(path: str | os.PathLike[str]) -> bytearray:
             values += piece.count(b",")
             containers += piece.count(b"[") + piece.count(b"{")
             if len(text) > LARGEST_JSON:
-                raise ValueError(f"it unpacks to more than {LARGEST_JSON >> 20} MB")
+                raise ValueError(Message("over_unpacked", limit=LARGEST_JSON >> 20))
             if containers > MOST_CONTAINERS:
-                raise ValueError(f"it holds more than {MOST_CONTAINERS:,} lists and objects")
+                raise ValueError(Message("over_containers", limit=MOST_CONTAINERS))
             if values > MOST_VALUES:
-                raise ValueError(f"it holds more than {MOST_VALUES:,} values")
+                raise ValueError(Message("over_values", limit=MOST_VALUES))
     return text

@@ -12,6 +12,7 @@ from msgspec import Raw, Struct
 from llgym.replays.frames import Frame
 from llgym.scene.events import EnergyChanged, Moved
 from llgym.text.words import ENGLISH
+from llgym.utils.messages import Message, placed, reason
 
 LARGEST_PART = 2 << 20  # one frame, or all that is not a frame
 MOST_FRAMES = 100_000
@@ -55,7 +56,7 @@ def vetted(frames: list[Raw]) -> Iterator[Frame]:
         try:
             frame = decode(raw)
         except msgspec.ValidationError as error:
-            raise ValueError(f"frame {index + 1}: {error}") from None
+            raise ValueError(placed(Message("frame", nth=index + 1), reason(error))) from None
         for entry in _entries(frame) - worded:
             ENGLISH.entry(*entry)
             worded.add(entry)

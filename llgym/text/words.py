@@ -10,6 +10,7 @@ from typing import Any
 
 from llgym.cards.card import Card
 from llgym.cards.catalogue import card
+from llgym.utils.messages import Message
 from llgym.utils.printable import quoted
 
 LANGUAGES = Path(__file__).parent / "languages"
@@ -29,7 +30,7 @@ def _table(language: str) -> dict[str, Any]:
     """A language's entries, and the English of any that it lacks."""
     if language not in language_names():
         known = ", ".join(language_names())
-        raise ValueError(f"unknown language {quoted(language)}; choose from {known}")
+        raise ValueError(Message("unknown_language", name=quoted(language), names=known))
     own = tomllib.loads((LANGUAGES / f"{language}.toml").read_text("utf-8"))
     english = own if language == "en" else _table("en")
     return {section: entries | own.get(section, {}) for section, entries in english.items()}

@@ -18,6 +18,7 @@ from llgym.train.common.reporting import Reporter
 from llgym.train.common.resuming import BEST, LAST, scored_alike
 from llgym.train.config import SCHEDULES, RunConfig
 from llgym.train.torch_state import load_optimizer, load_weights, optimizer_arrays, weight_arrays
+from llgym.utils.messages import Message
 
 __all__ = ["NonFiniteError", "Progress", "Run"]
 
@@ -217,14 +218,14 @@ class Run:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            raise FileExistsError(f"{folder} is in use by another run") from None
+            raise FileExistsError(Message("run_in_use", folder=folder)) from None
         return lock
 
     def _open_folder(self, folder: Path) -> None:
         if self._config.resume:
             self._resume(folder)
         elif (folder / LAST).exists() or (folder / BEST).exists():
-            raise FileExistsError(f"{folder} already holds a run; resume it or use another folder")
+            raise FileExistsError(Message("run_exists", folder=folder))
         for name in (LAST, BEST):
             for left_by_kill in folder.glob(f"{name}.*.partial"):
                 left_by_kill.unlink()

@@ -9,6 +9,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from llgym.utils.messages import Message
+
 if sys.platform != "win32":
     import fcntl
 
@@ -48,7 +50,7 @@ def read_within(path: Path, limit: int) -> bytes:
     with path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
-        raise ValueError(f"it is over {limit >> 20} MB")
+        raise ValueError(Message("over_megabytes", limit=limit >> 20))
     return data
 
 

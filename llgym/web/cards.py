@@ -11,6 +11,7 @@ from llgym.cards.card import Card
 from llgym.cards.catalogue import catalogue
 from llgym.decks.card_texts import read_texts
 from llgym.text.scripts import script_text
+from llgym.utils.messages import Message, placed
 from llgym.viewer.values import Json, card_json, page_words
 from llgym.web.calls import Call, Refusal, route
 
@@ -73,5 +74,5 @@ def find_pictures(folder: Path) -> dict[int, Path]:
     named = ((catalogue().find(path.stem), path) for path in reversed(files))
     pictures = {entry.id: path for entry, path in named if entry}
     if not pictures:
-        raise ValueError(f"{folder}: no picture here is named after a card, as PL!-sd1-001.png is")
+        raise ValueError(placed(folder, Message("no_pictures")))
     return pictures

@@ -21,6 +21,7 @@ from llgym.replays.format import Replay, ReplayError
 from llgym.replays.resuming import game_at
 from llgym.scene.table import Seat
 from llgym.text.words import ENGLISH
+from llgym.utils.messages import placed, reason
 from llgym.viewer.page import replay_page
 from llgym.viewer.values import Json, review_json
 from llgym.web.calls import Call, Refusal, as_json, download, route
@@ -157,7 +158,7 @@ class Games:
             try:
                 replay = Replay.load(path)
             except ReplayError as error:
-                raise ReplayError(str(error).replace(str(path), call.file_name, 1)) from None
+                raise ReplayError(placed(call.file_name, reason(error).values["why"])) from None
         name, last = new_id(), replay.frames[-1].board
         replay.save(self._games.path(name, ".llreplay"))
         labels = {key: getattr(replay, key) for key in ("names", "decks", "ending", "winner")}

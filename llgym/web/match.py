@@ -21,6 +21,7 @@ from llgym.replays.recorder import Recorder
 from llgym.scene.events import Event, Witness
 from llgym.scene.table import Board, Seat, seat
 from llgym.text.words import Words
+from llgym.utils.messages import Message
 from llgym.web.calls import Refusal
 from llgym.web.shelf import Stored
 
@@ -162,7 +163,7 @@ class Match:
     def _take(self, action: int, beats: list[Beat] | None) -> None:
         you, after = self.stored.you, self.game.copy()
         if action not in legal_ids(after.state):
-            raise ValueError(f"action {action} is not legal at this point of the game")
+            raise ValueError(Message("illegal_action", number=action))
         if after.to_move == you:
             counts = len(self.moves.actions), len(self.events)
             self._decisions.append(_Moment(self.game, copy.deepcopy(self._witness), *counts))

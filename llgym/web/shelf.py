@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
-from llgym.utils.printable import printable
+from llgym.utils.messages import Message, one_line, placed, reason
 from llgym.utils.saving import read_within, write_whole
 from llgym.web.calls import Refusal
 
@@ -42,9 +42,7 @@ def claimed(folder: Path) -> Iterator[None]:
     try:
         held = FileLock(folder / "server.lock").acquire(blocking=False)
     except Timeout:
-        raise FileExistsError(
-            f"{folder} is in use by another llgym serve; stop that one, or give another --folder"
-        ) from None
+        raise FileExistsError(Message("folder_served", folder=folder)) from None
     with held:
         yield
 
@@ -66,13 +64,13 @@ class Shelf(Generic[S]):
             data = read_within(path, LARGEST_STORED)
             if (version := msgspec.json.decode(data, type=_Header).version) != VERSION:
                 raise ValueError(
-                    f"its version is {version!r:.20}, and this release reads {VERSION}"
+                    Message("stored_version", found=repr(version)[:20], newest=VERSION)
                 )
             return msgspec.json.decode(data, type=self._kind)
         except FileNotFoundError:
             raise Refusal(404, "missing") from None
         except (ValueError, RecursionError) as error:
-            raise ValueError(printable(f"{path}: {error!s:.300}")) from None
+            raise ValueError(one_line(placed(path, reason(error, 300)))) from None
 
     def get(self, name: str) -> S | None:
         return self.load(name) if self.path(name).exists() else None

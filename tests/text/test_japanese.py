@@ -1,6 +1,5 @@
 """Japanese has every entry that English has, and reaches every command, error and picture."""
 
-import ast
 import io
 import re
 import string
@@ -14,9 +13,8 @@ from llgym.render import lettering
 from llgym.render.canvas import Canvas
 from llgym.render.picture import board_picture
 from llgym.text.columns import columns
-from llgym.text.errors import MESSAGES, error_text, translated
+from llgym.text.errors import error_text
 from llgym.text.words import LANGUAGES, Words
-from llgym.utils.paths import PACKAGE
 from tests.support.replays import VERSION_1, edited
 
 JAPANESE = Words("ja")
@@ -37,23 +35,6 @@ def test_both_tables_have_the_same_keys_and_blanks():
         for table in map(read, (LANGUAGES / "en.toml", LANGUAGES / "ja.toml"))
     )
     assert japanese == english | {("card", "name"): {("name_ja", "")}}
-
-
-def test_each_translated_message_is_one_that_the_code_writes():
-    messages = read(MESSAGES / "ja.toml")
-    nodes = (
-        node
-        for path in PACKAGE.rglob("*.py")
-        if not {"engine", "core", "language"} & set(path.relative_to(PACKAGE).parts)
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-    )
-    source = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
-    pieces = {part[0] for key in messages["ours"] for part in string.Formatter().parse(key)}
-    assert [piece for piece in pieces if piece.strip(" ,") not in source] == []
-    for english, japanese in (messages["ours"] | messages["foreign"]).items():
-        assert blanks(japanese) <= blanks(english)
-        values = {name: str(place) for place, (name, _) in enumerate(sorted(blanks(english)))}
-        assert translated(english.format_map(values), "ja") == japanese.format_map(values)
 
 
 def english_in(text):
@@ -103,7 +84,10 @@ def test_a_game_is_played_and_watched_in_japanese_and_stored_in_no_language(run,
         ("replay bad.txt", 1, "bad.txt: llgymのリプレイとして読めません"),
         ("replay absent", 1, "ファイルまたはフォルダがありません"),
         ("play --opponent nobody", 1, "エージェント 'nobody' は見つかりません"),
-        ("play --seed x", 2, "'x' は整数ではありません"),
+        ("play --seed x", 2, "引数 --seed：'x' は整数ではありません"),
+        ("arena muse --json no/x", 2, "引数 --json：no/x は、存在するフォルダ"),
+        ("deck", 2, "を指定してください"),
+        ("card", 2, "検索語か"),
         *((f"{name} --help", 0, "オプション") for name in ("play", "replay", "deck", "odds")),
     ],
 )
@@ -162,11 +146,6 @@ def test_the_environment_sets_the_default_language(run, monkeypatch):
     env = llgym.aec_env(render_mode="ansi")
     env.reset(seed=0)
     assert "引き直しフェイズ" in env.render()
-
-
-def test_an_unknown_message_and_a_user_s_text_are_kept():
-    assert error_text(ValueError("new: unheard of"), "ja") == "new: unheard of"
-    assert '"both {x}"' in error_text(ValueError('no card matches "both {x}"'), "ja")
 
 
 def test_the_arena_s_columns_line_up(run):

@@ -15,6 +15,7 @@ from llgym.engine.batch import Command
 from llgym.engine.observation.layout import LAYOUTS
 from llgym.engine.state.record import ACTION_COUNT
 from llgym.game.game import Game
+from llgym.utils.messages import Message, reason
 from llgym.utils.paths import DATA
 
 CHAMPION_1 = DATA / "champion-1.npz"
@@ -31,17 +32,15 @@ def checked_network(
             "module, and fill it with llgym.train.torch_state.load_weights"
         )
     if "network" not in checkpoint.config:
-        raise CheckpointError(f"{path} holds no network of llgym's, as `llgym train` writes")
+        raise CheckpointError(Message("no_network", file=path))
     try:
         architecture = Architecture(**checkpoint.config["network"])
     except (TypeError, ValueError) as error:
-        raise CheckpointError(f"cannot rebuild the network of {path}: {error!s:.200}") from error
+        raise CheckpointError(Message("cannot_rebuild", file=path, why=reason(error))) from error
     checkpoint.check_fits((LAYOUTS[architecture.obs_mode].size,), ACTION_COUNT)
     check_weights(checkpoint.weights, architecture.shapes())
     if not all(_in_range(weight) for weight in checkpoint.weights.values()):
-        raise CheckpointError(
-            f"{path} holds weights that are not finite, or beyond ±{LARGEST_WEIGHT:g}"
-        )
+        raise CheckpointError(Message("not_finite", file=path, limit=LARGEST_WEIGHT))
     return architecture, checkpoint.weights
 
 

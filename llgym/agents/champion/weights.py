@@ -13,6 +13,7 @@ from llgym.core.vectors import BLOCK, LANES
 from llgym.engine.menu import features
 from llgym.engine.policies.network.layout import HEADS, INPUTS, TRUNK, WIDTH
 from llgym.engine.state.record import ACTION_COUNT
+from llgym.utils.messages import Message, placed
 from llgym.utils.paths import DATA
 
 CHAMPION = DATA / "champion.npz"
@@ -93,11 +94,13 @@ def checked_weights(checkpoint: Checkpoint, path: str | os.PathLike[str]) -> Wei
     if not is_integer(checkpoint):
         raise CheckpointError(f"{path} holds no network of the champion's kind")
     if difference := _difference(checkpoint.config["network"], description()):
-        raise CheckpointError(f"{path} was trained on other features: {difference}")
+        raise CheckpointError(Message("other_features", file=path, difference=difference))
     check_weights(checkpoint.weights, SHAPES)
     for name, weight in checkpoint.weights.items():
         if weight.dtype.kind != "f" or not (abs(weight) <= LARGEST_WEIGHT).all():
-            raise CheckpointError(f"{path}: {name} must be numbers within ±{LARGEST_WEIGHT}")
+            raise CheckpointError(
+                placed(path, Message("weight_range", name=name, limit=LARGEST_WEIGHT))
+            )
     return {name: weight.astype(np.float32) for name, weight in checkpoint.weights.items()}
 
 

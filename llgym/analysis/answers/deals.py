@@ -20,6 +20,7 @@ from llgym.engine.rules.turn import OPENING_HAND
 from llgym.engine.state.record import GameState
 from llgym.game.records.one_record import tables
 from llgym.game.views import state_views
+from llgym.utils.messages import Message
 
 FieldChoice = DeckChoice | Iterable[DeckChoice] | None
 MOST_GAMES = 10**7
@@ -38,7 +39,7 @@ def field_of(given: FieldChoice) -> list[Deck]:
         return shipped_field()
     choices = [given] if isinstance(given, str | os.PathLike | Deck) else list(given)
     if not choices:
-        raise ValueError("the field is empty; it needs at least one deck")
+        raise ValueError(Message("empty_field"))
     listed = ([choice] if isinstance(choice, Deck) else load_all(choice) for choice in choices)
     return [playable(deck) for decks in listed for deck in decks]
 

@@ -22,6 +22,7 @@ from llgym.engine.state.packed import action_id
 from llgym.engine.state.record import PICK_BLOCK
 from llgym.text.words import Words
 from llgym.utils.checks import whole_number
+from llgym.utils.messages import Message
 
 GAMES = 48_000
 _ROUNDS = 4  # each keeps the better half of the choices
@@ -142,7 +143,7 @@ def hand_odds(
     deck, pilot = playable(deck), Pilot.of(agent, seed)
     held = taken_from(deck.cards, hand)
     if len(held) != OPENING_HAND:
-        raise ValueError(f"an opening hand has {OPENING_HAND} cards, not {len(held)}")
+        raise ValueError(Message("hand_size", count=OPENING_HAND, given=len(held)))
     ids, kept = deck.card_ids(), sorted(entry.id for entry in held)
     slots = [ids.index(own) + kept[:index].count(own) for index, own in enumerate(kept)]
     dealer = Dealer.of(pilot, opponents := field_of(field))

@@ -31,6 +31,7 @@ from llgym.decks.choices import DeckChoice
 from llgym.decks.deck import Deck
 from llgym.decks.legality import MAX_POINTS, Entry
 from llgym.utils.checks import whole_number
+from llgym.utils.messages import Message
 
 CollectionChoice = Mapping[str, int] | Iterable[str] | str | os.PathLike[str] | None
 _SEARCH_SHARE, _ROUND_SHARE = 0.8, 0.025  # of the budget
@@ -110,7 +111,7 @@ def improve(
     """
     real = isinstance(minutes, numbers.Real) and not isinstance(minutes, bool)
     if not real or not 0 < minutes <= MOST_MINUTES:
-        raise ValueError(f"minutes must be above 0 and at most {MOST_MINUTES}, not {minutes!r}")
+        raise ValueError(Message("minutes", limit=MOST_MINUTES, given=repr(minutes)))
     games = None if games is None else whole_number("games", games, 1, 100 * MOST_GAMES)
     schedule = [whole_number("schedule", part, 0, 100 * MOST_GAMES) for part in schedule]
     max_swaps = SLOTS if max_swaps is None else whole_number("max_swaps", max_swaps, 0)
@@ -150,8 +151,12 @@ def _within_points(choices: Choices, worths: Worths) -> np.ndarray:
         after = choices.swapped(counts, mean - choices.points, 1)
         if after is None:
             raise ValueError(
-                f"the deck has {choices.start @ choices.points} points, and the swaps allowed "
-                f"bring it to {points}, not to the limit of {MAX_POINTS}"
+                Message(
+                    "stuck_points",
+                    points=choices.start @ choices.points,
+                    count=points,
+                    limit=MAX_POINTS,
+                )
             )
         counts = after
     return counts

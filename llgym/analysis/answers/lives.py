@@ -22,6 +22,7 @@ from llgym.decks.deck import Deck
 from llgym.game.game import Game
 from llgym.text.words import Words
 from llgym.utils.checks import whole_number
+from llgym.utils.messages import Message
 from llgym.utils.printable import quoted
 
 TRIALS, MOST_TRIALS = 10_000, 1_000_000
@@ -63,7 +64,7 @@ class _Setting(NamedTuple):
         (lives, trials), game, picks = job, self.game.copy(), []
         for number in lives:
             if not is_setting(game, self.game.to_move):
-                raise ValueError(f"{len(lives)} lives are more than can be set now")
+                raise ValueError(Message("over_lives", count=len(lives)))
             picks.append(next(a.id for a in game.legal_actions() if a.card == number))
             game.step(picks[-1])
         seed = self.pilot.seed * MOST_TRIALS + trials.start
@@ -95,15 +96,15 @@ def live_odds(
         source = playable(source)
         game = _typed(source, stage, lives, hand, energy)
     elif stage or hand or energy:
-        raise ValueError("a position has its own stage, hand and energy")
+        raise ValueError(Message("position_alone"))
     else:
         source = source if isinstance(source, Game) else Game.from_position(source)
         game = _at_the_set(source)
     held = Counter(game.position()["players"][game.to_move].get("hand", []))
     in_hand = {number: copies for number, copies in held.items() if card(number).kind == "live"}
     if not in_hand:
-        raise ValueError("there is no live in the hand to set")
-    sets = [tuple(entry.number for entry in taken_from(in_hand, lives, "lives in the hand"))]
+        raise ValueError(Message("no_live"))
+    sets = [tuple(entry.number for entry in taken_from(in_hand, lives, Message("lives_in_hand")))]
     if not lives:
         listed, sizes = sorted(Counter(in_hand).elements()), range(1, game.state.choice.left + 1)
         sets = list(dict.fromkeys(some for size in sizes for some in combinations(listed, size)))
@@ -134,17 +135,17 @@ def _typed(
 
     def take(names: Sequence[str], kind: str = "") -> list[str]:
         among = {number: n for number, n in left.items() if kind in ("", card(number).kind)}
-        cards = taken_from(among, names, f"{kind or 'card'}s of the deck")
+        cards = taken_from(among, names, Message(f"{kind or 'card'}s_of_deck"))
         left.subtract(entry.number for entry in cards)
         return [entry.number for entry in cards]
 
     if isinstance(stage, str) or not 0 < len(stage) <= len(AREAS):
-        raise ValueError(f"a stage is one to three members from the left, not {quoted(stage)}")
+        raise ValueError(Message("stage_size", given=quoted(stage)))
     areas = [*stage, *[None] * (len(AREAS) - len(stage))]
     members = [take([n], "member")[0] if n and n != EMPTY_AREA else None for n in areas]
     held = take(lives, "live") + take(hand)
     if not held:
-        raise ValueError("give the lives to set, or a hand that holds some")
+        raise ValueError(Message("lives_wanted"))
     energy = whole_number("energy", energy, 0, ENERGY_CARDS)
     side = {"stage": members, "hand": held, "energy": energy, "deck": list(left.elements())}
     return Game.from_position({"phase": "live_set", "players": [side, {}]})
@@ -154,7 +155,7 @@ def _at_the_set(game: Game) -> Game:
     """The game once its mover has ended their main phase and picked nothing."""
     position, player = game.position(), game.to_move
     if game.done or game.phase not in ("main", "live_set") or "in_progress" in position:
-        raise ValueError("the chance of a live needs a position in the main phase or the live set")
+        raise ValueError(Message("odds_phase"))
     if not position["players"][player].get("hand"):
-        raise ValueError("there is no live in the hand to set")
+        raise ValueError(Message("no_live"))
     return Game.from_position(position | {"phase": "live_set", "to_move": player, "picked": []})

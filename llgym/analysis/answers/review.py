@@ -19,6 +19,7 @@ from llgym.replays.format import Replay
 from llgym.replays.resuming import decisions_of
 from llgym.text.words import Words
 from llgym.utils.checks import whole_number
+from llgym.utils.messages import Message
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -139,7 +140,7 @@ def review(
     replay = replay if isinstance(replay, Replay) else Replay.load(replay)
     decisions = decisions_of(replay)
     if not decisions:
-        raise ValueError("the replay has no decision to review")
+        raise ValueError(Message("no_decision"))
     with judge.pilot.workers(num_threads, progress) as workers:
         verdicts = list(workers.map(Judge.verdict, judge, decisions))
     _count_missed_picks_once(replay, [frame for frame, *_ in decisions], verdicts)

@@ -11,6 +11,7 @@ from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.champion.weights import Weights, read_weights
 from llgym.decks.deck import Deck
 from llgym.train.league.practice import practise
+from llgym.utils.messages import Message
 
 MOST_MINUTES = 7 * 24 * 60
 
@@ -18,7 +19,7 @@ MOST_MINUTES = 7 * 24 * 60
 def checked_minutes(minutes: Any) -> float:
     real = isinstance(minutes, numbers.Real) and not isinstance(minutes, bool)
     if not real or not 0 <= minutes <= MOST_MINUTES:
-        raise ValueError(f"practise must be from 0 to {MOST_MINUTES} minutes, not {minutes!r}")
+        raise ValueError(Message("practice_minutes", limit=MOST_MINUTES, given=repr(minutes)))
     return float(minutes)
 
 
@@ -28,9 +29,7 @@ def practised_pilot(
     """A pilot that tunes the champion's weights once for each list, against the other lists."""
     champion = read_weights("champion")
     if not decks or not any(_plays_by(champion, player) for player in agents):
-        raise ValueError(
-            'practise needs a deck list, and "champion" or "master" among the agents to tune to it'
-        )
+        raise ValueError(Message("cannot_practise"))
     lists = {tuple(deck.card_ids()): deck for deck in decks}
     tuned: dict[tuple[int, ...], Weights] = {}
 

@@ -23,6 +23,7 @@ from llgym.decks.choices import FRESH_DECKS, DeckChoice, PoolChoice, deck_ids, p
 from llgym.decks.deck import Deck, load_all
 from llgym.game.seeds import checked_seed
 from llgym.utils.checks import whole_number
+from llgym.utils.messages import Message
 from llgym.utils.printable import printable
 
 __all__ = ["arena"]
@@ -112,7 +113,7 @@ def _listed(name: str, given: Any) -> list[Any]:
     several = isinstance(given, Iterable) and not isinstance(given, str) and not is_player(given)
     listed = list(given) if several else [given]
     if not listed:
-        raise ValueError(f"{name} is empty; the arena needs at least one")
+        raise ValueError(Message("empty_arena", name=name))
     return listed
 
 

@@ -35,6 +35,7 @@ from llgym.core.codes import (
 )
 from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op
 from llgym.core.records import bit_set
+from llgym.utils.messages import Message, placed, reason
 
 USE_COUNTERS = 2
 _HEART_STATS = {*range(HEART_KINDS), Stat.HEARTS, Stat.EXTRA_HEARTS, Stat.COLOURS}
@@ -198,11 +199,14 @@ class Assembler(PrintedTables):
             try:
                 body = self._add_ability(card, text)
             except RecursionError:
-                raise CardError(f"{card}, ability {place + 1}: {TOO_DEEP}") from None
+                raise CardError(
+                    placed(Message("ability", card=card, nth=place + 1), TOO_DEEP)
+                ) from None
             except (ScriptError, CardError) as error:
-                column = getattr(error, "column", None)
-                at = "" if column is None else f", column {column + 1}"
-                raise CardError(f"{card}, ability {place + 1}{at}: {error}") from None
+                at = Message("ability", card=card, nth=place + 1)
+                if (column := getattr(error, "column", None)) is not None:
+                    at = Message("ability_column", card=card, nth=place + 1, count=column + 1)
+                raise CardError(placed(at, reason(error))) from None
             ability = self.tables.abilities[entry.first_ability + place]
             ability.counter = limited * (ability.limit > 0)
             limited += ability.limit > 0

@@ -13,6 +13,7 @@ from llgym.cards.language.nodes import Printed
 from llgym.core.card_rows import Row
 from llgym.core.card_tables import CARD_IDS, FILTER_BYTES, MAX_FILTERS, Tables
 from llgym.core.codes import TAGS, TRACKED_GROUPS, Facet, Icon, Stat, Trait, Zone
+from llgym.utils.messages import Message, placed
 
 MAX_GROUPS = 255
 
@@ -45,7 +46,7 @@ class PrintedTables:
         entry.hearts = sum(hearts.values())
         icons = [card.yell.get(name, 0) for name in YELL_ICONS]
         if entry.hearts > 99 or sum(icons) > 2:
-            raise CardError(f"{card}: expected at most 99 hearts and 2 yell icons")
+            raise CardError(placed(card, Message("over_icons")))
         entry.yell_hearts = int.from_bytes(bytes(icons[: Icon.COLOURLESS]), "little")
         entry.yell_colourless, entry.yell_draws, entry.yell_score = icons[Icon.COLOURLESS :]
         entry.yell_icons = sum(1 << icon for icon, amount in enumerate(icons) if amount)

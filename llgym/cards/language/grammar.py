@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import parsy
 
+from llgym.utils.messages import Message
 from llgym.utils.printable import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -228,7 +229,8 @@ def parse(text: str, vocabulary: Vocabulary) -> Tree:
     found = stream[result.furthest] if result.furthest < len(stream) else None
     expected = ", ".join(sorted(result.expected))
     seen = f"`{printable(found.text[:60])}`" if found else "the end"
-    raise ScriptError(f"expected {expected}; found {seen}", found.start if found else len(text))
+    problem = Message("script_syntax", wanted=expected, given=seen)
+    raise ScriptError(problem, found.start if found else len(text))
 
 
 def meaning(part: Any, depth: int = 0) -> Any:

@@ -12,6 +12,7 @@ from llgym.cards.catalogue import catalogue
 from llgym.decks.formats.table import DELIMITERS, Line, Row, read_table
 from llgym.decks.formats.typed import numbers_in, plain
 from llgym.decks.legality import Entry
+from llgym.utils.messages import Message
 from llgym.utils.printable import quoted
 
 _COUNT = (
@@ -67,11 +68,11 @@ def entries_in(text: str, collection: bool) -> Iterator[Entry]:
 
 
 def several_cards(numbers: list[str]) -> str:
-    return f"expected one card a line, found {quoted(', '.join(numbers))}"
+    return Message("several_cards", numbers=quoted(", ".join(numbers)))
 
 
 def no_number(text: str) -> str:
-    return f"no card number in {quoted(text)}"
+    return Message("no_number", line=quoted(text))
 
 
 def _has_count_cell(line: str) -> bool:
@@ -128,8 +129,7 @@ def _card_entry(line: Line, text: str, number: str, has_counts: bool) -> Entry:
     """With `has_counts`, it is in a collection's column of counts, where none does not mean 1."""
     rest, starred = _rest(text, number), "*" in line.text
     counts = _counts(rest)
-    hint = f"write `4 x {number}`, or head the column `count`"
-    unclear = f"unclear count in {quoted(line.text)}; {hint}"
+    unclear = Message("unclear_count", line=quoted(line.text), number=number)
     if len(counts) > 1 or (not counts and re.search(r"\sx\s*+\S*+\s*+$", rest) and not starred):
         return Entry(line.place, problem=unclear)
     if counts:

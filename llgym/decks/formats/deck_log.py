@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from itertools import islice
 
 from llgym.decks.legality import DeckError, Entry, Listed
+from llgym.utils.messages import Message
 
 MAX_TAGS = 200_000
 MAX_ELEMENTS = 1000
@@ -27,7 +28,7 @@ def read_page(text: str) -> Listed:
         page.feed(element)
         page.close()
     if not page.entries:
-        raise DeckError("no Deck Log cards on this page; save it as a complete page once they show")
+        raise DeckError(Message("empty_page"))
     # Deck Log stores titles with their entities, and a page may escape them again.
     return Listed(html.unescape(page.name), page.entries)
 
@@ -47,7 +48,9 @@ class _Page(HTMLParser):
         self._reading = "count" if "num" in classes else tag
         if "card-detail" in classes:
             number = (attributes.get("title") or "").partition(":")[0].strip()
-            self.entries.append(Entry(f"card {len(self.entries) + 1} on the page", number, ""))
+            self.entries.append(
+                Entry(Message("card_on_page", nth=len(self.entries) + 1), number, "")
+            )
 
     def handle_data(self, data: str) -> None:
         if self._reading == "count" and self.entries and not self.entries[-1].copies:

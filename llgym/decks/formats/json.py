@@ -10,6 +10,7 @@ from typing import Any
 
 from llgym.decks.formats.typed import plain
 from llgym.decks.legality import ENERGY_DECK_SIZE, MAX_ENTRIES, DeckError, Entry, Listed
+from llgym.utils.messages import Message, reason
 from llgym.utils.printable import quoted
 
 MAX_DECKS = 200
@@ -29,15 +30,15 @@ _COUNT_KEYS = ("num", "quantity", "count", "copies", "qty", "owned")
 
 def parsed(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_CONTAINERS:
-        raise DeckError(f"it holds more than {MAX_CONTAINERS:,} lists and objects")
+        raise DeckError(Message("over_containers", limit=MAX_CONTAINERS))
     try:
         return json.loads(text, object_pairs_hook=_object)
     except DeckError:
         raise
     except RecursionError:
-        raise DeckError("nested too deeply to be a deck") from None
+        raise DeckError(Message("deep_deck")) from None
     except ValueError as error:
-        raise DeckError(f"not valid JSON: {error}") from None
+        raise DeckError(Message("not_json", why=reason(error))) from None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(fields := dict(pairs)) < len(pairs):
         for key, times in Counter(key for key, _ in pairs).items():
             if times > 1 and "-" in key:
-                raise DeckError(f"{quoted(key)} is listed twice in one object")
+                raise DeckError(Message("listed_twice", number=quoted(key)))
     return fields
 
 
@@ -80,9 +81,9 @@ def _decks(document: Any) -> list[Listed]:
     if isinstance(document, list) and any(map(_is_card, document[:1])):
         document = [{"list": document}]
     if not isinstance(document, list) or not all(isinstance(deck, dict) for deck in document):
-        raise DeckError("expected a JSON object for each deck")
+        raise DeckError(Message("deck_object"))
     if len(document) > MAX_DECKS:
-        raise DeckError(f"more than {MAX_DECKS} decks")
+        raise DeckError(Message("too_many_decks", limit=MAX_DECKS))
     return [_deck(deck) for deck in document]
 
 
@@ -99,7 +100,7 @@ def _deck(deck: dict[str, Any]) -> Listed:
             parts = (_entries(key, deck.get(key)) for key in sections)
             return Listed(name, chain(*parts))
     if not any("-" in key for key in deck):  # as every card number has
-        raise DeckError('no deck in this JSON: expected {number: copies}, or a "list" of cards')
+        raise DeckError(Message("no_deck_in_json"))
     return Listed(name, _entries("", {key: deck[key] for key in deck if key != "name"}))
 
 
@@ -107,9 +108,12 @@ def _entries(section: str, cards: object) -> Iterator[Entry]:
     if isinstance(cards, dict):
         yield from (_counted(section, number, copies) for number, copies in cards.items())
     elif isinstance(cards, list):
-        yield from (_entry(f"{section} entry {n}", item) for n, item in enumerate(cards, 1))
+        yield from (
+            _entry(Message("list_entry", section=section, nth=n), item)
+            for n, item in enumerate(cards, 1)
+        )
     elif cards:
-        raise DeckError(f'"{section}" must be a list of cards')
+        raise DeckError(Message("section_list", section=section))
 
 
 def _entry(place: str, item: object) -> Entry:
@@ -119,7 +123,7 @@ def _entry(place: str, item: object) -> Entry:
     match [[fields[key] for key in keys if key in fields] for keys in (_NUMBER_KEYS, _COUNT_KEYS)]:
         case [[str(number), *_], [int() | float() | str() | None as copies, *_]]:
             return _counted(place, number, copies)
-    return Entry(place, problem='expected a number and a count, such as "card_number" and "num"')
+    return Entry(place, problem=Message("number_and_count"))
 
 
 def _counted(place: str, number: str, copies: object) -> Entry:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from llgym.cards.catalogue import number_key
 from llgym.decks.formats.typed import numbers_in, plain
 from llgym.decks.legality import DeckError
+from llgym.utils.messages import Message, placed
 from llgym.utils.printable import quoted
 
 DELIMITERS = "\t,;|"
@@ -63,7 +64,7 @@ def has_more_lines(text: str, most: int, columns: int | None = None) -> bool:
 def read_table(text: str, headings: Sequence[str]) -> Iterator[Row | Line]:
     """`headings` are patterns for the heading of the values, in lower case and best first."""
     if sum(sum(map(line[0].count, DELIMITERS)) for line in _FILLED_LINE.finditer(text)) > MAX_CELLS:
-        raise DeckError(f"it has more than {MAX_CELLS:,} cells")
+        raise DeckError(Message("over_cells", limit=MAX_CELLS))
     any_heading = re.compile(rf"(?<![^\W_])(?:{'|'.join([*headings, NUMBER_HEADING])})(?!\w)")
     header: Header | None = None
     body: list[Line | tuple[str, list[str]]] = []
@@ -71,7 +72,7 @@ def read_table(text: str, headings: Sequence[str]) -> Iterator[Row | Line]:
     for nth, line in lines:
         if not line.strip(_PADDING):
             continue
-        place, words = f"line {nth}", plain(line.rstrip("\n"))
+        place, words = Message("line", nth=nth), plain(line.rstrip("\n"))
         if _may_head(words, any_heading) and (found := _header(place, words, headings, header)):
             yield from _under(header, body, found)
             header, body = found, []
@@ -92,7 +93,7 @@ def _cells(place: str, lines: Iterable[str], delimiter: str, strict: bool = Fals
     try:
         row = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict))
     except csv.Error as error:
-        raise DeckError(f"{place}: unbalanced quotes ({error})") from None
+        raise DeckError(placed(place, Message("quotes", detail=str(error)))) from None
     return [cell.strip() for cell in row]
 
 
@@ -139,8 +140,8 @@ def _under(
         place, cells = part
         # Some programs leave out a row's last blank cells, so a short row alone is no fault.
         slipped = len(cells) < width and cells[-1].isdecimal() and len(cells) - 1 not in figures
-        misfit = f"{len(cells)} cells under {width} headings; put quotes around a cell with a comma"
-        misfit = misfit if slipped or any(cells[width:]) else ""
+        misfits = slipped or any(cells[width:])
+        misfit = Message("misfit", count=len(cells), limit=width) if misfits else ""
         for start, column, end in blocks:
             if start >= len(cells):
                 break
@@ -158,7 +159,7 @@ def _blocks(header: Header, rows: list[list[str]]) -> list[tuple[int, int, int |
     filled = {at for row in rows for at, cell in enumerate(row) if cell}.intersection(columns)
     if 0 < len(numbered) < len(filled):
         names = quoted(", ".join(header.cells[column] for column in columns))
-        raise DeckError(f"{header.place}: the columns {names} give one card two values; keep one")
+        raise DeckError(placed(header.place, Message("two_values", names=names)))
     starts = columns[1:]
     if min(numbered, default=0) < columns[0]:
         starts = [min(numbered & set(range(a + 1, b)), default=a + 1) for a, b in pairwise(columns)]

@@ -6,6 +6,7 @@ from llgym.cards.catalogue import card
 from llgym.decks.formats.counts import entries_in
 from llgym.decks.formats.table import has_more_lines
 from llgym.decks.legality import MAX_OWNED_ENTRIES, DeckError, Listed
+from llgym.utils.messages import Message
 from llgym.utils.printable import quoted
 
 DECK_FORMAT = 1
@@ -33,16 +34,12 @@ def write_list(name: str, cards: dict[str, int]) -> str:
 def read_list(text: str, collection: bool = False) -> Listed:
     version = _FORMAT_LINE.search(text)
     if version and version[1] != str(DECK_FORMAT):
-        raise DeckError(
-            f"saved in deck format {quoted(version[1])}, but this llgym reads format "
-            f"{DECK_FORMAT}; upgrade llgym"
-        )
+        raise DeckError(Message("deck_format", found=quoted(version[1]), known=DECK_FORMAT))
     if collection and has_more_lines(text, MAX_OWNED_ENTRIES, MAX_OWNED_LINE_LENGTH):
         raise DeckError(
-            f"not a collection: over {MAX_OWNED_ENTRIES:,} lines "
-            f"or {MAX_OWNED_LINE_LENGTH:,} columns"
+            Message("long_collection", lines=MAX_OWNED_ENTRIES, columns=MAX_OWNED_LINE_LENGTH)
         )
     if not collection and has_more_lines(text, MAX_LINES, MAX_LINE_LENGTH):
-        raise DeckError(f"not a deck list: over {MAX_LINES} lines or {MAX_LINE_LENGTH} columns")
+        raise DeckError(Message("long_list", lines=MAX_LINES, columns=MAX_LINE_LENGTH))
     name = _NAME_LINE.search(text)
     return Listed(name[1] if name else "", entries_in(text, collection))

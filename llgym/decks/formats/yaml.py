@@ -6,6 +6,7 @@ import yaml
 
 from llgym.decks.formats.typed import plain
 from llgym.decks.legality import DeckError, Entry, Listed
+from llgym.utils.messages import Message, placed, reason
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 20
@@ -18,7 +19,7 @@ _FAST_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 def read_yaml(text: str, collection: bool = False) -> Listed:
     factor, loader = (COLLECTION_FACTOR, _FAST_LOADER) if collection else (1, yaml.SafeLoader)
     if len(text) > MAX_LENGTH * factor:
-        raise DeckError(f"over {MAX_LENGTH * factor:,} characters of YAML")
+        raise DeckError(Message("long_yaml", limit=MAX_LENGTH * factor))
     try:
         _refuse_unbounded(yaml.parse(text, loader), MAX_EVENTS * factor)
         # Nodes, unlike loaded values, keep their lines and repeated keys.
@@ -26,12 +27,12 @@ def read_yaml(text: str, collection: bool = False) -> Listed:
     except DeckError:
         raise
     except yaml.MarkedYAMLError as error:
-        place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise DeckError(f"{place}not valid YAML: {error.problem}") from None
+        place = Message("line", nth=error.problem_mark.line + 1) if error.problem_mark else ""
+        raise DeckError(placed(place, Message("not_yaml", why=error.problem))) from None
     except (yaml.YAMLError, ValueError) as error:
-        raise DeckError(f"not valid YAML: {error}") from None
+        raise DeckError(Message("not_yaml", why=reason(error))) from None
     if not isinstance(document, yaml.MappingNode):
-        raise DeckError("expected YAML with a main_deck")
+        raise DeckError(Message("no_main_deck"))
     sections = [node for key, node in document.value if key.value in ("main_deck", "energy_deck")]
     entries = [entry for section in sections for entry in _entries(section)]
     return Listed(_scalars(document).get("player_name", ""), entries)
@@ -43,11 +44,11 @@ def _refuse_unbounded(events: Iterator[yaml.Event], most_events: int) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent):
-            raise DeckError("YAML aliases are not supported; write each card out")
+            raise DeckError(Message("aliases"))
         if depth > MAX_DEPTH:
-            raise DeckError("nested too deeply to be a deck")
+            raise DeckError(Message("deep_deck"))
         if count > most_events:
-            raise DeckError("too many values to be a deck")
+            raise DeckError(Message("deck_values"))
 
 
 def _scalars(node: yaml.Node) -> dict[str, str]:
@@ -58,7 +59,7 @@ def _scalars(node: yaml.Node) -> dict[str, str]:
 
 
 def _entries(node: yaml.Node) -> Iterator[Entry]:
-    place, fields = f"line {node.start_mark.line + 1}", _scalars(node)
+    place, fields = Message("line", nth=node.start_mark.line + 1), _scalars(node)
     if "card_code" in fields and "count" in fields:
         yield Entry(place, plain(fields["card_code"]), fields["count"])
     elif isinstance(node, yaml.SequenceNode):
@@ -68,4 +69,4 @@ def _entries(node: yaml.Node) -> Iterator[Entry]:
         for _, group in node.value:
             yield from _entries(group)
     elif not node.tag.endswith(":null"):
-        yield Entry(place, problem="expected card_code and count")
+        yield Entry(place, problem=Message("code_and_count"))

@@ -23,6 +23,7 @@ from llgym.game.records.one_record import run_on, tables
 from llgym.game.records.soundness import make_sound
 from llgym.game.records.soundness.ranges import UnsoundError
 from llgym.game.seeds import engine_seed
+from llgym.utils.messages import Message, reason
 from llgym.utils.printable import quoted
 
 IN_PROGRESS = "in_progress"
@@ -51,13 +52,13 @@ def checked_keys(position: Any) -> tuple[dict[str, Any], Position]:
     try:
         given = plain(position)
     except RecursionError:
-        refuse("position", "it is nested too deeply")
+        refuse("position", Message("too_deep"))
     if isinstance(given, dict) and given.get("version", VERSION) not in range(1, VERSION + 1):
-        problem = f"expected 1 to {VERSION}, the versions that this release reads"
-        refuse("position.version", f"{problem}, got {quoted(given['version'])}")
+        known = Message("known_versions", newest=VERSION)
+        refuse("position.version", Message("expected", why=known, given=quoted(given["version"])))
     keys = converted(given, Position, "position")
     if len(keys.players) != 2:
-        refuse("position.players", "expected a list of two players")
+        refuse("position.players", Message("two_players"))
     return given, keys
 
 
@@ -74,14 +75,11 @@ def read_position(position: Any, seed: int) -> bytearray:
         else:
             stored = converted(keys.in_progress, InProgress, WHERE)
             if stored.check != _check_of(given):
-                refuse("position", "it was edited or damaged")
+                refuse("position", Message("edited"))
             read_progress(g, stored)
         _check_step(g)
     except ValueError as error:
-        raise ValueError(
-            f"{error}, so it cannot resume in the middle of a step. "
-            f'Remove "{IN_PROGRESS}" to start from the other keys at the beginning of the phase.'
-        ) from None
+        raise ValueError(Message("cannot_resume", why=reason(error), key=IN_PROGRESS)) from None
     g.key ^= mix(seed)
     return record
 

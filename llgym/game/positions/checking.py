@@ -10,32 +10,38 @@ import msgspec
 
 from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card
-from llgym.utils.printable import printable, quoted
+from llgym.utils.messages import Message, one_line, placed, reason
+from llgym.utils.printable import quoted
 
 MAX_ENTRIES = 1000
 
 
 def between(low: int, high: int) -> msgspec.Meta:
-    return msgspec.Meta(ge=low, le=high, description=f"a whole number from {low} to {high}")
+    expected = Message("between", least=low, most=high)
+    return msgspec.Meta(ge=low, le=high, extra={"expected": expected})
 
 
 def one_of(names: Collection[str]) -> msgspec.Meta:
     pattern = rf"\A({'|'.join(map(re.escape, names))})\Z"
-    return msgspec.Meta(pattern=pattern, description=f"one of {', '.join(names)}")
+    expected = Message("one_of", names=", ".join(names))
+    return msgspec.Meta(pattern=pattern, extra={"expected": expected})
 
 
 def at_most(entries: int) -> msgspec.Meta:
-    return msgspec.Meta(max_length=entries, description=f"a list of at most {entries} entries")
+    return msgspec.Meta(
+        max_length=entries, extra={"expected": Message("short_list", limit=entries)}
+    )
 
 
 def refuse(where: str, problem: str) -> NoReturn:
-    raise ValueError(printable(f"{where}: {problem}"))
+    raise ValueError(one_line(placed(where, problem)))
 
 
 def within(value: int, low: int, high: int, where: str) -> int:
     """For limits that depend on other keys."""
     if not low <= value <= high:
-        refuse(where, f"expected {between(low, high).description}, got {quoted(value)}")
+        expected = Message("between", least=low, most=high)
+        refuse(where, Message("expected", why=expected, given=quoted(value)))
     return value
 
 
@@ -43,11 +49,11 @@ def card_at(number: str, where: str, kinds: Iterable[str] = ("member", "live")) 
     try:
         found = card(number[:100])
     except CardError as error:
-        refuse(where, str(error))
+        refuse(where, reason(error))
     if found.kind not in kinds:
-        refuse(where, f"{found} is a {found.kind}, which cannot be here")
+        refuse(where, Message("wrong_kind", card=found, kind=found.kind))
     if found.unscripted:
-        refuse(where, f"the abilities of {found} have no script")
+        refuse(where, Message("unscripted", card=found))
     return found
 
 
@@ -80,7 +86,10 @@ def converted(value: Any, shape: Any, where: str) -> Any:
     for option in options:
         for part in _parts(value, option, where):
             converted(*part)
-    refuse(where, f"expected {' or '.join(map(_described, options))}, got {quoted(value)}")
+    expected = _described(options[0])
+    for option in options[1:]:
+        expected = Message("either", first=expected, second=_described(option))
+    refuse(where, Message("expected", why=expected, given=quoted(value)))
 
 
 def _parts(value: Any, shape: Any, where: str) -> Iterator[tuple[Any, Any, str]]:
@@ -90,20 +99,21 @@ def _parts(value: Any, shape: Any, where: str) -> Iterator[tuple[Any, Any, str]]
             yield item, get_args(shape)[0], f"{where}[{index}]"
     elif isinstance(value, dict) and get_origin(shape) is dict:
         for key, item in value.items():
-            yield key, get_args(shape)[0], f"a key of {where}"
+            yield key, get_args(shape)[0], Message("key_of", place=where)
             yield item, get_args(shape)[1], f"{where}.{key[:100]}"
     elif isinstance(value, dict) and isinstance(shape, type) and issubclass(shape, msgspec.Struct):
         fields = {field.name: field for field in msgspec.structs.fields(shape)}
         for key, item in value.items():
             if key not in fields:
-                refuse(where, f"unknown key {quoted(key)}; the keys are {', '.join(fields)}")
+                refuse(where, Message("unknown_key", key=quoted(key), keys=", ".join(fields)))
             yield item, fields[key].type, f"{where}.{key}"
         for key, field in fields.items():
             if field.required and key not in value:
-                refuse(where, f'the key "{key}" is missing')
+                refuse(where, Message("missing_key", key=key))
 
 
 def _described(shape: Any) -> str:
     if get_origin(shape) is Annotated:
-        return get_args(shape)[1].description
-    return {list: "a list", str: "text"}.get(get_origin(shape) or shape, "an object")
+        return get_args(shape)[1].extra["expected"]
+    plain_types = {list: Message("list"), str: Message("text")}
+    return plain_types.get(get_origin(shape) or shape, Message("object"))

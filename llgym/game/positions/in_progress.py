@@ -43,6 +43,7 @@ from llgym.game.positions.checking import at_most, between, one_of, refuse
 from llgym.game.positions.schema import AbilityName, Area, EnergyCount, Keys, Seat, Whole
 from llgym.game.positions.vocabulary import PICKING_STEPS
 from llgym.game.records.one_record import tables
+from llgym.utils.messages import Message
 
 WHERE = "position.in_progress"
 _LARGEST_NUMBER = (1 << 31) - 1
@@ -305,7 +306,7 @@ def _read_resolving(g: GameState, stored: Resolving) -> None:
     offset = offsets.get(stored.step, 0)
     registers = references.needed_registers(g.ability, offset)
     if stored.step not in offsets or registers.keys() - stored.remembered.keys():
-        refuse(WHERE, f"the ability of {stored.ability.of} that is resolving has been rewritten")
+        refuse(WHERE, Message("rewritten", card=stored.ability.of))
     g.pc = tables().abilities[g.ability].code + offset
     for name, register in _remembered(g.ability, offset).items():
         g.registers[register] = _bits(stored.remembered.get(name, 0))

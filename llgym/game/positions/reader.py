@@ -38,6 +38,7 @@ from llgym.game.positions.checking import card_at, converted, one_of, refuse, wi
 from llgym.game.positions.log import read_event
 from llgym.game.positions.references import read_ability, read_needs
 from llgym.game.records.one_record import tables
+from llgym.utils.messages import Message
 
 T = TypeVar("T")
 # By area: a member's card, the keys of its state, and where in the position those are.
@@ -69,7 +70,7 @@ def read_keys(keys: schema.Position, seed: int) -> bytearray:
     g.needs_check = 1
     refresh_values(g, tables())
     if g.fault:
-        refuse("position", "it has more card effects or delayed abilities than a game can hold")
+        refuse("position", Message("over_effects"))
     if keys.picked and not mid_step:
         sides[g.actor].repeat_picks(keys.picked)
     return record
@@ -103,22 +104,22 @@ class _Side:
 
     def find_members(self) -> Stage:
         if len(self.keys.stage) not in (0, 3):
-            refuse(f"{self.where}.stage", "expected left, center and right, with null for none")
+            refuse(f"{self.where}.stage", Message("three_areas"))
         unmatched = dict(self.keys.stage_state)
         stage: Stage = {}
         for area, (entry, where) in enumerate(self.listed("stage")):
             if isinstance(entry, schema.Member):
-                number = entry.card or refuse(where, 'the key "card" is missing')
+                number = entry.card or refuse(where, Message("missing_key", key="card"))
                 stage[area] = card_at(number, f"{where}.card", ["member"]), entry, where
             elif entry is not None:
                 card = card_at(entry, where, ["member"])
                 state = unmatched.pop(AREAS[area], schema.Member())
                 stage[area] = card, state, f"{self.where}.stage_state.{AREAS[area]}"
                 if state.card is not None:
-                    refuse(stage[area][2], 'the key "card" belongs in stage')
+                    refuse(stage[area][2], Message("card_in_stage"))
         for name in unmatched:
             where = f"{self.where}.stage_state.{name}"
-            refuse(where, "the stage has no plain card number in this area")
+            refuse(where, Message("empty_area"))
         return stage
 
     def place_cards(self, stage: Stage, zone_of_held: int) -> None:
@@ -136,9 +137,7 @@ class _Side:
         known = self.depths("known_deck")
         listed += sorted(deck, key=lambda entry: entry[2] not in known)
         if len(listed) > SLOTS:
-            refuse(
-                self.where, f"a player has at most {SLOTS} cards, and this one has {len(listed)}"
-            )
+            refuse(self.where, Message("over_slots", limit=SLOTS, count=len(listed)))
 
         ids = sorted(card.id for card, _, _ in listed)
         p.ids[: len(ids)] = ids
@@ -174,7 +173,7 @@ class _Side:
             slots = enumerate(self.copies.slots.get(card.number, []), 1)
             slot = next((slot for at, slot in slots if str(at) == copy and among >> slot & 1), None)
         if slot is None:
-            refuse(where, f"there is no such copy of {card} in this player's {place}")
+            refuse(where, Message("no_such_copy", card=card, place=place))
         return slot
 
     def slots(
@@ -212,7 +211,7 @@ class _Side:
         p, keys = self.p, self.keys
         p.energy_deck -= sum(member.energy for member in p.members)
         if p.energy_deck < 0:
-            refuse(self.where, f"more than {ENERGY_CARDS} energy is under the members")
+            refuse(self.where, Message("over_energy", limit=ENERGY_CARDS))
 
         def up_to(most: int, key: str) -> int:
             given = getattr(keys, key)
@@ -326,7 +325,7 @@ class _Side:
             for name, value in effect.items():
                 stat = words.CARD_EFFECTS[name]
                 if stat == Stat.RECOLOURED and slots_of(cards) & ~p.cards[Zone.STAGE]:
-                    refuse(f"{where}.cards", "only members on the stage can be recoloured")
+                    refuse(f"{where}.cards", Message("recoloured"))
                 add_lasting_modifier(g, cards, stat, _amount(stat, value, f"{where}.{name}"))
         for delayed, where in self.listed("delayed"):
             source = self.slot(delayed.card, f"{where}.card")
@@ -337,10 +336,10 @@ class _Side:
         """Open the mulligan or the live set, and make the picks that were already made."""
         g, where = self.g, "position.picked"
         if g.step not in (Step.MULLIGAN, Step.SET):
-            refuse(where, "cards are picked only in the phases mulligan and live_set")
+            refuse(where, Message("not_picking"))
         take_step(g, self.db)
         if len(picked) > g.choice.left:
-            refuse(where, f"expected at most {g.choice.left} entries, got {len(picked)}")
+            refuse(where, Message("over_entries", limit=g.choice.left, count=len(picked)))
         for entry in _each(picked, where):
             slot = self.slot(*entry, g.legal[PICK_BLOCK], "hand")
             g.prompt = 0

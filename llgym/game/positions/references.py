@@ -14,6 +14,7 @@ from llgym.game.positions.schema import AbilityName
 from llgym.game.positions.vocabulary import NEEDS
 from llgym.game.records.one_record import tables
 from llgym.game.records.soundness.decision import code_of
+from llgym.utils.messages import Message
 
 _OPS, _PURPOSES = code_names(Op), code_names(Purpose)
 
@@ -101,4 +102,4 @@ def read_needs(named: dict[str, int], where: str) -> int:
     for row in range(1, MAX_NEEDS):
         if rows[row * HEART_KINDS : (row + 1) * HEART_KINDS] == needs:
             return row
-    refuse(where, "no card's ability sets these needs")
+    refuse(where, Message("unknown_needs"))

@@ -9,8 +9,9 @@ from llgym.core.codes import AREAS, ENERGY_CARDS, SLOTS
 from llgym.engine.state.record import GROUPS, LOGGED_EVENTS, RECENT_CARDS, RECENT_TRIES, VALUE_LIMIT
 from llgym.game.positions import vocabulary as words
 from llgym.game.positions.checking import MAX_ENTRIES, at_most, between, one_of
+from llgym.utils.messages import Message
 
-Flag = Annotated[int, msgspec.Meta(ge=0, le=1, description="true or false")]
+Flag = Annotated[int, msgspec.Meta(ge=0, le=1, extra={"expected": Message("flag")})]
 Seat = Annotated[int, between(0, 1)]
 Whole = Annotated[int, between(0, VALUE_LIMIT)]
 Signed = Annotated[int, between(-VALUE_LIMIT, VALUE_LIMIT)]
@@ -19,7 +20,7 @@ EnergyCount = Annotated[int, between(0, ENERGY_CARDS)]
 Area = Annotated[str, one_of(AREAS)]
 Colour = Annotated[str, one_of(COLOURS)]
 LiveResult = Annotated[str, one_of(words.RESULTS)]
-Number = Annotated[str, msgspec.Meta(description="a card number")]
+Number = Annotated[str, msgspec.Meta(extra={"expected": Message("card_number")})]
 Numbers = Annotated[list[Number], at_most(MAX_ENTRIES)]
 Groups = Annotated[list[str], at_most(MAX_ENTRIES)]
 Depths = Annotated[list[Whole], at_most(MAX_ENTRIES)]
@@ -27,7 +28,7 @@ Needs = dict[Annotated[str, one_of(words.NEEDS)], Whole]
 # The type of each value depends on its key.
 CardEffect = dict[Annotated[str, one_of(["cards", *words.CARD_EFFECTS])], Any]
 _SHUFFLES = msgspec.Meta(
-    pattern=r"\A[0-7][0-9a-f]{15}:[0-9]{1,9}\Z", description="the text that Game.position wrote"
+    pattern=r"\A[0-7][0-9a-f]{15}:[0-9]{1,9}\Z", extra={"expected": Message("shuffles")}
 )
 
 

@@ -25,6 +25,7 @@ from llgym.game.positions.checking import MAX_ENTRIES, at_most, converted, refus
 from llgym.game.positions.in_progress import WHERE, areas_in, value_of
 from llgym.game.positions.schema import AbilityName, Keys, Needs
 from llgym.game.records.one_record import tables
+from llgym.utils.messages import Message
 from llgym.utils.paths import DATA
 
 
@@ -114,7 +115,7 @@ def migrated(in_progress: Any, g: GameState) -> new.InProgress:
     packed = converted(in_progress, Packed, WHERE)
     old = _unpacked(packed.record)
     if _board(old) != _board(g):
-        refuse("position", "it was edited or damaged")
+        refuse("position", Message("edited"))
     sets = [*old.legal, *old.candidates, old.keepers, old.placers, old.pick_flags, old.play_batons]
     sets += [old.holder_area, *(trigger.flags for trigger in old.triggers)]
     if min(*sets, *(p.cards[_UNDER] for p in old.players)) < 0:
@@ -159,7 +160,7 @@ def _progress(old: SimpleNamespace, packed: Packed) -> new.InProgress:
 
 
 def _damaged() -> NoReturn:
-    refuse(WHERE, "it is damaged")
+    refuse(WHERE, Message("damaged"))
 
 
 def _unpacked(text: str) -> SimpleNamespace:
@@ -248,7 +249,7 @@ def _own_steps(name: AbilityName, packed: Packed) -> dict[str, Any]:
     numbers = {op: number for number, op in enumerate(_NAMES["op"])}
     shape = [(numbers.get(ops[i.op]), i.register) for i in references.instructions_of(ability)]
     if packed.script != f"{zlib.crc32(repr(shape).encode()):08x}":
-        refuse(WHERE, f"the ability of {name.of} that is resolving has been rewritten")
+        refuse(WHERE, Message("rewritten", card=name.of))
     return {
         str(offset): (step, references.needed_registers(ability, offset))
         for offset, step in references.step_names(ability).items()
