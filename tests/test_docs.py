@@ -9,23 +9,28 @@ from pathlib import Path
 
 import pytest
 
+from llgym.engine.menu.layout import OBSERVATIONS
+from tools import observation_tables, phrases
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SNIPPET = re.compile(r"(<!-- not run -->\n)?```python\n(.*?)```", re.DOTALL)
+# tests/libraries runs what follows this heading, in a process that has imported those libraries.
+LIBRARIES = "\n## Other libraries\n"
 
 
-def snippets(page):
-    return [code for skipped, code in SNIPPET.findall(page.read_text("utf-8")) if not skipped]
+def snippets(text):
+    return [code for skipped, code in SNIPPET.findall(text) if not skipped]
 
 
-# tests/libraries runs its own page, in the process that has already imported those libraries.
-WITH_SNIPPETS = [page for page in PAGES if snippets(page) and page.name != "libraries.md"]
+def script_of(page):
+    return "\n".join(snippets(page.read_text("utf-8").split(LIBRARIES)[0]))
 
 
-@pytest.mark.parametrize("page", WITH_SNIPPETS, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(script_of, PAGES)], ids=lambda page: page.name)
 def test_a_pages_snippets_run_in_order(page, tmp_path, monkeypatch):
     script = tmp_path / "snippets.py"
-    script.write_text("\n".join(snippets(page)), "utf-8")
+    script.write_text(script_of(page), "utf-8")
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
@@ -71,3 +76,10 @@ def test_the_source_files_that_a_page_names_exist(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_listings_that_the_manual_points_to_print(capsys):
+    phrases.main()
+    assert "draw(s) until you have {number} cards" in capsys.readouterr().out
+    for layout in OBSERVATIONS.values():
+        assert "card_id" in "".join(observation_tables.listing(layout))

@@ -1,55 +1,48 @@
-"""Rewrites the tables of observations.md from the layouts: python -m tools.observation_tables"""
+"""Prints the fields of an observation mode, or rewrites the menu's in docs/observations.md."""
 
-from collections.abc import Iterable
+import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
-from llgym.core.card_rows import CARD_FIELDS, Field
-from llgym.engine.observation.layout import (
-    DECISION_FIELDS,
-    LAYOUTS,
-    MEMBER_FIELDS,
-    SIDE_FIELDS,
-    SLOT_FIELDS,
-)
+from llgym.engine.menu.layout import MENU, OBSERVATIONS
+from llgym.engine.observation.layout import Layout
 
 PAGE = Path(__file__).parents[1] / "docs" / "observations.md"
 MARK = "<!-- The rest is written by `python -m tools.observation_tables`. -->\n"
-FIELDS = {
-    "`decision`": DECISION_FIELDS,
-    "`players`": SIDE_FIELDS,
-    "`stage`": MEMBER_FIELDS,
-    "`slots`": SLOT_FIELDS,
-    "A card's row": CARD_FIELDS,
-    **{f"`{block.name}`": block.fields for block in LAYOUTS["complete"].blocks[5:]},
-}
 
 
-def table(title: str, header: list[str], rows: Iterable[list[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return f"\n### {title}\n\n" + "".join(f"| {' | '.join(map(str, row))} |\n" for row in lines)
-
-
-def field_rows(fields: tuple[Field, ...]) -> Iterable[list[object]]:
-    offset = 0
-    for field in fields:
-        yield [f"`{field.name}`", offset, field.size, field.unit, field.meaning]
-        offset += field.size
+def listing(layout: Layout) -> Iterator[str]:
+    yield f"{layout.size:,} values. A float32 value is the plain one divided by its field's unit."
+    for block in layout.blocks:
+        shape = f"{block.rows} x {block.width} from {layout.start(block.name)}"
+        yield f"\n{block.name}, {shape}: {block.meaning}"
+        yield f"  {'field':26}offset  size    unit"
+        offset = 0
+        for field in block.fields:
+            yield f"  {field.name:26}{offset:6}{field.size:6}{field.unit:8g}  {field.meaning}"
+            offset += field.size
 
 
 def updated(page: str) -> str:
-    text = page.partition(MARK)[0] + MARK + "\n## Blocks\n"
-    for name, layout in LAYOUTS.items():
-        rows: list[list[object]] = [
-            [f"`{block.name}`", layout.start(block.name), block.rows, block.width, block.meaning]
-            for block in layout.blocks
-        ]
-        header = ["block", "start", "rows", "width", "holds"]
-        text += table(f"`{name}`: {layout.size:,} values", header, rows)
-    text += "\n## Fields\n"
-    for title, fields in FIELDS.items():
-        text += table(title, ["field", "offset", "size", "unit", "meaning"], field_rows(fields))
+    text, listed = page.partition(MARK)[0] + MARK, {"spare"}
+    for block in MENU.blocks:
+        text += f"\n### `{block.name}`\n\n"
+        for field in block.fields:
+            if field.name not in listed:
+                size = f" ({field.size})" if field.size > 1 else ""
+                text += f"- `{field.name}`{size}: {field.meaning}\n"
+                listed.add(field.name)
     return text
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mode", nargs="?", choices=OBSERVATIONS)
+    if mode := parser.parse_args().mode:
+        print(*listing(OBSERVATIONS[mode]), sep="\n")
+    else:
+        PAGE.write_text(updated(PAGE.read_text("utf-8")), "utf-8")
+
+
 if __name__ == "__main__":
-    PAGE.write_text(updated(PAGE.read_text("utf-8")), "utf-8")
+    main()

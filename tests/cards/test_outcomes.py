@@ -1,4 +1,4 @@
-"""Every ability still does what its recorded lines say. docs/cards.md explains the method."""
+"""Every ability still does what its recorded lines say. docs/contributing.md has the method."""
 
 import pytest
 

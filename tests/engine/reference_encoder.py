@@ -1,4 +1,4 @@
-"""A slow, plain encoder of observations, written from docs/observations.md.
+"""A slow, plain encoder of observations, written from the meanings of their fields.
 
 It gives `{block: [row, ...]}`, where a row is `{field: value or values}` and what is left out is 0.
 It shares no code with the engine's encoder. It takes the current values of cards off the stage

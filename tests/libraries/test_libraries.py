@@ -16,7 +16,7 @@ from pettingzoo.utils import turn_based_aec_to_parallel
 
 import llgym
 from tests.support.env_play import ROOT, SMALL, episode, single, vector
-from tests.test_docs import snippets
+from tests.test_docs import LIBRARIES, snippets
 
 STRICT = {"illegal_action": "raise", "obs_mode": "compressed"}
 
@@ -32,7 +32,8 @@ def run_example(monkeypatch, capsys):
 
 
 def test_the_manuals_snippets_run():
-    exec("\n".join(snippets(ROOT / "docs" / "libraries.md")), {})
+    page = (ROOT / "docs" / "environments.md").read_text("utf-8")
+    exec("\n".join(snippets(page.split(LIBRARIES)[1])), {})
 
 
 def masked(env):

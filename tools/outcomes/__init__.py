@@ -1,1 +1,1 @@
-"""What each ability does in a few stored positions. docs/cards.md explains the method."""
+"""What each ability does in a few stored positions. docs/contributing.md explains the method."""

@@ -13,7 +13,7 @@ from tools.outcomes.wording import NOTHING
 
 FOLDER = Path(__file__).resolve().parents[2] / "tests" / "cards" / "outcomes"
 SETS = sorted(path.stem for path in (DATA / "cards").glob("*.toml"))
-HEADER = "# ability | position | moves | outcome. See docs/cards.md#recorded-outcomes.\n"
+HEADER = "# ability | position | moves | outcome. See docs/contributing.md#recorded-outcomes.\n"
 
 
 class Ability(NamedTuple):

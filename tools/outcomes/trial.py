@@ -1,4 +1,4 @@
-"""A stored position with its moves, and the notation that docs/cards.md explains."""
+"""A stored position with its moves, and the notation that docs/contributing.md explains."""
 
 import functools
 import itertools

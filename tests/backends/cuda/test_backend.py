@@ -284,8 +284,8 @@ def test_single_games_give_host_arrays():
 
 
 def test_the_manuals_snippets_run_on_a_small_batch(torch):
-    page = (Path(__file__).parents[3] / "docs" / "cuda.md").read_text("utf-8")
-    names = {}
-    for snippet in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+    page = (Path(__file__).parents[3] / "docs" / "backends.md").read_text("utf-8")
+    section, names = page.split("\n## CUDA\n")[1].split("\n## ")[0], {}
+    for snippet in re.findall(r"```python\n(.*?)```", section, re.DOTALL):
         exec(snippet.replace("65536", "9").replace("range(1000)", "range(2)"), names)
     assert names["envs"].unwrapped.state()["episode"]["steps"].tolist() == [6] * 9
