@@ -35,15 +35,14 @@ Rows = Iterator[tuple[str, str, str]]
 
 def headline(args: Namespace) -> Rows:
     plays = {
-        "the README's example": self_play(
+        "the defaults, against `heuristic`": self_play(
             args, decks="muse", opponent="heuristic", obs_mode="standard", copy=True
         ),
         "the defaults, in self-play": self_play(args, obs_mode="standard", copy=True),
         "lean": self_play(args),
-        "lean, uint8": self_play(args, obs_dtype="uint8"),
-        "lean, random decks": self_play(args, decks="random"),
         "lean, against `heuristic`": self_play(args, opponent="heuristic"),
         "lean, against `champion`": self_play(args, opponent="champion"),
+        "menus": self_play(args, obs_mode="menu"),
         "weiss-sim": weiss_sim(args),
     }
     rates = interleaved(plays, args)

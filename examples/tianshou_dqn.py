@@ -1,4 +1,4 @@
-"""Train Tianshou's DQN, choosing among legal actions only."""
+"""Train Tianshou's DQN on menus, against the heuristic. The mask leaves out repeated rows."""
 
 import argparse
 
@@ -20,11 +20,9 @@ GAMES = 8
 def make_env() -> gym.Env:
     env = gym.make(
         "LoveLive-v0",
-        opponent="random",
-        obs_mode="compressed",
+        menu=True,
         mask_in_obs=True,
         fixed_info=True,
-        illegal_action="raise",
     )
 
     def rename(parts):  # Tianshou looks for these two names
@@ -43,7 +41,7 @@ def main() -> None:
 
     training, testing = (DummyVectorEnv([make_env] * GAMES) for _ in range(2))
     policy = DiscreteQLearningPolicy(
-        model=Net(state_shape=512, action_shape=448, hidden_sizes=[128]),
+        model=Net(state_shape=704, action_shape=8, hidden_sizes=[128]),
         action_space=training.action_space[0],
         eps_training=0.1,
     )

@@ -1,4 +1,4 @@
-"""Train with TorchRL's PPO on a batch of games, choosing among legal actions only."""
+"""Train with TorchRL's PPO on the menus of a batch of games, against the heuristic."""
 
 import argparse
 
@@ -14,34 +14,33 @@ from torchrl.objectives.value import GAE
 import llgym  # noqa: F401
 
 GAMES, STEPS = 128, 32  # in each update
+MENU, ROWS = 704, 8
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--updates", type=int, default=30)
+    parser.add_argument("--updates", type=int, default=80)
     args = parser.parse_args()
     torch.set_num_threads(1)
 
     games = gym.make_vec(
         "LoveLiveVec-v0",
         GAMES,
-        opponent="random",
-        obs_mode="compressed",
+        menu=True,
         mask_in_obs=True,
         autoreset_mode="disabled",  # TorchRL resets finished games itself
-        illegal_action="raise",
     )
     env = GymWrapper(games, categorical_action_encoding=True)
     env = env.append_transform(DTypeCastTransform(torch.int8, torch.bool, in_keys=["action_mask"]))
     env.set_seed(0)
 
     actor = ProbabilisticActor(
-        TensorDictModule(MLP(512, 448, num_cells=[128]), ["observation"], ["logits"]),
+        TensorDictModule(MLP(MENU, ROWS, num_cells=[128]), ["observation"], ["logits"]),
         in_keys={"logits": "logits", "mask": "action_mask"},
         distribution_class=MaskedCategorical,
         return_log_prob=True,
     )
-    critic = ValueOperator(MLP(512, 1, num_cells=[128]), in_keys=["observation"])
+    critic = ValueOperator(MLP(MENU, 1, num_cells=[128]), in_keys=["observation"])
     advantages = GAE(gamma=0.99, lmbda=0.9, value_network=critic, average_gae=True)
     ppo = ClipPPOLoss(actor, critic)
     optimizer = torch.optim.Adam(ppo.parameters(), 2e-3)

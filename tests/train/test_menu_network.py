@@ -9,6 +9,7 @@ from stable_baselines3 import DQN, PPO
 
 import llgym
 import llgym.sb3
+from examples import own_network
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
 from llgym.cli import main
 from llgym.engine.menu.layout import MENU, ROWS
@@ -247,3 +248,17 @@ def test_a_run_keeps_the_decks_and_agents_that_it_was_given(tmp_path):
 def test_a_size_for_another_network_is_not_ignored():
     with pytest.raises(ValueError, match="--network cards or mlp"):
         train("native-ppo", RunConfig(steps=1), GameConfig(network="menu", width=8, **SMALL))
+
+
+def test_a_run_does_not_write_over_its_own_opponent(tmp_path):
+    MenuNetwork().save(best := tmp_path / "best.npz")
+    with pytest.raises(ValueError, match="would write over"):
+        train(
+            "grpo", RunConfig(folder=tmp_path, steps=1, resume=True), GameConfig(opponents=[best])
+        )
+
+
+def test_the_example_of_a_module_runs(monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["own_network.py", "--steps", "1", "--games", "2"])
+    own_network.main()
+    assert "against champion" in capsys.readouterr().out

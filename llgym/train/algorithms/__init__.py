@@ -10,7 +10,7 @@ from llgym.agents.adapted import is_player
 from llgym.agents.base import name_of
 from llgym.cluster import Cluster
 from llgym.decks.deck import Deck
-from llgym.train.common.resuming import LAST
+from llgym.train.common.resuming import BEST, LAST
 from llgym.train.config import GameConfig, RunConfig
 
 Config = TypeVar("Config")
@@ -27,6 +27,15 @@ class Job(Generic[Config]):
     make_collector: Callable[..., Any] | None
     cluster: Cluster | None = None
     network: Any = None  # a module of the user's own
+
+    def __post_init__(self) -> None:
+        games, folder = self.games, self.run.folder
+        players = *games.opponents, games.evaluate_against, getattr(self.config, "teacher", None)
+        written = [Path(folder, name) for name in (LAST, BEST)] if folder else []
+        for player in (each for each in players if isinstance(each, str | os.PathLike)):
+            path = Path(player).expanduser()
+            if path.exists() and any(file.exists() and file.samefile(path) for file in written):
+                raise ValueError(f"this run would write over {player}: play a copy of that file")
 
     @property
     def start_from(self) -> str | os.PathLike[str] | None:
