@@ -40,7 +40,6 @@ class Runner:
         self.mask_in_obs, self.fixed_info = options.mask_in_obs, options.fixed_info
         self.reset_options = ResetOptions(self.backend, options)
         self.replacements = ReplacementWatch(self.backend)
-        self._host = host_backend(options.backend)
         self.replier = None
         if options.opponent.players:
             self.replier = Replier(options.opponent.players, self.backend)
@@ -126,7 +125,7 @@ class Runner:
         return self.backend.to_host(self.backend.games[index])
 
     def game(self, index: int) -> Game:
-        return Game._of(self.record(index), self._host)
+        return Game._of(self.record(index), host_backend(type(self.backend)))
 
     def render(self, index: int, viewer: int | None = None) -> Any:
         """One game as `viewer` sees it; by default, the player who was last observed."""

@@ -146,8 +146,9 @@ class Game:
     ) -> np.ndarray:
         """What this player may know, as an environment gives it. A long menu has several pages."""
         observed_size(obs_mode, obs_dtype)
-        asked = obs_mode == "menu" and player == self.to_move
-        page = whole_number("page", page, 0, last_page(legal_count(self.state)) if asked else 0)
+        if page != 0:
+            asked = obs_mode == "menu" and player == self.to_move
+            whole_number("page", page, 0, last_page(legal_count(self.state)) if asked else 0)
         batch = run_on(
             self._record,
             self._backend,

@@ -14,8 +14,6 @@ from llgym.train.menu_network import NEVER
 __all__: list[str] = []
 
 TRUNK, WIDTH = 96, 64
-# The correction learns slowly, which SB3's ten passes over each small rollout call for.
-CORRECTION_SCALE = 1 / 128
 
 
 class Heads(nn.Module):
@@ -42,13 +40,13 @@ class RowScorer(Heads):
 
     scales: torch.Tensor
 
-    def __init__(self, even_scales: bool) -> None:
+    def __init__(self, long_run: bool) -> None:
         super().__init__()
-        self.register_buffer(
-            "scales", 1 / torch.tensor(gains() if even_scales else [1.0] * MENU.size)
-        )
+        self.register_buffer("scales", 1 / torch.tensor(gains() if long_run else [1.0] * MENU.size))
         self.trunk, self.heads = nn.Linear(SITUATION_SIZE, TRUNK), nn.Linear(TRUNK, 2 * WIDTH)
         self.row, self.value = nn.Linear(ROW_SIZE, WIDTH), nn.Linear(TRUNK, 1)
+        # SB3's ten passes over each small rollout call for a correction that learns slowly.
+        self.correction_scale = 1 / 16 if long_run else 1 / 128
         self.direct = nn.Parameter(torch.zeros(ROW_SIZE))
 
     def forward(self, menus: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
@@ -56,7 +54,7 @@ class RowScorer(Heads):
         rows = (menus[:, SITUATION_SIZE:] * self.scales[SITUATION_SIZE:]).view(-1, ROWS, ROW_SIZE)
         biases, queries = self.heads(trunk)[:, None].chunk(2, dim=2)
         hidden = (self.row(rows) + biases).relu_()
-        scores = rows @ self.direct + torch.linalg.vecdot(hidden, queries) * CORRECTION_SCALE
+        scores = rows @ self.direct + torch.linalg.vecdot(hidden, queries) * self.correction_scale
         distinct = rows[..., OPTION_NUMBERS + Label.DISTINCT] > 0
         distinct[:, :2] = True  # as they always are, so `VecNormalize` would shift them to 0
         return torch.where(distinct, scores, NEVER), self.value(trunk)
@@ -65,18 +63,18 @@ class RowScorer(Heads):
 class MenuPolicy(ActorCriticPolicy):
     """`PPO(MenuPolicy, env)` learns from menus far faster than "MlpPolicy" does.
 
-    A menu scales up the features that matter most, which helps a short run. `even_scales` undoes
-    that, which helps a run of millions of steps.
+    It learns first and mostly from the menu's main features, which suits SB3's defaults. With
+    `long_run` it weighs all features alike, which ends better after millions of steps.
     """
 
-    def __init__(self, *args: Any, even_scales: bool = False, **kwargs: Any) -> None:
-        self._even_scales = even_scales
+    def __init__(self, *args: Any, long_run: bool = False, **kwargs: Any) -> None:
+        self._long_run = long_run
         super().__init__(*args, **kwargs)
 
     def _build(self, lr_schedule: Schedule) -> None:
         if self.observation_space.shape != (MENU.size,):
             raise ValueError("MenuPolicy needs an env with menu=True, and no mask_in_obs")
-        RowScorer(self._even_scales).install(self, lr_schedule)
+        RowScorer(self._long_run).install(self, lr_schedule)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        return super()._get_constructor_parameters() | {"even_scales": self._even_scales}
+        return super()._get_constructor_parameters() | {"long_run": self._long_run}

@@ -133,5 +133,6 @@ def test_only_a_batch_with_a_network_gets_the_kernel_that_has_it():
     plain = kernels_for([Policy.HEURISTIC, Policy.RANDOM])
     assert plain["play"] == "play"
     assert kernels_for([Policy.HEURISTIC, Policy.NETWORK]) == plain | {"play": "play_network"}
+    assert "observe_menu" not in plain and "observe" not in kernels_for([], menu=True)
     uses_local_memory = [".local" in build.ptx_file(name, H100).read_text() for name in KERNELS]
-    assert uses_local_memory == [name == "play_network" for name in KERNELS]
+    assert uses_local_memory == [name in ("play_network", "observe_menu") for name in KERNELS]
