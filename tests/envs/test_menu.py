@@ -83,7 +83,7 @@ def test_the_row_that_turns_the_page_shows_the_later_action_that_gains_the_most(
         assert first.pop("turns_page").nonzero()[0].tolist() == [ROWS - 1]
         gains = sum(second[name] for name in ROW_GAINS)
         best = np.flatnonzero(gains > gains.max() - 1e-4)[0]
-        assert all(first[name][-1] == second[name][best] for name in first)
+        assert all(np.array_equal(first[name][-1], second[name][best]) for name in first)
     assert len(long) > 10
 
 

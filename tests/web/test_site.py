@@ -176,6 +176,17 @@ def test_an_opponent_that_fails_leaves_the_game_as_it_was(tmp_path, caplog):
     assert "--agent" in client_of(tmp_path).get(path).json()["error"]
 
 
+def test_a_torch_module_plays_and_advises(tmp_path):
+    from tests.support.menus import Linear
+
+    client = client_of(tmp_path, players={"mine": Linear})
+    path, state = begin(client, opponent="mine", adviser="mine", first="you")
+    for _ in range(12):
+        state = ok(change(client, path, state, option=0))
+    hints = ok(client.get(f"{path}/hint", params={"revision": state["revision"]}))
+    assert state["board"]["turn"] > 1 and hints[0]["share"] > 0
+
+
 def test_files_of_version_1_open_and_later_ones_are_left_alone(client, tmp_path):
     deck = {"version": 1, "name": "old", "cards": {HONOKA: 2}}
     moves = {"opponent": "heuristic", "adviser": "heuristic", "actions": [0]}

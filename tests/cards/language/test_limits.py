@@ -146,7 +146,8 @@ def test_a_waiting_ability_does_not_name_a_card_that_is_back_in_the_deck():
         game.step(_action(game, "X0"))
         while game.legal_actions()[0].kind == "pick":
             game.step(game.legal_actions()[0])
-        assert [action.text for action in game.legal_actions()] == [scripts[1]] * 2
+        texts = [action.text for action in game.legal_actions()]
+        assert texts == [scripts[1], f"{scripts[1]} (copy 2)"]
 
 
 def test_the_announced_groups_leave_room_for_a_users_own():
