@@ -102,16 +102,17 @@ class Range:
 class Total:
     """Columns of `totals`, summed over a game's episodes from player 0's side."""
 
-    DECISIONS, EPISODES, RETURN, LENGTH, TURNS, WINS, LOSSES, DRAWS, TRUNCATIONS = range(9)
-    SCORE, OPPONENT_SCORE = 9, 10
+    DECISIONS = 0
     # The actions that were put in, and how many were illegal: the caller's, then the opponent's.
-    GIVEN, OPPONENT_GIVEN, ILLEGAL, OPPONENT_ILLEGAL = range(11, 15)
+    GIVEN, OPPONENT_GIVEN, ILLEGAL, OPPONENT_ILLEGAL = range(1, 5)
+    EPISODES, RETURN, LENGTH, TURNS, WINS, LOSSES, DRAWS, TRUNCATIONS = range(5, 13)
+    SCORE, OPPONENT_SCORE = 13, 14
 
 
 DRAWS = 3
 RANGE_SIZE = 3
 OUTCOMES = Outcome.DEALT + DRAWS
-TOTALS = 15
+TOTALS = 16  # two cache lines, of which most steps touch only the first
 SHARE_UNIT = 1 << 16
 RANDOM_FIRST_PLAYER = 2
 NO_ADVISER = -1

@@ -141,7 +141,7 @@ def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> Non
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
     fetch(address_of(b.games[index + 1]), 28, 35)
     fetch(address_of(b.masks) + (index + 1) * ACTION_COUNT, 0, 7)
-    fetch(address_of(b.totals) + 8 * TOTALS * (index + 2), 0, 2)
+    fetch(address_of(b.totals) + 8 * TOTALS * (index + 2), 0, 1)
     if b.floats:
         scale_bytes(row, target, address_of(b.scales), address_of(b.patterns), size, b.streaming)
 
