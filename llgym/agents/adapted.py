@@ -26,12 +26,14 @@ def is_player(given: Any) -> bool:
 def observed_form(player: Any, obs_mode: str, obs_dtype: str) -> dict[str, str]:
     """How a callable observes: as its own attributes say, or else as given."""
     obs_mode = getattr(player, "obs_mode", obs_mode)
-    dtypes = ["float32"] if obs_mode == "menu" else [obs_dtype, "float32", "uint8"]
+    dtypes = ["float32", "uint8"]
+    if obs_mode == "menu":
+        obs_dtype, dtypes = "float32", ["float32"]
     form = {
         "obs_mode": obs_mode,
-        "obs_dtype": np.dtype(getattr(player, "obs_dtype", dtypes[0])).name,
+        "obs_dtype": np.dtype(getattr(player, "obs_dtype", obs_dtype)).name,
     }
-    for name, valid in (("obs_mode", list(OBSERVATIONS)), ("obs_dtype", sorted(set(dtypes)))):
+    for name, valid in (("obs_mode", list(OBSERVATIONS)), ("obs_dtype", dtypes)):
         if form[name] not in valid:
             raise ValueError(
                 f"{name_of(player)} has the unknown {name} {form[name]!r}; "

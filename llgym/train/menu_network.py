@@ -38,6 +38,7 @@ from llgym.engine.menu.layout import (
 )
 from llgym.engine.policies.network.layout import WIDTH
 from llgym.train.common.row_sums import may_skip, sum_rows
+from llgym.train.torch_state import weight_arrays
 
 __all__ = ["MenuNetwork"]
 
@@ -101,7 +102,7 @@ class MenuNetwork(torch.nn.Module):
         checkpoint_of(self.engine_weights()).save(os.path.expanduser(path))
 
     def engine_weights(self) -> Weights:
-        return {name: w.float().numpy(force=True).copy() for name, w in self.named_parameters()}
+        return {name: array.copy() for name, array in weight_arrays(self).items()}
 
     def forward(self, menus: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         logits, win_logits = self.logits(menus)

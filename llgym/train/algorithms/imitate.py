@@ -6,8 +6,8 @@ import numpy as np
 import torch
 
 from llgym.agents import Agent, agent
-from llgym.agents.base import actions_of, legal_actions
 from llgym.agents.menus import rows_towards
+from llgym.agents.playing import next_actions
 from llgym.train.algorithms import Job, native_ppo
 from llgym.train.algorithms.native_ppo import Learner, Step
 from llgym.train.common.descent import Figures
@@ -28,8 +28,7 @@ class _Imitator(Learner):
     def _step(self, seen: Decisions, played: torch.Tensor, log_probs: torch.Tensor) -> Step:
         backends = [env._games.backend for env in self._envs]
         records = np.concatenate([backend.to_host(backend.games) for backend in backends])
-        labels = legal_actions(self._teacher, records, actions_of(self._teacher, records))
-        wanted = torch.tensor(labels, device=self._device)
+        wanted = torch.tensor(next_actions([self._teacher], records), device=self._device)
         offered = seen.legal
         if offered is None:
             offered = self._joined([info["action_ids"] for info in self._infos])
