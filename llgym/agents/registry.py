@@ -12,7 +12,7 @@ from llgym.agents.base import Agent
 from llgym.agents.builtin import HeuristicAgent, RandomAgent
 from llgym.agents.card_network.agent import CHAMPION_1, NetworkAgent, checked_network
 from llgym.agents.champion.agent import MASTER_ROLLOUTS, IntegerAgent
-from llgym.agents.champion.weights import CHAMPION, checked_weights, is_integer, read_weights
+from llgym.agents.champion.weights import CHAMPIONS, checked_weights, is_integer, read_weights
 from llgym.agents.checkpoints import Checkpoint
 from llgym.agents.search import ROLLOUTS, SearchAgent
 from llgym.agents.torch_models import is_torch_model, torch_agent
@@ -20,7 +20,7 @@ from llgym.utils.checks import whole_number
 from llgym.utils.messages import Message
 
 ENTRY_POINT_GROUP = "llgym.agents"
-SHIPPED: dict[object, Path] = {"champion": CHAMPION, "champion-1": CHAMPION_1}
+SHIPPED: dict[object, Path] = {"champion-1": CHAMPION_1, **CHAMPIONS}
 OTHER_PLAYERS = "the path of a checkpoint, an agent or a callable (obs, mask) -> actions"
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from llgym import Card, Deck, card
 from llgym.cli.outputs import written_path
 from llgym.core.codes import DECK_SIZE
-from llgym.decks.deck import FORMS, fills_its_file, shipped_files
+from llgym.decks.deck import FORMS, fills_its_file
 from llgym.decks.legality import MAX_POINTS
 from llgym.text.words import Words
 
@@ -28,8 +28,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         "file",
         metavar="FILE",
         help="a text list, CSV, TSV, YAML, JSON or saved Deck Log page; FILE#2 or FILE#NAME for "
-        "one deck of several; - for standard input; or a deck that ships: "
-        + ", ".join(shipped_files()),
+        "one deck of several; - for standard input; or the name of a deck that ships",
     )
     parser.add_argument(
         "--enforce-points", action="store_true", help=f"refuse a deck over {MAX_POINTS} points"

@@ -19,7 +19,7 @@ from tests.compat.record import (
     read_bytes,
 )
 
-RELEASED_CHAMPION, SECOND_CHAMPION = "champion-1", "champion"
+RELEASED_CHAMPION, SECOND_CHAMPION = "champion-1", "champion-2"
 SIZES = dict(zip(MODES, (2304, 512, 2240, 8192), strict=True))
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from llgym.engine.state.record import ACTION_COUNT
 from llgym.utils.messages import Message, placed
 from llgym.utils.paths import DATA
 
-CHAMPION = DATA / "champion.npz"
+CHAMPIONS = {name: DATA / f"{name}.npz" for name in ("champion-2",)}
+CHAMPION = CHAMPIONS["champion"] = CHAMPIONS["champion-2"]
 KIND = "integer"
 CARD_WIDTH = 64
 LEARNT_IDS = 1536  # cards with lower ids have weights of their own, beside their features'
@@ -83,10 +85,11 @@ def checkpoint_of(weights: Weights, **parts: Any) -> Checkpoint:
 
 
 def read_weights(source: str | os.PathLike[str]) -> Weights:
-    """The weights of a checkpoint of this kind, or of "champion"."""
+    """The weights of a checkpoint of this kind, or of a champion by name."""
     if source == "champion-1":
         raise CheckpointError("champion-1 is a card network, and not of the champion's kind")
-    path = CHAMPION if source == "champion" else os.path.expanduser(source)
+    path = CHAMPIONS.get(source) if isinstance(source, str) else None
+    path = path or Path(source).expanduser()
     return checked_weights(Checkpoint.load(path), path)
 
 
