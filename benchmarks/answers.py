@@ -61,7 +61,7 @@ def improve(args):
     good, bad = np.hstack([dealer.points((lists, deals, 0)) for deals in shares])
     loss = paired(good - bad)
     print(f"against {len(field)} lists, that loses {loss} points", flush=True)
-    import_module("llgym.analysis.answers.improve").clock = time.process_time
+    import_module("llgym.analysis.answers.searching").clock = time.process_time
     result = timed(llgym.improve, poor, field, args.minutes, args.seed)
     print(f"won back {result.gain / loss.value:.0%} of the loss")
 

@@ -10,6 +10,7 @@ from llgym.analysis.answers.report import deck_report
 from llgym.analysis.answers.review import review
 from llgym.analysis.arena.round_robin import arena
 from llgym.analysis.card_search import find_cards
+from llgym.analysis.practice import practise
 from llgym.analysis.repeating import repeat
 from llgym.cards.card import Card, CardError
 from llgym.cards.catalogue import card, playable_cards
@@ -27,7 +28,6 @@ from llgym.game.game import Game
 from llgym.game.views import observation_views, state_views
 from llgym.replays.format import Replay, ReplayError
 from llgym.replays.recorder import Recorder
-from llgym.train.league.practice import practise
 from llgym.utils.version import __version__ as __version__
 
 __all__ = [

@@ -20,7 +20,7 @@ from llgym.utils.checks import whole_number
 from llgym.utils.messages import Message
 
 ENTRY_POINT_GROUP = "llgym.agents"
-SHIPPED: dict[object, Path] = {"champion-1": CHAMPION_1, **CHAMPIONS}
+SHIPPED: dict[Any, Path] = {"champion-1": CHAMPION_1, **CHAMPIONS}
 OTHER_PLAYERS = "the path of a checkpoint, an agent or a callable (obs, mask) -> actions"
 
 

@@ -38,6 +38,7 @@ class Workers(ExitStack):
         self._progress = progress
         self.shareable = shareable
         self.stopped_after: int | None = None  # jobs
+        self.share_done = 0.0  # before the work that shares are now given of
         self._jobs_done = 0
 
     @property
@@ -71,15 +72,25 @@ class Workers(ExitStack):
         span: tuple[float, float] = (0, 1),
     ) -> Iterator[Result]:
         """The results in order, while progress goes over `span`. After a stop, only the first."""
-        listed, bar = list(jobs), self._bar
+        listed = list(jobs)
         results: Any = (self._cluster or self._executor).map(function, common, listed)
         for done, result in enumerate(results, 1):
             yield result
-            self._jobs_done += 1
-            share = min(1, span[0] + (span[1] - span[0]) * done / len(listed))
-            bar.update(share - bar.n)
-            if self._progress and self._progress(share) is True:
-                self.stopped_after = self.stopped_after or self._jobs_done
-            if self.stopped:
+            if self.advance(span[0] + (span[1] - span[0]) * done / len(listed)):
                 results.close()  # which cancels the jobs that have not begun
                 return
+
+    def on_threads(
+        self, function: Callable[[Common, Job], Result], common: Common, jobs: Iterable[Job]
+    ) -> Iterator[Result]:
+        """All the results, from this machine and with no progress, for the parts of one job."""
+        return self._executor.map(function, common, jobs)
+
+    def advance(self, share: float) -> bool:
+        """Count a job, with which this share of the work is done. Returns whether to stop."""
+        self._jobs_done += 1
+        share = self.share_done + (1 - self.share_done) * min(1, share)
+        self._bar.update(share - self._bar.n)
+        if self._progress and self._progress(share) is True:
+            self.stopped_after = self.stopped_after or self._jobs_done
+        return self.stopped

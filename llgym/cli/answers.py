@@ -18,10 +18,12 @@ def add_options(
     add = parser.add_argument
     if field:
         decks = (
-            "the decks to play against; a file gives all of its own (default: the players' lists)"
+            "the decks to play against; a file gives all of its own (default: a tournament's lists)"
         )
         add("--field", nargs="+", metavar="DECK", help=decks)
     add("--agent", default=agent, help=f"the pilot: {AGENT_HELP} (default: {agent})")
+    unpractised = "do not let the champion practise the decks first"
+    add("--no-practise", dest="practise", action="store_false", help=unpractised)
     add("--seed", type=int, default=0, metavar="N", help="decides every game (default: 0)")
     add("--json", type=output_path, metavar="FILE", help="write every figure")
     add("--csv", type=output_path, metavar="FILE", help="write the rows of the tables")
@@ -32,7 +34,9 @@ def add_options(
 
 
 def options_of(args: argparse.Namespace) -> dict[str, Any]:
-    shared = {name: getattr(args, name) for name in ("field", "seed", "ray") if name in args}
+    shared = {
+        name: getattr(args, name) for name in ("field", "seed", "ray", "practise") if name in args
+    }
     return shared | {"agent": player_named(args.agent), "num_threads": args.threads}
 
 

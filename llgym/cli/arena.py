@@ -43,7 +43,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         type=float,
         default=0,
         metavar="MINUTES",
-        help="first tune the champion to each deck for this long; it needs torch",
+        help="first tune the champion to each deck for this long",
     )
     add("--csv", type=output_path, metavar="FILE", help="write a row per entrant and opponent")
     add("--json", type=output_path, metavar="FILE", help="write every figure and deck list")

@@ -50,6 +50,7 @@ def run(args: argparse.Namespace) -> None:
     if args.position or args.stage or args.lives:
         if options.pop("field") or args.going:
             raise ValueError(Message("hand_options"))
+        del options["practise"]  # no skill goes into a heart check
         source = game_in(args.position, args.frame) if args.position else args.deck
         trials = TRIALS if args.games is None else args.games
         options |= {"hand": args.hand, "energy": args.energy, "trials": trials}

@@ -10,6 +10,9 @@ from llgym.decks.construction import RatedPool, rated_pool
 
 RIVALS = 3  # a parent is the fittest of so many decks
 SUITORS = 24  # its mate is the most like it of so many other parents
+MOST_SWAPS = 20  # of a deck that is built around a card
+FOCUS = 2  # how much more that card counts than another, in choosing the rest
+WHIM = 2.5  # with less, the same few cards would suit every deck
 LOYALTY = 4  # the logit of a group that the whole deck is in
 
 
@@ -29,11 +32,7 @@ def breed(
     by a card of a like cost or need. Only the order of `fitness` matters.
     """
     pool = rated_pool(pool_ids(card_pool))
-    place_of = np.full(CARD_IDS, -1)
-    place_of[pool.ids] = np.arange(len(pool.ids))
-    population = place_of[decks]
-    if (population < 0).any():
-        raise ValueError("the decks hold cards that are not in card_pool")
+    population = _places(pool, decks)
     holds = np.zeros((len(population), len(pool.ids)), bool)
     np.put_along_axis(holds, population, True, axis=1)
 
@@ -58,6 +57,43 @@ def breed(
         children = np.where(children == leaving[:, None], coming[:, None], children)
         logits[rows, coming] = -np.inf
     return np.sort(pool.ids[children], axis=1)
+
+
+def built_around(decks: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """`count` legal decks, each made for one card, which may be any.
+
+    Each begins as one of `decks` that suits the card, and keeps its curve and some of its cards.
+    The others give way to those that suit the card and what is there already.
+    """
+    pool, rows = rated_pool(pool_ids(None)), np.arange(count)
+    models, chosen = _places(pool, decks), rng.integers(len(pool.ids), size=count)
+    suiting = _logits(pool, models)[:, chosen] + 2 * rng.gumbel(size=(len(models), count))
+    children = models[suiting.argmax(axis=0)]
+    copies = (children[:, :, None] == children[:, None, :]).sum(axis=2)
+    misfit = 10 * np.abs(pool.steps[children] - pool.steps[chosen, None]) - copies
+    misfit = np.where(children == chosen[:, None], -np.inf, misfit + rng.random(children.shape))
+    leaving = children[rows, misfit.argmin(axis=1)]
+    children = np.where(children == leaving[:, None], chosen[:, None], children)
+
+    swaps, whims = rng.integers(4, MOST_SWAPS + 1, count), rng.gumbel(size=(count, len(pool.ids)))
+    pull = FOCUS * pool.beside[chosen] / LOGIT_UNIT + WHIM * whims
+    for swap in range(MOST_SWAPS):
+        if swap % 4 == 0:
+            logits = _logits(pool, children) + pull
+        np.put_along_axis(logits, children, -np.inf, axis=1)
+        leaving = children[rows, rng.integers(SLOTS, size=count)]
+        best = np.where(pool.steps == pool.steps[leaving, None], logits, -np.inf).argmax(axis=1)
+        coming = np.where((swap < swaps) & (leaving != chosen), best, leaving)
+        children = np.where(children == leaving[:, None], coming[:, None], children)
+    return np.sort(pool.ids[children], axis=1)
+
+
+def _places(pool: RatedPool, decks: np.ndarray) -> np.ndarray:
+    place_of = np.full(CARD_IDS, -1)
+    place_of[pool.ids] = np.arange(len(pool.ids))
+    if (place_of[decks] < 0).any():
+        raise ValueError("the decks hold cards that are not in card_pool")
+    return place_of[decks]
 
 
 def _logits(pool: RatedPool, decks: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from ctypes import c_int16, sizeof
 from typing import Annotated
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import Answer, Purpose, Stat, Trait, Zone
+from llgym.core.codes import SLOTS, Answer, Purpose, Stat, Trait, Zone
 from llgym.core.primitives import (
     LOCAL_BYTES,
     address_of,
@@ -145,6 +145,7 @@ def write_situation(
         context[situation.tokens[place]] = 1
     tokens = address_of(situation.tokens)
     copy_bytes(address_of(context) + 2 * Context.IDS_HAND, tokens, 2 * CARD_TOKENS)
+    copy_bytes(address_of(context) + 2 * Context.IDS_LIST, address_of(situation.listed), 2 * SLOTS)
     context[Context.PAGE], context[Context.ACTIONS] = page, actions
     own, theirs = g.players[g.to_move].cards, g.players[1 - g.to_move].cards
     context[Context.SUCCESS_LEAD] = count(own[Zone.SUCCESS]) - count(theirs[Zone.SUCCESS])

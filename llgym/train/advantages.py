@@ -1,8 +1,9 @@
 """Compiled advantage estimation: GAE with V-trace's clips, for one player or two."""
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from llgym.backends.jit.stored import compiled
 
 __all__ = ["advantages"]
 
@@ -87,7 +88,7 @@ def _checked(
     return array
 
 
-@numba.njit(nogil=True)
+@compiled
 def _sweep_backwards(
     rewards: np.ndarray,
     values: np.ndarray,

@@ -12,6 +12,7 @@ from llgym.agents.champion.weights import (
     Weights,
     card_rows,
     checkpoint_of,
+    first_weights,
     read_weights,
     units,
 )
@@ -20,6 +21,7 @@ from llgym.core.card_tables import CARD_IDS
 from llgym.engine.menu.features import (
     CARD_GROUPS,
     CARD_TOKENS,
+    LIST_FIELD,
     NUMBERS,
     OPTION_FIELDS,
     OPTION_NUMBERS,
@@ -46,21 +48,13 @@ __all__ = ["MenuNetwork"]
 NEVER = -1e8
 
 
-def first_weights(seed: int) -> Weights:
-    random = np.random.default_rng(seed)
-    spreads = {"card_in": 0.2, "card_out": 0.05, "tags": 0.3, "kinds": 0.3, "value": 0.05}
-    spreads |= {"trunk": 0.08, "heads": 0.04, "option": 0.2}
-    weights = {name: random.normal(0, spreads.get(name, 0), SHAPES[name]) for name in SHAPES}
-    weights["heads"][:, WIDTH : 2 * WIDTH] /= 4  # so that the first policy is nearly uniform
-    return {name: weight.astype(np.float32) for name, weight in weights.items()}
-
-
 class Inputs(NamedTuple):
     """What the network reads of some decisions, which each have their own number of options."""
 
     numbers: torch.Tensor
     tags: torch.Tensor  # 1 at each
     cards: torch.Tensor  # ids, or 0
+    listed: torch.Tensor  # the ids of the list
     option_numbers: torch.Tensor
     option_codes: torch.Tensor  # the kind, the card's id and the displaced member's
     owners: torch.Tensor  # the decision of each option, ascending
@@ -125,6 +119,7 @@ class MenuNetwork(torch.nn.Module):
                 menus[:, :NUMBERS] * self.number_scales,
                 context[:, : Tag.SIZE] * FLAG_UNIT,
                 _codes(context[:, Context.IDS_HAND :][:, :CARD_TOKENS]),
+                _codes(context[:, Context.IDS_LIST :][:, : LIST_FIELD.size]),
                 rows[:, :OPTION_NUMBERS] * self.option_scales,
                 _codes(rows[:, OPTION_NUMBERS + Label.KIND :]),
                 owners,
@@ -140,16 +135,18 @@ class MenuNetwork(torch.nn.Module):
         """
         weights: Any = self._parameters
         count, options = len(seen.numbers), len(seen.owners)
-        row_of_card, (tokens, cards, displaced) = self._card_rows(seen)
+        row_of_card, (tokens, cards, displaced, listed) = self._card_rows(seen)
 
         owners, places = _where(seen.cards != 0)
         groups = owners * len(CARD_GROUPS) + self.group_of_card[places]
         held = row_of_card[seen.cards[owners, places]]
+        lists = torch.arange(seen.listed.numel(), device=held.device) // LIST_FIELD.size
         inputs = [
             seen.numbers,
             sum_rows(tokens, held, groups, count * len(CARD_GROUPS)).view(count, -1),
             seen.tags[:, : Tag.TURN] @ weights["tags"][: Tag.TURN],
             seen.tags[:, Tag.TURN :] @ weights["tags"][Tag.TURN :],
+            sum_rows(listed, row_of_card[seen.listed.flatten()], lists, count) / LIST_FIELD.unit,
         ]
         trunk = torch.addmm(weights["trunk_bias"], torch.cat(inputs, 1), weights["trunk"]).relu_()
         heads = torch.addmm(weights["head_bias"], trunk, weights["heads"])
@@ -181,6 +178,7 @@ class MenuNetwork(torch.nn.Module):
         if may_skip(ids):
             in_view = np.zeros(CARD_IDS, bool)
             in_view[0] = in_view[seen.cards.numpy()] = in_view[seen.option_codes[:, 1:].numpy()] = 1
+            in_view[seen.listed.numpy()] = 1
             ids = torch.from_numpy(np.flatnonzero(in_view))
             features, row_of_card = (
                 features[row_of_card[ids]],

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from filelock import FileLock, Timeout
 
+from llgym.agents.champion.weights import up_to_date
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
 from llgym.train.common.interrupts import DeferredInterrupt
 from llgym.train.common.reporting import Reporter
@@ -231,7 +232,7 @@ class Run:
                 left_by_kill.unlink()
 
     def _resume(self, folder: Path) -> None:
-        last = Checkpoint.load(folder / LAST)
+        last = up_to_date(Checkpoint.load(folder / LAST), folder / LAST)
         last.check_fits(self._observation_shape, self._num_actions)
         if last.progress.keys() != asdict(self.progress).keys():
             raise CheckpointError(f"{folder / LAST} does not record a run that can be resumed")
@@ -252,7 +253,7 @@ class Run:
         """
         if not path.exists():
             return None
-        best = Checkpoint.load(path)
+        best = up_to_date(Checkpoint.load(path), path)
         if not self._evaluate or scored_alike(best.config, self._saved_config):
             return best.progress.get("score")
         load_weights(self._policy, best.weights)

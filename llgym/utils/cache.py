@@ -1,5 +1,6 @@
 """The files of the cache. Each has its checksum beside it, since damaged machine code crashes."""
 
+import contextlib
 import functools
 import hashlib
 import sys
@@ -31,6 +32,14 @@ def store_cached(path: Path, data: bytes) -> bool:
         say_once(f"{cache_folder()} is {_not_writable(error)}")
         return False
     return True
+
+
+def drop_oldest(folder: Path, kept: int) -> None:
+    with contextlib.suppress(OSError):  # another process may be doing the same
+        sums = sorted(folder.glob(f"*{_SUM}"), key=lambda path: path.stat().st_mtime)
+        for checksum in sums[:-kept]:
+            checksum.with_suffix("").unlink(missing_ok=True)
+            checksum.unlink()
 
 
 def cache_troubles() -> list[str]:

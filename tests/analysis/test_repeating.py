@@ -8,7 +8,7 @@ import pytest
 import llgym
 from llgym import Deck, Game, Recorder
 from llgym.agents.champion.agent import IntegerAgent
-from llgym.analysis.answers import improve as improving
+from llgym.analysis.answers import searching
 from llgym.cards.catalogue import Catalogue, use_catalogue
 from tests.compat.record import STORED
 
@@ -82,9 +82,9 @@ def test_a_result_is_made_again_from_its_file(run, saved, tmp_path):
 
 
 def test_an_improvement_by_the_clock_is_made_again_at_any_speed(monkeypatch):
-    monkeypatch.setattr(improving, "clock", itertools.count(0, 4).__next__)
+    monkeypatch.setattr(searching, "clock", itertools.count(0, 4).__next__)
     first = llgym.improve("muse", minutes=1, **QUICK).to_dict()
-    monkeypatch.setattr(improving, "clock", itertools.count(0, 50).__next__)
+    monkeypatch.setattr(searching, "clock", itertools.count(0, 50).__next__)
     assert llgym.repeat(first).to_dict() == first and first["searched"] > 1000
 
 

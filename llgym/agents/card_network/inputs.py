@@ -12,7 +12,6 @@ from numpy import float32 as f32
 from numpy import ndarray as Array
 
 from llgym.agents.card_network.forward import YELL_DRAW, CardInputs
-from llgym.agents.card_network.jit import compiled
 from llgym.agents.networks import (
     ANSWERS,
     BOARD_WIDTH,
@@ -20,6 +19,7 @@ from llgym.agents.networks import (
     PLAY_INPUTS,
     ROW_INPUTS,
 )
+from llgym.backends.jit.stored import compiled
 from llgym.core.card_rows import Row
 from llgym.core.codes import HEART_KINDS, SLOTS, Zone
 from llgym.engine.observation.board import PLAYERS_START, STAGE_START

@@ -8,13 +8,15 @@ import numpy as np
 from llgym.agents.champion.cards import card_features
 from llgym.agents.champion.weights import Weights, card_rows, units
 from llgym.core.card_tables import CARD_IDS
-from llgym.core.vectors import INT16_MAX, interleaved
-from llgym.engine.menu.features import NUMBERS, OPTION_FIELDS, SITUATION_FIELDS
+from llgym.core.vectors import INT16_MAX, LANES, interleaved
+from llgym.engine.menu.features import LIST_FIELD, NUMBERS, OPTION_FIELDS, SITUATION_FIELDS
 from llgym.engine.policies.network.layout import (
     INPUTS,
     NOISES,
     SIGMOID_SHIFT,
     SIGMOID_STEPS,
+    TRUNK,
+    TRUNK_PART,
     WIDTH,
     PackedNetwork,
 )
@@ -40,14 +42,16 @@ def packed(trained: Weights) -> np.ndarray:
         else:
             target.reshape(-1, values.shape[1])[rows] = whole
 
-    def put_layer(field: str, matrix: np.ndarray, input_ones: np.ndarray) -> int:
+    def put_layer(field: str, matrix: np.ndarray, input_ones: np.ndarray, parts: int = 1) -> int:
         matrix = matrix * ONE / input_ones[:, None]
         shift = max(0, min(int(math.log2(INT16_MAX / max(abs(matrix).max(), 1))), MOST_SHIFT))
-        put(field, interleaved(matrix * 2**shift))
+        put(field, np.array([interleaved(part) for part in np.hsplit(matrix * 2**shift, parts)]))
         return shift
 
     ones = np.append(units(SITUATION_FIELDS), [TOKEN_ONE] * (INPUTS - NUMBERS))
-    net.trunk_shift = put_layer("trunk_weights", weights["trunk"], ones)
+    ones[-LANES:] *= LIST_FIELD.unit
+    net.trunk_shift = put_layer("trunk_weights", weights["trunk"], ones, TRUNK // TRUNK_PART)
+    net.trunk_parts = 1 + int(np.nonzero(weights["heads"])[0].max(initial=0)) // TRUNK_PART
     for layer, part in {"head": slice(2 * WIDTH), "judge": slice(2 * WIDTH, None)}.items():
         shift = put_layer(f"{layer}_weights", weights["heads"][:, part], np.array([ONE]))
         setattr(net, f"{layer}_shift", shift)
@@ -57,7 +61,8 @@ def packed(trained: Weights) -> np.ndarray:
     put("trunk_biases", weights["trunk_bias"] * ONE)
     put("value_weights", weights["value"] * ONE)
     put("kind_rows", weights["kinds"] * ONE)
-    tokens, cards, displaced = card_rows(weights, features, ids)
+    tokens, cards, displaced, listed = card_rows(weights, features, ids)
+    put("list_rows", listed * TOKEN_ONE, ids)
     put("token_rows", tokens * TOKEN_ONE, ids)
     put("token_rows", weights["tags"] * TOKEN_ONE, CARD_IDS + np.arange(len(weights["tags"])))
     put("card_rows", cards * ONE, ids)

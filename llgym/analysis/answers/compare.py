@@ -95,6 +95,7 @@ def compare(
     *,
     games: int = GAMES,
     agent: Any = "champion",
+    practise: bool = True,
     seed: int = 0,
     num_threads: int | None = None,
     ray: str | None = None,
@@ -103,7 +104,7 @@ def compare(
     """Play two builds on the same deals until one is clearly better, or for `games` games each."""
     games = whole_number("games", games, 2, MOST_GAMES)
     decks, opponents, pilot = (playable(a), playable(b)), field_of(field), Pilot.of(agent, seed)
-    dealer = Dealer.of(pilot, opponents)
+    practice = pilot.practice_for(games / GAMES, practise)
     lists = np.array([lined_up(decks[0].card_ids(), deck.card_ids()) for deck in decks])
     # Each look ends on a whole round of the field, and takes its share of the 5% risk.
     looks, whole_round = [games], 2 * len(opponents)
@@ -113,6 +114,7 @@ def compare(
 
     points = np.empty((2, 0))
     with pilot.workers(num_threads, progress, ray) as workers:
+        dealer = Dealer.of(pilot, opponents).practised(decks, practice, workers, 0.4)
         for look in looks:
             start = points.shape[1]
             jobs = ((lists, deals, 0) for deals in dealer.shares(start, look, len(lists)))
@@ -134,7 +136,9 @@ def compare(
         if (own := points[:, faced == index]).size
     )
     win_rates = rate(points[0]), rate(points[1])
-    recipe = pilot.recipe(workers, a=decks[0], b=decks[1], field=opponents, games=games)
+    recipe = dealer.pilot.recipe(
+        workers, a=decks[0], b=decks[1], field=opponents, games=games, practise=practise
+    )
     return Comparison(
         pilot.name, pilot.seed, decks, len(faced), win_rates, lead, matchups, recipe=recipe
     )

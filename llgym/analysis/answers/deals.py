@@ -4,16 +4,18 @@ import functools
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from llgym.agents.search import searches
 from llgym.analysis.answers.pilot import MAX_TURNS, Pilot, points_of
+from llgym.analysis.workers import Workers
 from llgym.core.codes import ALL_SLOTS, SLOTS, Zone
 from llgym.decks.choices import DeckChoice
 from llgym.decks.deck import Deck, load_all
-from llgym.decks.field import field as shipped_field
+from llgym.decks.field import tournament
 from llgym.engine.batch import Command
 from llgym.engine.rules.setup import clear_game, deal
 from llgym.engine.rules.turn import OPENING_HAND
@@ -36,12 +38,16 @@ def playable(choice: DeckChoice) -> Deck:
 def field_of(given: FieldChoice) -> list[Deck]:
     """A file of several decks gives them all."""
     if given is None:
-        return shipped_field()
+        return tournament()
     choices = [given] if isinstance(given, str | os.PathLike | Deck) else list(given)
     if not choices:
         raise ValueError(Message("empty_field"))
     listed = ([choice] if isinstance(choice, Deck) else load_all(choice) for choice in choices)
     return [playable(deck) for decks in listed for deck in decks]
+
+
+def ids_of(decks: Sequence[Deck]) -> list[list[int]]:
+    return [deck.card_ids() for deck in decks]
 
 
 def lined_up(reference: Sequence[int], ids: Sequence[int]) -> np.ndarray:
@@ -67,7 +73,12 @@ class Dealer:
 
     @classmethod
     def of(cls, pilot: Pilot, field: Sequence[Deck]) -> "Dealer":
-        return cls(pilot, np.array([deck.card_ids() for deck in field], np.int16))
+        return cls(pilot, np.array(ids_of(field), np.int16))
+
+    def practised(self, decks: Sequence[Deck], games: int, workers: Workers, share: float) -> Self:
+        """With a pilot that has practised these decks, as `Pilot.practised` has it."""
+        pilot = self.pilot.practised(ids_of(decks), self.opponents.tolist(), games, workers, share)
+        return replace(self, pilot=pilot)
 
     def shares(self, start: int, stop: int, lists: int = 1) -> list[range]:
         """These deals in runs that take under a second, whatever the number of workers."""

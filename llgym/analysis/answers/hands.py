@@ -129,6 +129,7 @@ def hand_odds(
     first: bool | None = None,
     games: int = GAMES,
     agent: Any = "champion",
+    practise: bool = True,
     seed: int = 0,
     num_threads: int | None = None,
     ray: str | None = None,
@@ -146,13 +147,15 @@ def hand_odds(
         raise ValueError(Message("hand_size", count=OPENING_HAND, given=len(held)))
     ids, kept = deck.card_ids(), sorted(entry.id for entry in held)
     slots = [ids.index(own) + kept[:index].count(own) for index, own in enumerate(kept)]
-    dealer = Dealer.of(pilot, opponents := field_of(field))
-    opening = _Opening(dealer, np.array(ids, np.int16), slots, None if first is None else 1 - first)
+    opponents, practice = field_of(field), pilot.practice_for(games / GAMES, practise)
     sizes = range(OPENING_HAND + 1)
     points = {ids: np.empty((2, 0)) for size in sizes for ids in combinations(kept, size)}
 
     running = list(points)
     with pilot.workers(num_threads, progress, ray) as workers:
+        dealer = Dealer.of(pilot, opponents).practised([deck], practice, workers, 0.3)
+        seat = None if first is None else 1 - first
+        opening = _Opening(dealer, np.array(ids, np.int16), slots, seat)
         for done in range(_ROUNDS):
             start = points[running[0]].shape[1]
             shares = dealer.shares(start, start + max(2, games // (_ROUNDS * len(running))))
@@ -178,8 +181,14 @@ def hand_odds(
     others = [redraw(choice) for choice, own in measured.items() if own.size and own is not best]
     others.sort(key=lambda choice: (-choice.games, -choice.win_chance.value))
     numbers = tuple(entry.number for entry in held)
-    recipe = pilot.recipe(
-        workers, deck=deck, hand=numbers, field=opponents, first=first, games=games
+    recipe = dealer.pilot.recipe(
+        workers,
+        deck=deck,
+        hand=numbers,
+        field=opponents,
+        first=first,
+        games=games,
+        practise=practise,
     )
     return HandOdds(pilot.name, pilot.seed, numbers, (redraw(running[0]), *others), recipe=recipe)
 

@@ -1,96 +1,52 @@
-"""A search for a better list, which learns each card's worth from lists that vary at random."""
+"""A better list: a search, a check of each swap, and a measure of the gain."""
 
+import math
 import numbers
 import os
-import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from llgym.analysis.answers.checking import (
+    CHECK_PROGRESS,
+    helpful_swaps,
+    points_of_each,
+    with_swaps,
+)
 from llgym.analysis.answers.deals import (
     MOST_GAMES,
     Dealer,
     FieldChoice,
     field_of,
-    lined_up,
     playable,
 )
 from llgym.analysis.answers.estimates import Difference, paired, rate
-from llgym.analysis.answers.improvement import Improvement, Swap, pair_off
+from llgym.analysis.answers.improvement import Improvement
 from llgym.analysis.answers.pilot import Pilot
+from llgym.analysis.answers.searching import MEASURE, Budget, Learner, search
 from llgym.analysis.answers.swaps import Choices, Worths, starting_point
-from llgym.analysis.arena.practice import MOST_MINUTES
 from llgym.analysis.card_search import named_among
-from llgym.analysis.workers import Progress, Workers
+from llgym.analysis.practice import MOST_MINUTES
+from llgym.analysis.workers import Progress
 from llgym.cards.catalogue import card
 from llgym.core.codes import MAX_COPIES, SLOTS
 from llgym.decks.choices import DeckChoice
-from llgym.decks.deck import Deck
 from llgym.decks.legality import MAX_POINTS, Entry
 from llgym.utils.checks import whole_number
 from llgym.utils.messages import Message
 
 CollectionChoice = Mapping[str, int] | Iterable[str] | str | os.PathLike[str] | None
-_SEARCH_SHARE, _ROUND_SHARE = 0.8, 0.025  # of the budget
-_VARIANTS, _SWAPS_IN_A_VARIANT = 32, 2
-_COPIES = (2, 3, 4, 4)  # that a variant's swap may take: more copies show their worth sooner
-_STEPS_IN_A_ROUND = 4  # each swaps one copy
-_CAUTION = 1.5  # standard deviations by which a swap must be believed to gain
-_SEARCH, _MEASURE, _EXPLAIN = range(3)  # streams of deals
-clock = time.monotonic
-
-
-class _Round(NamedTuple):
-    dealer: Dealer
-    choices: Choices
-    counts: np.ndarray
-    mean: np.ndarray
-    root: np.ndarray  # of the covariance
-
-    def play(self, deals: range) -> tuple[np.ndarray, np.ndarray]:
-        """Thompson sampling: each variant makes the swaps that one draw of the worths favours."""
-        random = np.random.default_rng([self.dealer.pilot.seed, deals.start])
-        variants = np.tile(self.counts, (_VARIANTS, 1))
-        for variant in variants:
-            worths = self.mean + self.root @ random.standard_normal(len(self.mean))
-            for copies in random.choice(_COPIES, _SWAPS_IN_A_VARIANT):
-                if (after := self.choices.swapped(variant, worths, copies)) is not None:
-                    variant[:] = after
-        ids = np.array([entry.id for entry in self.choices.cards])
-        reference = ids.repeat(self.counts).tolist()
-        lists = np.array([lined_up(reference, ids.repeat(each).tolist()) for each in variants])
-        return variants, self.dealer.points((lists, deals, _SEARCH))
-
-
-class _Budget:
-    """So many minutes, or so many games, or the `schedule` that an earlier budget came to."""
-
-    def __init__(self, minutes: float, games: int | None, planned: Sequence[int]) -> None:
-        self._seconds, self._games, self._began = 60 * minutes, games, clock()
-        self._planned, self.played = planned, 0
-        self.schedule: list[int] = []  # the games for each round, and last for the measuring
-
-    @property
-    def spent(self) -> float:
-        if self._planned:
-            rounds = len(self._planned) - 1
-            return _SEARCH_SHARE * (len(self.schedule) / rounds if rounds else 1)
-        return self.played / self._games if self._games else (clock() - self._began) / self._seconds
-
-    def allot(self, share: float) -> int:
-        """The games for the next part of the work, at the pace so far."""
-        games = int(share * (self._games or (self.played and self.played / self.spent)))
-        self.schedule.append(self._planned[len(self.schedule)] if self._planned else games)
-        return self.schedule[-1]
+MINUTES = 5.0
+_GAMES_IN_THE_DEFAULT = 600_000  # about what one core plays in that time
+_PRACTICE_SHARE = 0.2  # of the budget: the deck's practice at first, and both lists' at the end
+_MEASURE_SHARE = 0.1  # of the rest
 
 
 def improve(
     deck: DeckChoice,
     field: FieldChoice = None,
-    minutes: float = 5.0,
+    minutes: float = MINUTES,
     seed: int = 0,
     *,
     lock: str | Iterable[str] = (),
@@ -99,6 +55,7 @@ def improve(
     games: int | None = None,
     schedule: Sequence[int] = (),
     agent: Any = "champion",
+    practise: bool = True,
     num_threads: int | None = None,
     ray: str | None = None,
     progress: Progress | None = None,
@@ -121,14 +78,40 @@ def improve(
     owned = _owned(collection)
     choices, worths = starting_point(deck, opponents, locked, owned, max_swaps)
     counts, dealer = _within_points(choices, worths), Dealer.of(pilot, opponents)
+    size = games / _GAMES_IN_THE_DEFAULT if games else minutes / MINUTES
+    practice = pilot.practice_for(size, practise)
     with pilot.workers(num_threads, progress, ray) as workers:
-        budget = _Budget(minutes, games, schedule)
-        counts = _search(dealer, choices, worths, counts, budget, workers)
-        found = choices.deck(counts, deck.name)
-        answer = _measured(dealer, deck, found, budget, workers)
-    limits = {"lock": locked, "collection": owned, "max_swaps": max_swaps}
+        learner = Learner(dealer.practised([deck], practice, workers, 0.07), workers)
+        left = 1 - _PRACTICE_SHARE * bool(practice)
+        budget = Budget(left * minutes, games and math.ceil(left * games), schedule)
+        counts = search(learner, choices, worths, counts, budget, workers)
+        whole = budget.allot(1)
+        swaps = helpful_swaps(learner, deck, choices.deck(counts, deck.name), whole, workers)
+        new = with_swaps(deck, swaps)
+        # The search's pilot knows the new list better than the old, so another learns them both.
+        workers.share_done += (1 - workers.share_done) * CHECK_PROGRESS
+        if swaps and not workers.stopped:
+            dealer = dealer.practised([deck, new], practice, workers, 0.6)
+        dealer = dealer if dealer.pilot.practice else learner.first
+        after, before = points_of_each(
+            dealer, [new, deck], _MEASURE_SHARE * whole, MEASURE, workers
+        )
+    if after.sum() <= before.sum() and deck.points <= MAX_POINTS:
+        new, swaps, after = deck, [], before
+    limits = {"lock": locked, "collection": owned, "max_swaps": max_swaps, "practise": practise}
     effort = {"minutes": float(minutes), "games": games, "schedule": budget.schedule}
-    return answer(recipe=pilot.recipe(workers, deck=deck, field=opponents, **limits, **effort))
+    return Improvement(
+        agent=pilot.name,
+        seed=pilot.seed,
+        recipe=dealer.pilot.recipe(workers, deck=deck, field=opponents, **limits, **effort),
+        deck=new,
+        changes=tuple(sorted(swaps, key=lambda swap: -swap.gain.value)),
+        before=rate(before),
+        after=rate(after),
+        difference=paired(after - before) if swaps else Difference(0, 0, 0),
+        games=len(after),
+        searched=budget.searched,
+    )
 
 
 def _owned(collection: CollectionChoice) -> dict[str, int] | None:
@@ -160,66 +143,3 @@ def _within_points(choices: Choices, worths: Worths) -> np.ndarray:
             )
         counts = after
     return counts
-
-
-def _search(
-    dealer: Dealer,
-    choices: Choices,
-    worths: Worths,
-    counts: np.ndarray,
-    budget: _Budget,
-    workers: Workers,
-) -> np.ndarray:
-    mean, covariance = worths.belief()
-    share = len(dealer.shares(0, SLOTS, _VARIANTS)[0])
-    while (spent := budget.spent) < _SEARCH_SHARE and not workers.stopped:
-        start = budget.played // _VARIANTS
-        shares = max(1, budget.allot(_ROUND_SHARE) // (_VARIANTS * share))
-        jobs = dealer.shares(start, start + shares * share, _VARIANTS)
-        common = _Round(dealer, choices, counts, mean, np.linalg.cholesky(covariance))
-        for lists, points in workers.map(_Round.play, common, jobs, (spent, spent + _ROUND_SHARE)):
-            worths.learn(lists, points)
-            budget.played += points.size
-        mean, covariance = worths.belief()
-        variances = covariance.diagonal()
-        doubts = np.sqrt(np.maximum(np.add.outer(variances, variances) - 2 * covariance, 0))
-        for _ in range(_STEPS_IN_A_ROUND):
-            if (after := choices.swapped(counts, mean, 1, _CAUTION * doubts)) is not None:
-                counts = after
-                worths.fade(1)
-    return counts
-
-
-def _measured(
-    dealer: Dealer, old: Deck, new: Deck, budget: _Budget, workers: Workers
-) -> Callable[..., Improvement]:
-    """Half of the games that are left measure the gain, and half each swap's part in it."""
-    swaps, began = pair_off(old, new), min(budget.spent, 1)
-    halfway, games = (began + 1) / 2, budget.allot((1 - _SEARCH_SHARE) / 2)
-
-    def play(others: list[Counter[str]], stream: int, span: tuple[float, float]) -> np.ndarray:
-        listed = [[card(n).id for n in each.elements()] for each in [Counter(new.cards), *others]]
-        lists = np.array([lined_up(listed[0], ids) for ids in listed])
-        shares = dealer.shares(0, max(2, games // len(lists)), len(lists))
-        jobs = ((lists, deals, stream) for deals in shares)
-        return np.hstack(list(workers.map(Dealer.points, dealer, jobs, span)))
-
-    after, before = play([Counter(old.cards)], _MEASURE, (began, halfway))
-    gains = [difference := paired(after - before) if swaps else Difference(0, 0, 0)]
-    if len(swaps) > 1:
-        undone = [Counter(new.cards) - Counter({b: n}) + Counter({a: n}) for a, b, n in swaps]
-        whole, *without = play(undone, _EXPLAIN, (halfway, 1))
-        gains = [paired(whole - points) for points in without]
-    changes = [Swap(*swap, gain) for swap, gain in zip(swaps, gains, strict=False)]
-    return partial(
-        Improvement,
-        agent=dealer.pilot.name,
-        seed=dealer.pilot.seed,
-        deck=new,
-        changes=tuple(sorted(changes, key=lambda swap: -swap.gain.value)),
-        before=rate(before),
-        after=rate(after),
-        difference=difference,
-        games=len(after),
-        searched=budget.played,
-    )

@@ -1,6 +1,7 @@
 """The agent that plays both seats of an analysis's games, which are rows of records."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -8,9 +9,12 @@ import numpy as np
 
 from llgym.agents import Agent, agent
 from llgym.agents.base import backend_of, is_stateless, name_of
+from llgym.agents.champion.agent import IntegerAgent
+from llgym.agents.champion.weights import Weights
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.playing import next_actions, play_out
 from llgym.agents.records import column, episode_column
+from llgym.analysis.practice import GAMES, Lists, is_champion, practised
 from llgym.analysis.recipes import Recipe, recipe
 from llgym.analysis.workers import Progress, Workers
 from llgym.backends import Backend
@@ -29,15 +33,45 @@ class Pilot:
     name: str
     agent: Agent
     seed: int
+    asked: Agent  # before any practice
+    practice: int = 0  # games for each deck
 
     @classmethod
     def of(cls, choice: Any, seed: int) -> "Pilot":
         """From whatever `llgym.agent` takes. A network takes its best move."""
         player = agent(choice, checked_seed(seed), greedy=True)
-        return cls(printable(name_of(player)), player, checked_seed(seed))
+        return cls(printable(name_of(player)), player, checked_seed(seed), player)
+
+    def practice_for(self, budget: float, wanted: bool) -> int:
+        """The games for each deck, in an answer that has this multiple of its default budget."""
+        if not isinstance(wanted, bool):
+            raise ValueError(f"practise must be True or False, not {wanted!r}")
+        return math.ceil(GAMES * budget) if wanted and is_champion(self.asked) else 0
+
+    def practised(
+        self,
+        decks: Lists,
+        field: Lists,
+        games: int,
+        workers: Workers,
+        share: float,
+    ) -> "Pilot":
+        """Practice takes this share of the progress that is left. A stop undoes it."""
+        if not games:
+            return self
+        weights = practised(decks, field, games, self.seed, workers, (0, share))
+        workers.share_done += (1 - workers.share_done) * share
+        return self if workers.stopped else replace(self.with_weights(weights), practice=games)
+
+    def with_weights(self, weights: Weights) -> "Pilot":
+        then = self.agent
+        assert isinstance(then, IntegerAgent)
+        now = IntegerAgent(weights, self.seed, backend_of(then), then.greedy, then.rollouts)
+        return replace(self, agent=now)
 
     def recipe(self, workers: Workers, **arguments: Any) -> Recipe:
-        return recipe(workers.stopped_after, **arguments, agent=self.agent, seed=self.seed)
+        made = recipe(workers.stopped_after, **arguments, agent=self.asked, seed=self.seed)
+        return made | {"practice": self.practice}
 
     def workers(
         self, num_threads: int | None, progress: Progress | None, ray: str | None = None

@@ -114,6 +114,7 @@ def deck_report(
     *,
     games: int = GAMES,
     agent: Any = "champion",
+    practise: bool = True,
     seed: int = 0,
     num_threads: int | None = None,
     ray: str | None = None,
@@ -122,8 +123,9 @@ def deck_report(
     """Play a deck against a field, going first in half of the games, and watch its cards."""
     games = whole_number("games", games, 2, MOST_GAMES)
     deck, opponents, pilot = playable(deck), field_of(field), Pilot.of(agent, seed)
-    dealer, ids = Dealer.of(pilot, opponents), np.array(deck.card_ids(), np.int16)
+    ids, practice = np.array(deck.card_ids(), np.int16), pilot.practice_for(games / GAMES, practise)
     with pilot.workers(num_threads, progress, ray) as workers:
+        dealer = Dealer.of(pilot, opponents).practised([deck], practice, workers, 0.65)
         shares = workers.map(watch, dealer, ((ids, deals) for deals in dealer.shares(0, games)))
         points, drawn, lives = map(np.concatenate, zip(*shares, strict=True))
 
@@ -147,7 +149,9 @@ def deck_report(
     return DeckReport(
         agent=pilot.name,
         seed=pilot.seed,
-        recipe=pilot.recipe(workers, deck=deck, field=opponents, games=games),
+        recipe=dealer.pilot.recipe(
+            workers, deck=deck, field=opponents, games=games, practise=practise
+        ),
         deck=deck,
         games=len(points),
         win_rate=rate(points),

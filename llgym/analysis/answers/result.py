@@ -28,6 +28,11 @@ class Result:
     seed: int
     recipe: Recipe = field(kw_only=True, compare=False)
 
+    @property
+    def practice(self) -> int:
+        """The games for which the pilot first practised each deck."""
+        return self.recipe["practice"]
+
     def _findings(self, words: Words) -> list[str]:
         raise NotImplementedError
 
@@ -48,7 +53,8 @@ class Result:
 
     def summary(self, words: Words = ENGLISH) -> list[str]:
         pilot = words.say("analysis", "pilot", agent=self.agent, seed=self.seed)
-        return [*self._findings(words), pilot]
+        practice = [words.say("analysis", "practised", games=self.practice)] * bool(self.practice)
+        return [*self._findings(words), *practice, pilot]
 
     def tables(self, words: Words = ENGLISH) -> dict[str, list[Row]]:
         return {name: rows for name, rows in self._tables(words).items() if rows}
@@ -69,6 +75,7 @@ class Result:
             "llgym_version": __version__,
             "agent": self.agent,
             "seed": self.seed,
+            "practice": self.practice,
         }
         body = {"summary": self.summary(words), "tables": tables, "recipe": self.recipe}
         return _plain(heading | self._figures() | body)

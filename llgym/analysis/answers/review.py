@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from llgym.agents.base import backend_of
 from llgym.agents.builtin import HeuristicAgent
-from llgym.agents.champion.agent import IntegerAgent
+from llgym.agents.champion.agent import MASTER_ROLLOUTS, IntegerAgent
 from llgym.agents.search import SearchAgent
+from llgym.analysis.answers.deals import ids_of
 from llgym.analysis.answers.estimates import Difference
 from llgym.analysis.answers.judging import Judge, Move, Verdict
 from llgym.analysis.answers.pilot import Pilot
 from llgym.analysis.answers.result import Result, Row
 from llgym.analysis.workers import Progress
+from llgym.decks.field import tournament
+from llgym.game.game import Game
 from llgym.replays.format import Replay
 from llgym.replays.resuming import decisions_of
 from llgym.text.words import Words
@@ -126,6 +129,7 @@ def review(
     seed: int = 0,
     *,
     rollouts: int | None = None,
+    practise: bool = True,
     num_threads: int | None = None,
     progress: Progress | None = None,
 ) -> Review:
@@ -136,13 +140,21 @@ def review(
     pilot = Pilot.of(agent, seed)
     if rollouts is None:
         rollouts = SEARCH_FACTOR * getattr(pilot.agent, "rollouts", 0) or ROLLOUTS
-    judge = Judge(_without_search(pilot), whole_number("rollouts", rollouts, 1, MOST_ROLLOUTS))
+    rollouts = whole_number("rollouts", rollouts, 1, MOST_ROLLOUTS)
+    practice = pilot.practice_for(rollouts / (SEARCH_FACTOR * MASTER_ROLLOUTS), practise)
     replay = replay if isinstance(replay, Replay) else Replay.load(replay)
     decisions = decisions_of(replay)
     if not decisions:
         raise ValueError(Message("no_decision"))
-    with judge.pilot.workers(num_threads, progress) as workers:
-        verdicts = list(workers.map(Judge.verdict, judge, decisions))
+    pilot = _without_search(pilot)
+    with pilot.workers(num_threads, progress) as workers:
+        # Each player has a pilot of their own, since one that knew both lists would know too much.
+        lists, field = (p.ids[:] for p in decisions[0][1].state.players), ids_of(tournament())
+        pilots = [pilot.practised([own], field, practice, workers, 0.25) for own in lists]
+        pilots = [pilot] * 2 if workers.stopped else pilots
+        verdicts = list(
+            workers.map(_verdict, [Judge(each, rollouts) for each in pilots], decisions)
+        )
     _count_missed_picks_once(replay, [frame for frame, *_ in decisions], verdicts)
     judged = zip(decisions, verdicts, strict=False)  # fewer, after a stop
     moves = tuple(_move(replay, frame, verdict) for (frame, *_), verdict in judged)
@@ -158,8 +170,12 @@ def review(
     if replay.ending == "played" and len(moves) == len(decisions):
         outcome = 0.5 if replay.winner is None else 1 - replay.winner
     totals = given_up(0), given_up(1)
-    recipe = pilot.recipe(workers, replay=replay, rollouts=judge.rollouts)
+    recipe = pilots[0].recipe(workers, replay=replay, rollouts=rollouts, practise=practise)
     return Review(pilot.name, pilot.seed, replay, moves, totals, outcome, recipe=recipe)
+
+
+def _verdict(judges: list[Judge], decision: tuple[int, Game, int]) -> Verdict:
+    return judges[decision[1].to_move].verdict(decision)
 
 
 def _without_search(pilot: Pilot) -> Pilot:

@@ -37,6 +37,10 @@ class Choices:
     most: np.ndarray
     max_swaps: int
 
+    @property
+    def ids(self) -> np.ndarray:
+        return np.array([entry.id for entry in self.cards])
+
     def deck(self, counts: np.ndarray, name: str) -> Deck:
         return Deck({c.number: int(n) for c, n in zip(self.cards, counts, strict=True) if n}, name)
 

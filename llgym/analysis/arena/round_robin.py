@@ -12,9 +12,10 @@ from llgym.agents.adapted import is_player
 from llgym.agents.base import is_stateless, name_of
 from llgym.agents.search import searches
 from llgym.analysis.arena.playing import Chunk, Contender, Lineup, compiled_seats
-from llgym.analysis.arena.practice import checked_minutes, practised_pilot
+from llgym.analysis.arena.practice import practised_pilot
 from llgym.analysis.arena.results import ArenaResult, Entrant
 from llgym.analysis.arena.tally import Tally
+from llgym.analysis.practice import checked_minutes
 from llgym.analysis.recipes import described, recipe
 from llgym.analysis.workers import Workers
 from llgym.backends import Settings, backend_class

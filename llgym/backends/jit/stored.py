@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -50,3 +51,10 @@ class CheckedCache(NullCache):
 
     def save_overload(self, sig: Any, cres: Any) -> None:
         store_unit(self._path(sig), cres)
+
+
+def compiled(function: Callable[..., Any], fastmath: bool = False) -> Callable[..., Any]:
+    """A loop that Numba compiles once, and that lets other threads run."""
+    dispatcher: Any = numba.njit(function, nogil=True, error_model="numpy", fastmath=fastmath)
+    dispatcher._cache = CheckedCache(function)
+    return dispatcher

@@ -1,7 +1,7 @@
 """The features of a decision, by name, and the records in which the engine works them out.
 
-A checkpoint lists these names, and is refused if they differ. Raise FEATURES_VERSION when a
-feature keeps its name but changes its meaning.
+A checkpoint lists these names, and is refused if it has any that the engine lacks. Raise
+FEATURES_VERSION when a feature keeps its name but changes its meaning.
 """
 
 import ctypes
@@ -141,13 +141,17 @@ Board, About = offsets(BOARD_FIELDS), offsets(ABOUT_FIELDS)
 assert Power.SIZE == Tally.SIZE == Outlook.SIZE == About.SIZE == LANES and Board.SIZE == 3 * LANES
 
 # Each group of tokens is summed into LANES inputs. The first hold card ids, and the rest tags.
+# So is the list, whose cards have rows of their own.
 CARD_GROUPS = (
     Field("hand", 12, 1, "the hand, as far as there is room"),
     Field("stage", 3, 1, "the player's members"),
     Field("rival_stage", 3, 1, "the opponent's members"),
     Field("lives", 3, 1, "the lives set or picked"),
     Field("asking", 1, 1, "the card whose ability or play asks"),
+    Field("waiting_lives", 4, 1, "the different lives in the player's waiting room"),
+    Field("rival_lives", 4, 1, "the different lives that the opponent has shown"),
 )
+LIST_FIELD = Field("list", SLOTS, 8, "the 60 cards of the player's deck list")
 TAG_GROUPS = (
     Field("question", 3, 1, "the prompt, the purpose and the step"),
     Field("standing", 3, 1, "the turn, the successful lives with who is first, and lives picked"),
@@ -189,6 +193,7 @@ class Situation(Record):
     outlook: Annotated[list[int], c_int16 * LANES]
     board: Annotated[list[int], c_int16 * Board.SIZE]
     tokens: Annotated[list[int], c_int16 * Token.SIZE]
+    listed: Annotated[list[int], c_int16 * SLOTS]
 
 
 @record

@@ -4,7 +4,13 @@ from collections.abc import Mapping
 
 from llgym.core.card_rows import Field, offsets
 from llgym.core.vectors import LANES
-from llgym.engine.menu.features import CARD_GROUPS, OPTION_FIELDS, SITUATION_FIELDS, TAG_FIELDS
+from llgym.engine.menu.features import (
+    CARD_GROUPS,
+    LIST_FIELD,
+    OPTION_FIELDS,
+    SITUATION_FIELDS,
+    TAG_FIELDS,
+)
 from llgym.engine.observation.layout import LAYOUTS, Block, Layout, Mode
 
 # A plain MLP learns each row's weights apart, so it learns sooner with few rows. It also learns
@@ -29,15 +35,16 @@ FLAG_UNIT = 4
 # A code's size means nothing, so it is scaled down until a plain network all but ignores it.
 CODE_UNIT = 1 << 16
 
+ID_FIELDS = (*CARD_GROUPS, LIST_FIELD)
+
 # What the situation and a row hold beside the features that are plain numbers.
 CONTEXT_FIELDS = (
     *(field._replace(name=f"tag_{field.name}", unit=FLAG_UNIT) for field in TAG_FIELDS),
-    *(field._replace(name=f"ids_{field.name}", unit=CODE_UNIT) for field in CARD_GROUPS),
+    *(field._replace(name=f"ids_{field.name}", unit=CODE_UNIT) for field in ID_FIELDS),
     Field("success_lead", 1, 0.5, "the player's successful lives, less the opponent's"),
     Field("cost_lead", 1, 3, "the cost of the player's stage, less the opponent's"),
     Field("page", 1, 4, "how many times the page has been turned"),
     Field("actions", 1, 32, "legal actions on this page and the later ones"),
-    Field("spare", 4, 1, "0"),
 )
 LABEL_FIELDS = (
     Field("distinct", 1, FLAG_UNIT, "1, unless the row repeats an earlier one"),

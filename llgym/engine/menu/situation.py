@@ -4,6 +4,7 @@ from llgym.core.card_tables import YELL_DECK, Tables
 from llgym.core.codes import (
     HEART_KINDS,
     NO_SCORE,
+    SLOTS,
     Fact,
     Flag,
     Kind,
@@ -243,10 +244,24 @@ def write_ids(p: Player, slots: int, tokens: list[int], at: int, stop: int) -> N
 
 
 @rule
+def write_different_ids(p: Player, slots: int, tokens: list[int], at: int, stop: int) -> None:
+    last = 0
+    for slot in each(slots):
+        if at < stop:
+            tokens[at] = p.ids[slot] * int(p.ids[slot] != last)
+            at += int(p.ids[slot] != last)
+            last = p.ids[slot]
+
+
+@rule
 def write_tokens(m: Workspace, g: GameState) -> None:
     p, rival, tokens = g.players[g.to_move], g.players[1 - g.to_move], m.situation.tokens
     write_ids(p, m.now.hand, tokens, Token.HAND, Token.STAGE)
     write_ids(p, m.now.lives, tokens, Token.LIVES, Token.ASKING)
+    waiting = p.cards[Zone.WAITING] & p.lives
+    write_different_ids(p, waiting, tokens, Token.WAITING_LIVES, Token.RIVAL_LIVES)
+    write_different_ids(rival, rival.seen & rival.lives, tokens, Token.RIVAL_LIVES, Token.QUESTION)
+    copy_bytes(address_of(m.situation.listed), address_of(p.ids), 2 * SLOTS)
     for area in range(3):
         tokens[Token.STAGE + area] = p.members[area].card
         tokens[Token.RIVAL_STAGE + area] = rival.members[area].card

@@ -11,18 +11,14 @@ from llgym.agents.champion.weights import Weights, checked_weights, checkpoint_o
 from llgym.agents.checkpoints import Checkpoint
 from llgym.agents.compiled import compiled_policy
 from llgym.backends.base import RANDOM, CompiledPolicy
-from llgym.core.card_tables import Ids
 from llgym.core.codes import SLOTS
 from llgym.core.deck_tables import CONSTRUCTED
 from llgym.decks.choices import deck_ids
 from llgym.train.config import GameConfig, RunConfig
 from llgym.train.league.decks import UNBRED, Population
-from llgym.train.league.games import Played, Share
-from llgym.train.menu_network import MenuNetwork
+from llgym.train.league.games import GAMES_A_SHARE, Played, Share, training_seed
 from llgym.train.run import Progress
-from llgym.train.torch_state import weight_arrays
 
-GAMES_A_SHARE = 128
 MIRRORS = 0.4  # an even match teaches the most
 
 
@@ -33,15 +29,11 @@ def seated(name: Any, backend: str | None) -> CompiledPolicy:
     return policy
 
 
-def _seed(random: np.random.Generator) -> int:
-    return int(random.integers(2**61, 2**62))  # smaller seeds are left for evaluation
-
-
 class LeagueFixtures:
     """The opponents take turns, a share of the games each."""
 
-    def __init__(self, model: MenuNetwork, run: RunConfig, games: GameConfig) -> None:
-        self._model, self._games = model, games
+    def __init__(self, weights: Weights, run: RunConfig, games: GameConfig) -> None:
+        self._weights, self._games = weights, games
         self._opponents = [
             name if name in ("self", "pool") else seated(name, games.backend)
             for name in games.opponents
@@ -66,7 +58,7 @@ class LeagueFixtures:
         decks, self._places = self._pairs(self._games.num_envs, random)
         parts = np.array_split(decks, -(-len(decks) // GAMES_A_SHARE))
         return [
-            Share(part, self._opponent(turn, random), _seed(random))
+            Share(part, self._opponent(turn, random), training_seed(random))
             for turn, part in enumerate(parts, progress.iterations * len(parts))
         ]
 
@@ -103,33 +95,13 @@ class LeagueFixtures:
         """A past self leaves at random, so that the pool has many recent ones and a few old."""
         if number in self._pool:
             return
-        weights = weight_arrays(self._model)
         if len(self._pool) >= self._games.pool_size:
             leaving = random.choice(sorted(self._pool))
             del self._pool[leaving]
             if self._folder:
                 (self._folder / f"{leaving:08}.npz").unlink(missing_ok=True)
-        self._pool[number] = network_policy(weights)
+        self._pool[number] = network_policy(self._weights)
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)
-            past = checkpoint_of(weights, optimizer={"decks": self._population.decks})
+            past = checkpoint_of(self._weights, optimizer={"decks": self._population.decks})
             past.save(self._folder / f"{number:08}.npz")
-
-
-class PracticeFixtures:
-    """Mirrors in self-play, and games against the field as the first weights play it."""
-
-    def __init__(self, deck: Ids, field: list[Ids], weights: Weights) -> None:
-        self._mirrors = np.tile(np.array(deck, np.int16), (GAMES_A_SHARE, 2, 1))
-        self._field, self._pilot = np.array(field), network_policy(weights)
-
-    def draw(self, progress: Progress, random: np.random.Generator) -> list[Share]:
-        others = self._mirrors.copy()
-        others[:, 1] = random.choice(self._field, len(others))
-        return [
-            Share(self._mirrors, None, _seed(random)),
-            Share(others, self._pilot, _seed(random)),
-        ]
-
-    def record(self, played: list[Played], random: np.random.Generator) -> None:
-        pass

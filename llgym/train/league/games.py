@@ -19,6 +19,7 @@ from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import GAME_BYTES, NOBODY, Status
 from llgym.train.advantages import advantages
 
+GAMES_A_SHARE = 128
 MAX_TURNS, MAX_DECISIONS = 30, 600
 DECISIONS_A_GAME, OPTIONS_A_DECISION = 200, 8  # room in the journal; about twice the mean
 SITUATION, OPTION = np.dtype(Situation), np.dtype(Option)
@@ -56,6 +57,11 @@ class Played(NamedTuple):
     samples: Samples
     wins: np.ndarray  # (games, 2): 1 for a win and 0.5 for a draw
     decisions: int
+    ids: np.ndarray  # of the cards in the decks
+
+
+def training_seed(random: np.random.Generator) -> int:
+    return int(random.integers(2**61, 2**62))  # smaller seeds are left for evaluation
 
 
 def wins_in(share: Share, learner: CompiledPolicy, backend: str | None = None) -> np.ndarray:
@@ -107,7 +113,7 @@ def play(rollout: RolloutSettings, share: Share) -> Played:
     games = (situations["game"] - batch.games.ctypes.data) // GAME_BYTES
     whole = games < games[-1] if journal.situation_count == journal.situation_room else games >= 0
     samples = _samples(situations, options, games, wins, whole, rollout, random)
-    return Played(samples, wins, len(situations))
+    return Played(samples, wins, len(situations), np.unique(share.decks))
 
 
 def _samples(
@@ -154,3 +160,12 @@ def _samples(
 def rows_of(records: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """NumPy copies whole records several times faster than it copies their fields."""
     return records.view(f"V{records.itemsize}").take(rows).view(records.dtype)
+
+
+def joined(parts: list[Samples]) -> Samples:
+    return Samples(
+        *(
+            np.concatenate([part.view(f"V{part.itemsize}") for part in field]).view(field[0].dtype)
+            for field in zip(*parts, strict=True)
+        )
+    )

@@ -1,42 +1,40 @@
-"""Tunes the champion to one deck. Importing this loads no torch."""
+"""One network learns some lists, in mirrors and against a field whose seats learn too."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from llgym.agents.champion.agent import IntegerAgent
-from llgym.agents.champion.weights import read_weights
-from llgym.decks.choices import DeckChoice, list_ids
-from llgym.decks.deck import Deck
-from llgym.decks.field import field as players_lists
-from llgym.train import require_torch
-from llgym.train.config import LeagueConfig, RunConfig
+import numpy as np
 
-LEARNING_RATE = 5e-4
+from llgym.agents.champion.weights import Weights
+from llgym.train.config import LeagueConfig
+from llgym.train.league.games import Share, training_seed
+from llgym.train.league.learner import Learner, Mapper
+
+LEARNING_RATE = 3e-3
+MIRRORS = 0.5
+GAMES_A_ROUND, GAMES_A_SHARE = 256, 64
+LONG_PRACTICE = 40_000  # games, beyond which larger steps pay
 
 
-def practise(
-    deck: DeckChoice,
-    minutes: float = 1.0,
-    field: Sequence[DeckChoice] | None = None,
-    seed: int = 0,
-) -> IntegerAgent:
-    """The champion after `minutes` of play with this deck, against itself and against `field`.
+class Practice:
+    """Lists are rows of card ids. `games` is about how many will be played in all."""
 
-    `field` is `llgym.field()` unless one is given. The agent takes its best move, and has
-    `.save(path)`. It needs torch.
-    """
-    run = RunConfig(minutes=minutes, seed=seed, learning_rate=LEARNING_RATE)
-    rivals = players_lists() if field is None else field
-    if isinstance(rivals, Deck | str | os.PathLike) or not len(rivals):
-        raise ValueError(f"field must be a list of one or more decks, not {field!r}")
-    own, others = list_ids("deck", deck), [list_ids("each deck of field", each) for each in rivals]
-    require_torch()
-    from llgym.train.league.fixtures import PracticeFixtures
-    from llgym.train.league.learning import learn
-    from llgym.train.menu_network import MenuNetwork
-    from llgym.train.torch_state import weight_arrays
+    def __init__(self, weights: Weights, field: np.ndarray, games: int, seed: int) -> None:
+        scale = min(max(1, round((games / LONG_PRACTICE) ** 0.5)), 4)
+        config = LeagueConfig(minibatch_size=scale * LeagueConfig.minibatch_size)
+        self.weights = {name: weight.copy() for name, weight in weights.items()}
+        self._learner = Learner(self.weights, config, LEARNING_RATE)
+        self._field, self._random = field, np.random.default_rng(seed)
+        self._round = scale * GAMES_A_ROUND
 
-    champion = read_weights("champion")
-    model = MenuNetwork(champion)
-    learn(model, PracticeFixtures(own, others, champion), run, LeagueConfig())
-    return IntegerAgent(weight_arrays(model), seed, greedy=True)
+    def rounds(self, games: int) -> Iterator[range]:
+        return (range(at, min(at + self._round, games)) for at in range(0, games, self._round))
+
+    def play(self, lists: np.ndarray, games: int, spent: float, mapper: Mapper) -> None:
+        """Play a round and learn from it, the more gently the more of the budget is `spent`."""
+        random = self._random
+        own = np.sort(lists)[(random.integers(len(lists)) + np.arange(games)) % len(lists)]
+        mirrored = random.random((games, 1)) < MIRRORS
+        pairs = np.stack([own, np.where(mirrored, own, random.choice(self._field, games))], axis=1)
+        parts = np.array_split(pairs.astype(np.int16), -(-games // GAMES_A_SHARE))
+        shares = [Share(part, None, training_seed(random)) for part in parts]
+        self._learner.learn(self._learner.play(shares, mapper), LEARNING_RATE * (1 - spent), random)

@@ -5,6 +5,7 @@ small layer that scores each legal action.
 """
 
 from llgym.core.card_tables import CARD_IDS, Tables
+from llgym.core.codes import SLOTS
 from llgym.core.primitives import (
     address_of,
     copy_bytes,
@@ -33,6 +34,7 @@ from llgym.engine.policies.network.layout import (
     SIGMOID_SHIFT,
     SIGMOID_STEPS,
     TRUNK,
+    TRUNK_PART,
     WIDTH,
     Activations,
     PackedNetwork,
@@ -51,7 +53,7 @@ ONE_BITS = ONE.bit_length() - 1
 GROUP_ENDS = sum(1 << getattr(Token, g.name.upper()) + g.size - 1 for g in TOKEN_GROUPS)
 
 
-@Layer(INPUTS, TRUNK, 0)
+@Layer(INPUTS, TRUNK_PART, 0)
 def trunk_layer() -> None:
     """Reads the situation."""
 
@@ -118,8 +120,14 @@ def run_trunk(layers: Activations, net: PackedNetwork) -> None:
         row = layers.features.situation.tokens[place] + CARD_IDS * int(place >= CARD_TOKENS)
         add_lanes(group, group, address_of(net.token_rows) + row * LANE_BYTES)
         group += LANE_BYTES * has(GROUP_ENDS, place)
+    for slot in range(SLOTS):
+        row = layers.features.situation.listed[slot]
+        add_lanes(group, group, address_of(net.list_rows) + row * LANE_BYTES)
+    zero_bytes(trunk, 2 * TRUNK)
     weights, biases = address_of(net.trunk_weights), address_of(net.trunk_biases)
-    trunk_layer(trunk, inputs, weights, biases, net.trunk_shift)
+    for part in range(net.trunk_parts):
+        at = 2 * TRUNK_PART * part
+        trunk_layer(trunk + at, inputs, weights + at * INPUTS, biases + at, net.trunk_shift)
     weights, biases = address_of(net.head_weights), address_of(net.head_biases)
     head_layer(address_of(layers.heads), trunk, weights, biases, net.head_shift)
 

@@ -19,8 +19,8 @@ from llgym.engine.menu.features import (
     Workspace,
 )
 
-INPUTS = NUMBERS + LANES * len(TOKEN_GROUPS)
-TRUNK = 96
+INPUTS = NUMBERS + LANES * (len(TOKEN_GROUPS) + 1)  # the list's are last
+TRUNK, TRUNK_PART = 192, 96  # a part's sums fit in a processor's registers
 WIDTH = 64  # of the layer that scores an action
 HEADS = 2 * WIDTH + BLOCK  # that layer's biases, the weights of its outputs, and the value's layer
 NOISES = 1024
@@ -55,8 +55,10 @@ class PackedNetwork(Record):
     card_rows: Annotated[list[int], c_int16 * (CARD_IDS * WIDTH)]
     displaced_rows: Annotated[list[int], c_int16 * (CARD_IDS * WIDTH)]
     token_rows: Annotated[list[int], c_int16 * ((CARD_IDS + Tag.SIZE) * LANES)]  # cards, then tags
+    list_rows: Annotated[list[int], c_int16 * (CARD_IDS * LANES)]
     noises: Annotated[list[int], c_int16 * NOISES]  # Gumbel's distribution, by quantile
     sigmoid: Annotated[list[int], c_int16 * SIGMOID_STEPS]
+    trunk_parts: I64  # in use; a smaller network has fewer
     trunk_shift: I64
     head_shift: I64
     judge_shift: I64
