@@ -27,6 +27,16 @@ def option_texts(pc: int) -> list[str]:
     return compiled_cards(catalogue()).options.get(str(pc), [])
 
 
+def step_text(pc: int) -> str:
+    """The part of a script that stopped to ask here or, at an ability's start, its first part."""
+    return compiled_cards(catalogue()).steps.get(str(pc), ["", ""])[0]
+
+
+def step_referent(pc: int) -> str:
+    """The name of the register that holds the card which that part calls "it", if it has one."""
+    return compiled_cards(catalogue()).steps.get(str(pc), ["", ""])[1]
+
+
 def register_names(ability_id: int) -> dict[str, int]:
     """The register of each thing that an ability remembers."""
     return compiled_cards(catalogue()).registers[ability_id]

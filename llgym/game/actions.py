@@ -1,6 +1,7 @@
 """What each action id means at a decision."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -27,13 +28,14 @@ from llgym.engine.state.record import (
     Prompt,
 )
 from llgym.engine.state.visibility import rival_slot
+from llgym.game.asking import PURPOSES, asking_step, stated_purpose
+from llgym.game.prices import price_after
 from llgym.game.records.one_record import tables
 from llgym.scene.prompts import Meaning
 from llgym.text.prompts import answer_text
 
 ENERGY_KINDS = ("active", "waiting", "frozen_active", "frozen_waiting")
 DECK_ENDS = ("top", "bottom")
-PURPOSES = code_names(Purpose)
 ZONES = code_names(Zone) | {
     Zone.SET: "face_down",
     Zone.LIVE: "live_zone",
@@ -156,17 +158,19 @@ def _meaning(g: GameState, action: int) -> Meaning:
     if zone == Zone.SET and opponents:
         zone = Zone.HAND  # the other player cannot tell the two apart
     if block in (PICK_BLOCK, RIVAL_BLOCK):
-        purpose = PURPOSES[g.purpose]
-        return Meaning(action, "pick", card, area, opponents, zone=ZONES[zone], purpose=purpose)
+        pick = Meaning(action, "pick", card, area, opponents, zone=ZONES[zone])
+        return replace(pick, purpose=stated_purpose(g), price=price_after(g, action))
     kind = "activate" if g.prompt == Prompt.MAIN else "resolve"
     return Meaning(action, kind, card, area, zone=ZONES[zone])
 
 
 def _answer(g: GameState, action: int) -> Meaning:
     if action == Answer.PASS:
-        return Meaning(action, _way_to_pass(g))
+        purpose = "set" if g.purpose == Purpose.SET else "other"
+        return Meaning(action, _way_to_pass(g), purpose=purpose, price=price_after(g, action))
     if action == Answer.YES:
-        return Meaning(action, "baton_touch" if g.prompt == Prompt.BATON else "yes")
+        kind = "baton_touch" if g.prompt == Prompt.BATON else "yes"
+        return Meaning(action, kind, script=asking_step(g), price=price_after(g, action))
     if action < Answer.COLOUR or g.prompt == Prompt.WHICH_TRIGGER:
         option = action - Answer.OPTION
         value = option if action < Answer.COLOUR else MAX_OPTIONS + action - Answer.NUMBER
@@ -181,10 +185,11 @@ def _answer(g: GameState, action: int) -> Meaning:
         return Meaning(action, "deck_end", value=DECK_ENDS[action - Answer.DECK_END])
     if action < Answer.ENERGY:
         side, area = divmod(action - Answer.AREA, 3)
-        return Meaning(action, "area", area=AREAS[area], opponents=bool(side))
+        there = member_in(g.players[g.to_move ^ side], area)
+        return Meaning(action, "area", area=AREAS[area], opponents=bool(side), over=there)
     if action < Answer.NUMBER:
         return Meaning(action, "energy", value=ENERGY_KINDS[action - Answer.ENERGY])
-    return Meaning(action, "number", value=action - Answer.NUMBER)
+    return Meaning(action, "number", value=action - Answer.NUMBER, purpose=PURPOSES[g.purpose])
 
 
 def _way_to_pass(g: GameState) -> str:
@@ -202,8 +207,10 @@ def _option_script(g: GameState, option: int) -> str:
         return card_in(g.players[g.controller], g.source).abilities[option]
     if g.prompt == Prompt.WHICH_TRIGGER:
         return ability_text(g.triggers[trigger_options(g, tables(), option)].ability)
-    texts = option_texts(g.pc)
-    return texts[option] if texts else ""
+    texts: Sequence[str] = option_texts(g.pc)
+    if about := g.choice.picked:  # which of another card's abilities is to be used
+        texts = card_in(g.players[owner_of(about)], lowest(slots_of(about))).abilities
+    return texts[option] if option < len(texts) else ""
 
 
 def _triggered_by(g: GameState, option: int) -> tuple[tuple[str, ...], str | None]:

@@ -7,14 +7,17 @@ from typing import Any
 from llgym.cards.catalogue import card
 from llgym.cards.linker import ability_text
 from llgym.core.codes import AREAS, HEART_KINDS, EnergyJob, Kind, Place, Result, Stat, Zone
+from llgym.core.opcodes import FAMILY_BITS, Family
 from llgym.core.primitives import Note, count, listening
 from llgym.core.records import code_names
+from llgym.engine.abilities.queries import player_meant
 from llgym.engine.rules.advance import advance
 from llgym.engine.rules.heart_check import need, needs_of
-from llgym.engine.state.record import GameState
+from llgym.engine.state.record import GameState, Step
 from llgym.engine.state.stats import lane, stage_value, yell_hearts
 from llgym.game.actions import ZONES, numbers_in
 from llgym.game.records.one_record import tables
+from llgym.game.results import game_result, round_result
 from llgym.game.table import named_hearts
 from llgym.scene.events import (
     AbilityBegan,
@@ -45,6 +48,7 @@ _JUST_CARDS = {
     Note.WAITED: Waited,
     Note.READIED: Readied,
 }
+_DONE_TO_CARDS = (Note.WAITED, Note.READIED, Note.REPOSITIONED, Note.GAINED)
 _DECK_PLACES = {Place.TOP: "top", Place.BOTTOM: "bottom", Place.SHUFFLED_BOTTOM: "shuffled_bottom"}
 _HIDDEN = (Zone.DECK, Zone.HAND, Zone.SET, *_DECK_PLACES)
 _DESTINATIONS = ZONES | _DECK_PLACES
@@ -61,9 +65,13 @@ def take_aloud(g: GameState, action: int, hear: Callable[[Event], None]) -> None
     def tell(what: int, player: int, slots: int, number: int, detail: int) -> None:
         if what not in UNTOLD and (event := _event(g, what, seat(player), slots, number, detail)):
             hear(event)
+        elif what == Note.STEPPING and number == Step.KEEP and player == g.first:
+            hear(round_result(g))
 
     with listening(tell):
         advance(g, tables(), action)
+    if g.status:
+        hear(game_result(g))
 
 
 def yell_icons(numbers: Iterable[str]) -> dict[str, int]:
@@ -77,6 +85,9 @@ def _event(
     p = g.players[player]
     cards = numbers_in(p, slots)
     common: dict[str, Any] = {"player": player, "cards": cards, "by_ability": bool(g.pc)}
+    actor = _actor(g, player)
+    if what in _DONE_TO_CARDS or (what == Note.MOVED and actor != player):
+        common["actor"] = actor
     match what:
         case Note.TURN:
             return TurnBegan(number, **common)
@@ -100,14 +111,23 @@ def _event(
         case Note.YELLED:
             return Yelled(yell_icons(cards), **common)
         case Note.SCORED:
-            return Scored(number, **common)
+            return Scored(number, p.yell_score, **common)
         case Note.REPOSITIONED:
             return Repositioned(AREAS[number], **common)
         case Note.GAINED:
             need = detail < HEART_KINDS and card(cards[0]).kind == "live"
             stat = "any" if need and detail == Stat.WILD else _STATS[detail]
-            return Gained(stat, number, need, **common)
+            script = ability_text(number) if detail == Stat.GRANTED else ""
+            return Gained(stat, number, need, script, **common)
     return _JUST_CARDS[what](**common)
+
+
+def _actor(g: GameState, owner: Seat) -> Seat:
+    """Who is acting on the owner's cards. An ability may have either player do it."""
+    instruction = tables().code[max(g.pc - 1, 0)]
+    if g.pc and instruction.op & FAMILY_BITS == Family.ON_CARDS:
+        return seat(player_meant(g, g.controller, instruction.who))
+    return owner
 
 
 def _hearts(

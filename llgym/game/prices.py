@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from llgym.core.codes import Answer
 from llgym.engine.abilities.queries import active_energy
-from llgym.engine.rules.prices import NO_OPTION, best_saving, option_price
+from llgym.engine.rules.prices import NO_OPTION, baton_value, best_saving, option_price
+from llgym.engine.state.lookups import area_of
 from llgym.engine.state.packed import action_block, action_index
-from llgym.engine.state.record import PLAY_BLOCK, GameState
+from llgym.engine.state.record import PLAY_BLOCK, GameState, Prompt
 from llgym.engine.state.stats import price_of
 from llgym.game.records.one_record import tables
 
@@ -31,3 +33,18 @@ def price_of_play(g: GameState, action: int) -> Price:
         touched if price and saving and touched <= energy else None,
         None if lowered == NO_OPTION else max(0, lowered - saving),
     )
+
+
+def price_after(g: GameState, action: int) -> int | None:
+    """The price of the play under way after this answer, or None if the question is not of that."""
+    play = g.play
+    if not play.step or g.pc or g.prompt == Prompt.ENERGY:
+        return None
+    if action == Answer.PASS:
+        return play.price
+    where = GameState.from_buffer_copy(g), tables(), g.actor, play.slot
+    if g.prompt == Prompt.YES_NO:
+        return option_price(*where)
+    second = g.prompt == Prompt.CARDS
+    area = area_of(g.players[g.actor], action_index(action)) if second else play.area
+    return max(0, play.price - baton_value(*where, area))

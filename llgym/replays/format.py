@@ -27,7 +27,7 @@ from llgym.utils.saving import write_whole
 from llgym.viewer.page import replay_page
 from llgym.viewer.values import Json, card_json, review_json
 
-FORMAT, VERSION = "llgym replay", 2
+FORMAT, VERSION = "llgym replay", 3
 Ending = Literal["played", "forfeited", "stopped", "unfinished"]
 _ESCAPE = re.compile(rb'\\[^"]')  # of a character that may not be printable
 

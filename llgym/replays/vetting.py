@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from llgym.replays.frames import Frame
-from llgym.scene.events import EnergyChanged, Moved
+from llgym.scene.events import Ended, EnergyChanged, Judged, Moved
 from llgym.text.words import ENGLISH
 from llgym.utils.messages import Message, placed, reason
 
@@ -71,8 +71,13 @@ def _entries(frame: Frame) -> set[tuple[str, Any]]:
             entries |= {("origin", event.origin), ("destination", event.destination)}
         elif type(event) is EnergyChanged:
             entries.add(("energy_job", event.job))
+        elif type(event) is Judged:
+            entries |= {("round", event.reason), *(("tie_bar", bar) for bar in event.bars)}
+        elif type(event) is Ended:
+            entries.add(("game_end", event.reason))
     if (decision := frame.decision) and (question := decision.question):
         entries |= {("question", question.kind), ("purpose", question.purpose)}
+        entries |= {("whose", question.whose or "yours"), ("zone", question.zone or "hand")}
         for kind, purpose, zone in {(o.kind, o.purpose, o.zone) for o in decision.options}:
             entries |= {("answer", kind), ("purpose", purpose), ("zone", zone or "hand")}
     return entries

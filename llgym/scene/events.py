@@ -19,6 +19,7 @@ class Event(Struct, tag_field="event", kw_only=True, omit_defaults=True):
     player: Seat
     cards: Numbers = []
     by_ability: bool = False  # it is part of the ability that last began
+    actor: Seat | None = None  # who did it to those cards, where that is not plain from the kind
 
     def seen_by(self, viewer: int | None) -> "Event":
         """The event without what this player may not know."""
@@ -81,6 +82,26 @@ class HeartsChecked(Event, tag="hearts_checked"):
 
 class Scored(Event, tag="scored"):
     total: Amount
+    from_icons: Count = 0  # the part that the yell's score icons gave
+
+
+class Judged(Event, tag="judged"):
+    """A round's result. `player` won it or, if nobody did, kept a live alone or went first.
+
+    `reason` is "no_live", "only_live", "higher_score" or "tie". A score is None for a player with
+    no successful live. `bars` say why a tie keeps a player from a live: "two_lives" or "ability".
+    """
+
+    reason: str
+    scores: tuple[Amount | None, Amount | None]
+    keepers: Annotated[list[Seat], Meta(max_length=2)] = []  # who may keep a live
+    bars: Annotated[list[str], Meta(max_length=2)] = []
+
+
+class Ended(Event, tag="ended"):
+    """`reason` is "won", by `player`; or "both_won", "endless" or "stopped"."""
+
+    reason: str
 
 
 class Waited(Event, tag="waited"):
@@ -101,6 +122,7 @@ class Gained(Event, tag="gained"):
     stat: str
     amount: int
     need: bool = False  # the hearts are a live's need
+    script: str = ""  # the ability that was gained
 
 
 class EnergyChanged(Event, tag="energy"):

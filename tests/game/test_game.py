@@ -131,8 +131,11 @@ def test_prompts_and_actions_name_the_cards():
     assert (play.kind, play.card, play.area, int(play)) == ("play", COST_5, "left", play.id)
     assert str(play) == f"play Umi Sonoda ({COST_5}) left, over Honoka Kosaka ({COST_4})"
     t.game.step(play)
-    assert t.prompt == f"Umi Sonoda ({COST_5}): baton touch over Honoka Kosaka ({COST_4})?"
-    assert [str(action) for action in t.legal_actions()] == ["pay the full price", "baton touch"]
+    assert t.prompt.startswith(f"Umi Sonoda ({COST_5}): baton touch over Honoka Kosaka ({COST_4})")
+    assert [str(action) for action in t.legal_actions()] == [
+        "pay the full price (5 energy to pay)",
+        "baton touch (1 energy to pay)",
+    ]
 
 
 def test_an_abilitys_prompt_quotes_it():

@@ -52,7 +52,7 @@ def test_the_second_version_still_opens_and_gets_its_words():
     ]
     decision = replay.frames[0].decision
     assert (decision.prompt, decision.options[0].text) == (
-        "Pick up to 6 cards to redraw.",
+        "Pick up to 6 cards to redraw. You draw as many, and they are shuffled back into the deck.",
         "pick nothing",
     )
 
@@ -234,7 +234,7 @@ def test_a_late_divergence_names_its_frame_and_the_action_before():
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda d: d.update(version=3), 'version is "3"'),
+        (lambda d: d.update(version=4), 'version is "4"'),
         (lambda d: d.pop("format"), "some other file"),
         (lambda d: d.update(frames=[]), "frames"),
         (lambda d: d.update(cards={}), "does not describe it"),

@@ -34,6 +34,7 @@ def test_every_ability_and_option_is_all_japanese_and_keeps_its_numbers():
     named = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
     for script in {
         *compiled.texts,
+        *(text for text, _ in compiled.steps.values()),
         *(text for texts in compiled.options.values() for text in texts),
     }:
         text = script_text(script, JAPANESE)

@@ -12,7 +12,7 @@ from llgym.engine.state.record import Prompt
 from llgym.game.actions import ZONES, legal_ids, meaning_of
 from llgym.game.narrator import Narrator
 from llgym.game.telling import board_text
-from llgym.scene.events import EnergyChanged, Event, Moved
+from llgym.scene.events import Ended, EnergyChanged, Event, Judged, Moved
 from llgym.text import words as words_module
 from llgym.text.narration import seat_names
 from llgym.text.prompts import answer_text
@@ -24,7 +24,7 @@ NAMES = {
     "event": [
         kind.__struct_config__.tag
         for kind in Event.__subclasses__()
-        if kind not in (Moved, EnergyChanged)  # worded by destination and by job
+        if kind not in (Moved, EnergyChanged, Judged, Ended)  # by destination, job and reason
     ],
     "question": [name for code, name in code_names(Prompt).items() if code != Prompt.NONE],
     "purpose": code_names(Purpose).values(),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from llgym.cards.card import FIRST_USER_ID, Card, CardError
 from llgym.cards.catalogue import Catalogue
 from llgym.cards.compiler.checks import check_code, check_gained, check_holder, home_zones
-from llgym.cards.compiler.codegen import JUMPS, Code, generate
+from llgym.cards.compiler.codegen import JUMPS, Code, Step, generate
 from llgym.cards.compiler.dependencies import watches
 from llgym.cards.compiler.printed import PrintedTables, check_room
 from llgym.cards.language.grammar import TOO_DEEP, ScriptError, has_unknown_word, meaning, parse
@@ -56,6 +56,7 @@ class Assembler(PrintedTables):
         self.texts: list[str] = [""]  # by ability id
         self.registers: list[dict[str, int]] = [{}]  # likewise
         self.options: dict[int, tuple[str, ...]] = {}  # by the address after an ASK
+        self.steps: dict[int, Step] = {}  # by address, as `Code.steps` has them
         self.filters: dict[Any, tuple[int, Any]] = {}
         self.needs: dict[Any, int] = {}
         self.compiled: dict[tuple[str, bool], _Placed] = {}
@@ -127,6 +128,7 @@ class Assembler(PrintedTables):
                 op, who, register, purpose, arg, constant
             )
         self.options |= {start + place: texts for place, texts in code.options.items()}
+        self.steps |= {start + place: step for place, step in code.steps.items() if step[0]}
         return start
 
     def _generate(self, script: Script) -> tuple[Code, Code]:

@@ -19,6 +19,7 @@ class Compiled(NamedTuple):
     texts: list[str]
     options: dict[str, list[str]]
     registers: list[dict[str, int]]
+    steps: dict[str, list[str]]
 
 
 @functools.lru_cache(maxsize=4)
@@ -47,4 +48,5 @@ def _compile(cards: Catalogue) -> Compiled:
     assembler.assemble()
     add_foresight(assembler.tables, len(assembler.texts))
     options = {str(pc): list(texts) for pc, texts in assembler.options.items()}
-    return Compiled(assembler.memory, assembler.texts, options, assembler.registers)
+    steps = {str(pc): list(step) for pc, step in assembler.steps.items()}
+    return Compiled(assembler.memory, assembler.texts, options, assembler.registers, steps)

@@ -1,5 +1,6 @@
 """Turns what a script means into instructions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,10 +27,22 @@ from llgym.cards.language.nodes import (
     zone,
 )
 from llgym.core.codes import Zone
-from llgym.core.opcodes import EFFECT, QUERY_REGISTERS, REGISTERS, SUBJECT_REGISTER, Op, Who
+from llgym.core.opcodes import (
+    EFFECT,
+    FAMILY_BITS,
+    QUERY_REGISTERS,
+    REGISTERS,
+    SUBJECT_REGISTER,
+    Family,
+    Op,
+    Who,
+)
 
 JUMPS = (Op.JUMP, Op.JUMP_UNLESS)
 MAX_ABILITY_SIZE = 2000  # instructions
+# A step whose first action is on the card of an earlier step.
+_REFERS_BACK = re.compile(r"(?:(?!,| and ).)*\b(?:it|that (?:card|member|live))\b")
+Step = tuple[str, str]  # a part of a script, and the register of the card that it calls "it"
 
 
 @dataclass
@@ -40,6 +53,8 @@ class Code:
     declared: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
     declared_at: dict[str, int] = field(default_factory=dict)  # the place of the latest
     options: dict[int, tuple[str, ...]] = field(default_factory=dict)  # by the place after an ASK
+    # The part of the script that asks, by the place after each question; at 0, the first part.
+    steps: dict[int, Step] = field(default_factory=dict)
     recalled: set[str] = field(default_factory=set)
     registers: dict[str, int] = field(default_factory=dict)  # stored positions go by these names
     set_registers: int = 0
@@ -78,6 +93,7 @@ class _Generator:
     def finish(self, node: Node) -> Code:
         self.emit(node)
         self.add(Op.END)
+        self.code.steps[0] = next(iter(self.code.declared["step"]), ""), ""
         return self.code
 
     def add(
@@ -257,5 +273,8 @@ class _Generator:
         self.code.writes |= writes
         if node.op & EFFECT:
             self.fresh = False
+        if node.op & FAMILY_BITS == Family.QUESTION or node.op in (Op.ENERGY, Op.SUBSTITUTE):
+            text = self.code.declared["step"][-1]
+            self.code.steps[place + 1] = text, self.latest["it"] if _REFERS_BACK.match(text) else ""
         if node.options:
             self.code.options[place + 1] = node.options

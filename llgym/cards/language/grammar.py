@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import parsy
 
+from llgym.cards.language.nodes import Effect, as_step
 from llgym.utils.messages import Message
 from llgym.utils.printable import printable
 
@@ -247,4 +248,8 @@ def meaning(part: Any, depth: int = 0) -> Any:
         error.column = part.start if error.column is None else error.column
         raise
 
+    if isinstance(value, Effect):
+        value = value.worded(part.text)
+    elif part.phrase.category == "clause":
+        value = as_step(part.text, value)
     return (value, part.text) if part.phrase.category in _WORDED else value

@@ -1,7 +1,7 @@
 """The small expression language that phrases mean, and from which bytecode is generated."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from llgym.cards.card import Card
@@ -215,10 +215,23 @@ class Effect:
     purpose: int = Purpose.OTHER
     may_be_nothing: bool = False  # "up to": choosing none still pays the cost (Q217)
     candidates: Node = 0  # the cards of which it must pick some
+    text: str = ""  # as its script has it
+
+    def worded(self, text: str) -> "Effect":
+        """With the words that its questions show."""
+        if text == self.text:
+            return self
+        pay, offer = (None if n is None else as_step(text, n) for n in (self.pay, self.offer))
+        return replace(self, do=as_step(text, self.do), pay=pay, offer=offer, text=text)
 
     @property
     def paid(self) -> Node:
         return self.do if self.pay is None else self.pay
+
+
+def as_step(text: str, node: Node) -> Node:
+    """The questions from here on are asked for this part of the script."""
+    return steps(Declare("step", text), node)
 
 
 def only_in(kinds: int, expected: str) -> Node:

@@ -14,6 +14,7 @@ from llgym.cards.language.nodes import (
     While,
     all_of,
     any_of,
+    as_step,
     ask,
     ask_number,
     bit,
@@ -54,7 +55,7 @@ def optionally(effect: Effect) -> Node:
     """Offer an effect that is possible in full. True if the player took it."""
     if effect.offer is not None:
         return all_of(effect.can, effect.offer)
-    accepted = ask(Answer.YES, 1, effect.purpose, may_pass=True)
+    accepted = as_step(effect.text, ask(Answer.YES, 1, effect.purpose, may_pass=True))
     return all_of(effect.can, accepted, steps(effect.paid, 1))
 
 
