@@ -40,7 +40,7 @@ class Replay(Struct, kw_only=True):
     """One game, with both players' hidden cards. `llgym.Recorder` makes these."""
 
     format: str = FORMAT
-    version: int = VERSION
+    version: int = 2  # a released default; the recorder gives VERSION
     release: str
     names: tuple[str, str]
     decks: tuple[str, str]

@@ -9,7 +9,7 @@ from llgym.engine.state.record import ACTION_COUNT, Status
 from llgym.game.following import Call, tap_of
 from llgym.game.game import Game
 from llgym.replays.drafts import Draft, cards_in
-from llgym.replays.format import Ending, Replay
+from llgym.replays.format import VERSION, Ending, Replay
 from llgym.scene.table import seat
 from llgym.utils.checks import whole_number
 from llgym.utils.printable import printable
@@ -118,6 +118,7 @@ class Recorder:
         if last.state.status == Status.OVER:
             ending = "played" if draft.game.done else "forfeited"
         return Replay(
+            version=VERSION,
             release=__version__,
             names=names,
             decks=decks,
