@@ -15,6 +15,7 @@ from llgym.backends.scratch import scratch_batch
 from llgym.engine.rules.decisions import is_legal
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, GameState, Status
 from llgym.game.actions import Action, describe_action
+from llgym.game.describing import UNREADABLE
 from llgym.game.game import Game
 from llgym.game.records.seals import opened, sealed
 from llgym.game.seeds import checked_seed
@@ -170,6 +171,10 @@ def legal_action(agent: Agent, game: Game, chosen: Any) -> Action:
 
 
 def _illegal(agent: Agent, action: int, mask: np.ndarray) -> ValueError:
+    if action == UNREADABLE and hasattr(agent, "answers"):
+        return ValueError(
+            f"the agent {name_of(agent)} gave a reply that names no one choice, which is not legal"
+        )
     return ValueError(
         f"the agent {name_of(agent)} chose action {action}, which is not legal; "
         f"the legal ids were {np.flatnonzero(mask).tolist()}"

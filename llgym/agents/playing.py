@@ -5,23 +5,34 @@ from typing import Any
 
 import numpy as np
 
-from llgym.agents.base import Agent, actions_of, legal_actions
+from llgym.agents.base import Agent, actions_of, backend_of, legal_actions
 from llgym.agents.records import column, episode_column
+from llgym.agents.text import TextAgent
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import Status
+from llgym.game.game import Game
+from llgym.game.recall import Recall
 
 
-def next_actions(agents: Sequence[Agent], records: np.ndarray, asked: Any = True) -> np.ndarray:
+def next_actions(
+    agents: Sequence[Agent], records: np.ndarray, asked: Any = True, pasts: Sequence[Recall] = ()
+) -> np.ndarray:
     """An action for each game that is `asked` and not over, and NO_ACTION for the others.
 
-    `agents` has one for each seat, or one that answers for both in the same call.
+    `agents` has one for each seat, or one that answers for both in the same call. A reader of text
+    is told what has happened, if the games' `pasts` are given.
     """
     asked = asked & (column(records, "status") == Status.PLAYING)
     actions = np.full(len(records), NO_ACTION)
     for seat, agent in enumerate(agents):
         own = asked & (column(records, "to_move") == seat) if len(agents) > 1 else asked
         if len(rows := records[own]):
-            actions[own] = legal_actions(agent, rows, actions_of(agent, rows))
+            if pasts and isinstance(agent, TextAgent):
+                places, backend = np.flatnonzero(own).tolist(), backend_of(agent)
+                chosen = agent.answers(Game._of(records[at], backend, pasts[at]) for at in places)
+            else:
+                chosen = actions_of(agent, rows)
+            actions[own] = legal_actions(agent, rows, chosen)
     return actions
 
 
@@ -32,9 +43,13 @@ def play_out(
     max_decisions: int,
 ) -> None:
     """Play the games in place. `take(actions)` carries out an action in each of `records`."""
+    told = any(isinstance(agent, TextAgent) for agent in agents)
+    pasts = [Recall.beginning_at(record.tobytes()) for record in records] if told else []
     for _ in range(max_decisions):
-        actions = next_actions(agents, records)
+        actions = next_actions(agents, records, pasts=pasts)
         if (actions == NO_ACTION).all():
             break
         take(actions)
+        for at in np.flatnonzero(actions != NO_ACTION) if told else ():
+            pasts[at] = pasts[at].after(int(actions[at]))
         episode_column(records, "steps")[:] += actions != NO_ACTION  # so no draw is repeated

@@ -15,6 +15,7 @@ from llgym.agents.champion.agent import MASTER_ROLLOUTS, IntegerAgent
 from llgym.agents.champion.weights import CHAMPIONS, checked_weights, is_integer, read_weights
 from llgym.agents.checkpoints import Checkpoint
 from llgym.agents.search import ROLLOUTS, SearchAgent
+from llgym.agents.text import TextAgent, reads_text
 from llgym.agents.torch_models import is_torch_model, torch_agent
 from llgym.utils.checks import whole_number
 from llgym.utils.messages import Message
@@ -106,8 +107,8 @@ def agent(
 
     A network samples its actions, or with `greedy` takes the likeliest. `rollouts` is what a search
     spends on a move. A player is an `Agent`, an object with `act(game)`, a callable
-    `(obs, mask) -> actions`, an SB3 model that was trained on menus, or a torch module from menus
-    to logits and values.
+    `(obs, mask) -> actions`, a function from a prompt to a reply, an SB3 model that was trained on
+    menus, or a torch module from menus to logits and values.
     """
     player, origin = name_or_path, None
     if names_an_agent(name_or_path):
@@ -118,7 +119,9 @@ def agent(
     if not is_player(player):
         shown = os.fspath(player) if isinstance(player, os.PathLike) else player
         raise ValueError(Message("unknown_agent", name=repr(shown), names=", ".join(agent_names())))
-    if is_torch_model(player):
+    if reads_text(player):
+        player = TextAgent(player, backend)
+    elif is_torch_model(player):
         player = torch_agent(player, seed, backend, greedy)
     made = player if isinstance(player, Agent) else AdaptedAgent(player, backend)
     made._origin = origin or made._origin

@@ -24,9 +24,8 @@ from llgym.engine.state.card_sets import slots_of
 from llgym.engine.state.record import Prompt, Step
 from llgym.game.actions import meaning_of
 from llgym.game.narrator import Narrator
-from llgym.game.prices import price_of_play
 from llgym.game.table import board_of
-from llgym.game.telling import closing_lines, table_lines
+from llgym.game.telling import closing_lines, price_text, table_lines
 from llgym.game.turn_limit import with_turn_limit
 from llgym.text.board import card_text
 from llgym.text.errors import error_text
@@ -255,9 +254,7 @@ def _notes(game: Game, action: Action, words: Words) -> str:
     cost = card(action.card).cost if action.card else None
     notes = [words.say_if(cost is not None, "card", "cost", count=cost)]
     if action.kind == "play":
-        ways = price_of_play(game.state, action.id)._asdict().items()
-        texts = [words.say("play", way, energy=due) for way, due in ways if due is not None]
-        notes.append(words.say("play", "or").join(texts))
+        notes.append(price_text(game.state, action.id, words))
     listed = words.listed([*notes, _odds(game, action, words)], "semicolon")
     return words.say_if(listed, "play", "notes", notes=listed)
 

@@ -8,10 +8,12 @@ from llgym.agents.adapted import AdaptedAgent, answers_of, asked_for, is_player,
 from llgym.agents.base import actions_of
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.registry import OTHER_PLAYERS, names_an_agent
+from llgym.agents.text import TextAgent, reads_text
 from llgym.agents.torch_models import is_torch_model
 from llgym.backends import Backend, CompiledPolicy
 from llgym.backends.base import CALLED, FIRST_LEGAL, HEURISTIC, RANDOM
 from llgym.engine.batch import Autoreset, Awaiting, Command, Opponent, Total
+from llgym.game.following import Past
 from llgym.utils.warning import warn_caller
 
 # "random" is the engine's, which draws from each game's seed where the agent has one of its own.
@@ -34,7 +36,8 @@ def resolve_opponent(given: Any) -> ResolvedOpponent:
         if isinstance(entry, str) and entry in BUILT_IN:
             seats.append(BUILT_IN[entry])
             continue
-        player = agent(entry) if names_an_agent(entry) or is_torch_model(entry) else entry
+        adapted = names_an_agent(entry) or is_torch_model(entry) or reads_text(entry)
+        player = agent(entry) if adapted else entry
         if not is_player(player):
             names = dict.fromkeys([*BUILT_IN, *([] if listed else ["self"]), *agent_names()])
             choices = ", ".join(map(repr, names))
@@ -86,6 +89,8 @@ class _Seated:
         self._backend = backend
         self._observer: Backend | None = None
         self._player = player
+        if isinstance(player, TextAgent):
+            self._pasts = [Past(backend, index) for index in range(backend.num_games)]
         if isinstance(player, Agent) or not callable(player):
             self._player = (
                 player if isinstance(player, Agent) else AdaptedAgent(player, type(backend))
@@ -101,6 +106,8 @@ class _Seated:
 
     def choose(self, rows: Any) -> Any:
         backend = self._backend
+        if isinstance(self._player, TextAgent):
+            return self._player.answers(self._pasts[row].game() for row in rows.tolist())
         if isinstance(self._player, Agent):
             return actions_of(self._player, backend.to_host(backend.games[rows]))
         if self._observer is None:

@@ -38,4 +38,10 @@ def register_envs() -> None:
             disable_env_checker=True,
             kwargs=options,
         )
+    gym.register(
+        "LoveLiveText-v0",
+        "llgym.envs.adapters.text:LoveLiveTextEnv",
+        order_enforce=False,
+        disable_env_checker=True,
+    )
     pettingzoo.register("aec", "LoveLive-v0", "llgym.envs.adapters.pettingzoo:aec_env")

@@ -11,6 +11,11 @@ from llgym.utils.warning import warn_caller
 
 SAMPLE = 200  # actions
 REST = 1000  # steps between samples, so that watching costs nothing
+_ADVICE = (
+    "A learner learns little that way. With menu=True every action is legal, and plain "
+    'PPO learns well. Or choose among those in info["action_mask"], as MaskablePPO '
+    "does; mask_in_obs=True puts the mask in the observation."
+)
 
 
 class ReplacementWatch:
@@ -19,6 +24,7 @@ class ReplacementWatch:
         watched = backend.on_host and backend.settings.illegal_action == Illegal.SUBSTITUTE
         self._rest = 0 if watched else math.inf
         self._seen = self._replaced = 0
+        self.advice = _ADVICE
 
     def note(self, illegal: Any) -> None:
         """Hear which of one step's actions were illegal."""
@@ -35,8 +41,5 @@ class ReplacementWatch:
         if share:
             warn_caller(
                 f"{share:.1%} of the latest actions were illegal, and were replaced by legal ones. "
-                "A learner learns little that way. With menu=True every action is legal, and plain "
-                'PPO learns well. Or choose among those in info["action_mask"], as MaskablePPO '
-                "does; mask_in_obs=True puts the mask in the observation. "
-                'illegal_action="raise" stops at the first illegal action.',
+                f'{self.advice} illegal_action="raise" stops at the first illegal action.',
             )

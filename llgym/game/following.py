@@ -5,18 +5,20 @@ Compiled steps leave no trace, so a followed game's inputs are kept and run agai
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from llgym.backends import Backend, CompiledPolicy
 from llgym.backends.base import CALLED
 from llgym.backends.python import PythonBackend
+from llgym.backends.registry import host_backend
 from llgym.core.primitives import Note, listening
 from llgym.engine.batch import Awaiting, Command
 from llgym.engine.episodes import step_game
 from llgym.engine.state.record import GameState
 from llgym.game.game import Game
+from llgym.game.recall import Recall
 from llgym.game.records.one_record import run_on
 
 # A game, and the action taken in it. None stands for the end of its episode.
@@ -125,3 +127,40 @@ class Tap:
             return []
         episode = left.state.episode.number
         return [move for move in moves if move[0].state.episode.number == episode]
+
+
+class Past:
+    """Keeps the past of one of a backend's games, which its record does not hold."""
+
+    def __init__(self, backend: Backend, index: int) -> None:
+        self._backend, self._index = backend, index
+        self._recall: Recall | None = None
+        self._episode = 0  # that it is of
+        self._record = b""  # that it leads to
+        self._listen()
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._listen()
+
+    def game(self) -> Game:
+        """A copy of the game as it stands. One that was restored has no past."""
+        record = self._backend.to_host(self._backend.games[self._index]).tobytes()
+        past = self._recall if record == self._record else None
+        return Game._of(record, host_backend(type(self._backend)), past)
+
+    def _listen(self) -> None:
+        tap = tap_of(self._backend)
+        tap.follow(self._index)
+        tap.listeners.append((self._index, self._hear))
+
+    def _hear(self, call: Call) -> None:
+        moves, left = tap_of(self._backend).retrace(self._index, call)
+        if call.command == Command.RESET or call.record != self._record:
+            self._recall = None
+        for game, action in [*moves, (left, None)]:
+            if game.state.episode.number != self._episode:
+                self._recall, self._episode = None, game.state.episode.number
+            if action is not None:
+                self._recall = (self._recall or game._past()).after(action)
+        self._record = bytes(left.state)

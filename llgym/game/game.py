@@ -14,6 +14,7 @@ from llgym.engine.observation.board import phase_of
 from llgym.engine.rules.decisions import is_legal, legal_count
 from llgym.engine.state.record import ACTION_COUNT, GAME_BYTES, NOBODY, GameState, Status
 from llgym.game.actions import Action, describe_action, legal_ids
+from llgym.game.describing import Description, description_of
 from llgym.game.positions import (
     position_from_record,
     record_from_position,
@@ -25,6 +26,7 @@ from llgym.game.records.one_record import run_on
 from llgym.game.records.seals import PickleHeader, open_pickle, opened_record, pickle_header, sealed
 from llgym.game.seeds import engine_seed
 from llgym.game.telling import board_text
+from llgym.scene.events import Event
 from llgym.utils.checks import whole_number
 from llgym.utils.guard import Guard, one_thread
 from llgym.utils.messages import Message
@@ -75,9 +77,10 @@ class Game:
         return cls._of(opened_record(record, engine), engine)
 
     @classmethod
-    def _of(cls, record: Any, backend: type[Backend]) -> "Game":
+    def _of(cls, record: Any, backend: type[Backend], past: Recall | None = None) -> "Game":
         game = cls.__new__(cls)
         game._hold(record, backend)
+        game._recall = past
         return game
 
     def _hold(self, record: Any, backend: type[Backend]) -> None:
@@ -164,11 +167,23 @@ class Game:
 
         Two games have the same key just when the player cannot tell their histories apart.
         """
+        return self._past().key(_player(player), self._seen_in)
 
-        def observe(record: bytearray, viewer: int) -> bytes:
-            return self._of(record, self._backend).observe(viewer, "complete", "uint8").tobytes()
+    def describe(self, player: int, lang: str = "en") -> str:
+        """What this player may know, as `LoveLiveText-v0` gives it.
 
-        return self._past().key(_player(player), observe)
+        The choices are numbered from 1, in the order of `legal_actions`.
+        """
+        return self._description(_player(player), lang).text
+
+    def _description(self, player: int, lang: str) -> Description:
+        return description_of(self.state, player, self._news(player), lang)
+
+    def _news(self, player: int) -> tuple[Event, ...]:
+        return self._recall.news(player, self._seen_in) if self._recall else ()
+
+    def _seen_in(self, record: bytearray, viewer: int) -> bytes:
+        return self._of(record, self._backend).observe(viewer, "complete", "uint8").tobytes()
 
     def _past(self) -> Recall:
         if self._recall is None:
@@ -180,9 +195,7 @@ class Game:
         return position_from_record(self._record)
 
     def copy(self) -> "Game":
-        game = self._of(self._record, self._backend)
-        game._recall = self._recall
-        return game
+        return self._of(self._record, self._backend, self._recall)
 
     def determinize(
         self, player: int, seed: int = 0, opponent_deck: DeckChoice | None = None

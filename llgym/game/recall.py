@@ -1,6 +1,6 @@
-"""Everything that each player has seen and done in a game, as a key.
+"""Everything that each player has seen and done in a game: as a key, and as their latest news.
 
-A step only notes its action. A key is worked out when it is asked for, by playing the new steps
+A step only notes its action. The rest is worked out when it is asked for, by playing the new steps
 again in plain Python and listening as that player.
 """
 
@@ -13,7 +13,7 @@ import msgspec
 
 from llgym.engine.state.record import GameState
 from llgym.game.events import take_aloud
-from llgym.scene.events import Witness
+from llgym.scene.events import Event, Witness
 from llgym.utils.pickling import Checksummed
 
 Observer = Callable[[bytearray, int], bytes]  # what a player sees of a record
@@ -30,6 +30,7 @@ class _Memory(NamedTuple):
     moves: int = 0
     digest: bytes | None = None  # None where their past begins
     witness: Witness | None = None
+    news: tuple[Event, ...] = ()  # what they have seen since they last decided
 
     def __repr__(self) -> str:
         """What a pickle's checksum covers."""
@@ -46,6 +47,11 @@ class Recall(Checksummed):
     def beginning_at(cls, record: bytes) -> "Recall":
         return cls([_Memory(record)] * 2)
 
+    @classmethod
+    def knowing(cls, record: bytes, player: int, news: tuple[Event, ...]) -> "Recall":
+        """A past that holds nothing but one player's news."""
+        return cls([_Memory(record, news=news if seat == player else ()) for seat in range(2)])
+
     def after(self, move: int | _Redeal) -> "Recall":
         return Recall(self._memories[:], (*self._moves, move))
 
@@ -56,9 +62,16 @@ class Recall(Checksummed):
         return recall
 
     def key(self, player: int, observe: Observer) -> str:
+        memory = self._caught_up(player, observe)
+        return _folded(memory.digest or b"", observe(bytearray(memory.record), player)).hex()
+
+    def news(self, player: int, observe: Observer) -> tuple[Event, ...]:
+        return self._caught_up(player, observe).news
+
+    def _caught_up(self, player: int, observe: Observer) -> _Memory:
         memory = self._memories[player]
         record, witness = bytearray(memory.record), copy.deepcopy(memory.witness) or Witness(player)
-        g = GameState.from_buffer(record)
+        g, news = GameState.from_buffer(record), memory.news
         digest = memory.digest or _folded(bytes([player]), observe(record, player))
         for move in self._moves[memory.moves :]:
             if isinstance(move, _Redeal):
@@ -67,11 +80,13 @@ class Recall(Checksummed):
             # The other player's decisions leave no mark of their own, not even their number.
             if g.to_move == player:
                 digest = _folded(digest, observe(record, player) + move.to_bytes(2))
+                news = ()
             take_aloud(g, move, witness.hear)
             for event in witness.take():
                 digest = _folded(digest, msgspec.json.encode(event))
-        self._memories[player] = _Memory(bytes(record), len(self._moves), digest, witness)
-        return _folded(digest, observe(record, player)).hex()
+                news += (event,)
+        self._memories[player] = _Memory(bytes(record), len(self._moves), digest, witness, news)
+        return self._memories[player]
 
 
 def _folded(digest: bytes, seen: bytes) -> bytes:

@@ -48,7 +48,12 @@ def standing_lines(standing: Standing, viewer: int, words: Words) -> list[str]:
 
 
 def side_lines(
-    side: Side, title: str, words: Words, brief: bool, aids: bool = False
+    side: Side,
+    title: str,
+    words: Words,
+    brief: bool,
+    aids: bool = False,
+    piles_in_a_line: bool = False,
 ) -> Iterator[str]:
     """One player's half of the table.
 
@@ -59,7 +64,8 @@ def side_lines(
         return _listed(words.say("label", label), texts)
 
     def pile(label: str, numbers: list[str]) -> Iterator[str]:
-        return row(label, words.grouped(map(words.card, numbers)))
+        texts = words.grouped(map(words.card, numbers))
+        return row(label, [words.listed(texts)] if piles_in_a_line and texts else texts)
 
     def in_full(label: str, faces: list[Face]) -> Iterator[str]:
         return row(label, (_face_text(face, words, aids) for face in faces))
@@ -101,15 +107,11 @@ def side_lines(
 
 
 def card_text(entry: Card, words: Words = ENGLISH) -> str:
-    stats = {"cost": entry.cost, "blades": entry.blades, "score": entry.score}
-    stats["points"] = entry.points or None
-    icons = {"hearts": entry.hearts, "needs": entry.needs, "yell": entry.yell}
-    groups = [words.term("group", name) for name in entry.groups]
-    units = [words.term("unit", name) for name in entry.units]
+    stats, *icons = printed_values(entry, words)
     lines = [
-        words.listed([words.term("card_kind", entry.kind), *groups, *units]),
-        words.listed(words.say("card", k, count=n) for k, n in stats.items() if n is not None),
-        *(words.say("card", k, icons=words.icons(counts)) for k, counts in icons.items() if counts),
+        words.listed([words.term("card_kind", entry.kind), *teams_of(entry, words)]),
+        words.listed([stats, words.say_if(entry.points, "card", "points", count=entry.points)]),
+        *icons,
         *(f"> {script_text(script, words)}" for script in entry.abilities),
     ]
     if entry.unscripted:
@@ -118,6 +120,21 @@ def card_text(entry: Card, words: Words = ENGLISH) -> str:
         lines.append(words.say("card", "draft"))
     heading = "  ".join(dict.fromkeys(filter(None, (entry.number, entry.name, entry.name_ja))))
     return "\n  ".join([heading, *map(printable, lines)])
+
+
+def teams_of(entry: Card, words: Words) -> list[str]:
+    groups = [words.term("group", name) for name in entry.groups]
+    return groups + [words.term("unit", name) for name in entry.units]
+
+
+def printed_values(entry: Card, words: Words) -> list[str]:
+    """A card's numbers, and then each kind of icon that it has."""
+    stats = {"cost": entry.cost, "blades": entry.blades, "score": entry.score}
+    icons = {"hearts": entry.hearts, "needs": entry.needs, "yell": entry.yell}
+    return [
+        words.listed(words.say("card", k, count=n) for k, n in stats.items() if n is not None),
+        *(words.say("card", k, icons=words.icons(counts)) for k, counts in icons.items() if counts),
+    ]
 
 
 def _listed(label: str, texts: Iterable[str]) -> Iterator[str]:
