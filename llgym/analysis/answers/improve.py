@@ -3,7 +3,7 @@
 import math
 import numbers
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,12 +59,14 @@ def improve(
     num_threads: int | None = None,
     ray: str | None = None,
     progress: Progress | None = None,
+    on_found: Callable[[Deck], object] | None = None,
 ) -> Improvement:
     """Search for a list that does better against a field, within the deck rules and the points.
 
     Cards in `lock` lose no copy, and at most `max_swaps` copies change. `collection` is what may
     come in: {number: copies}, some numbers, or a file. `games` is a budget in place of `minutes`,
-    with which the result repeats. So is `schedule`, which a result's recipe holds.
+    with which the result repeats. So is `schedule`, which a result's recipe holds. `on_found` is
+    given each new list that the search moves to, before anything is measured.
     """
     real = isinstance(minutes, numbers.Real) and not isinstance(minutes, bool)
     if not real or not 0 < minutes <= MOST_MINUTES:
@@ -84,7 +86,7 @@ def improve(
         learner = Learner(dealer.practised([deck], practice, workers, 0.07), workers)
         left = 1 - _PRACTICE_SHARE * bool(practice)
         budget = Budget(left * minutes, games and math.ceil(left * games), schedule)
-        counts = search(learner, choices, worths, counts, budget, workers)
+        counts = search(learner, choices, worths, counts, budget, workers, on_found)
         whole = budget.allot(1)
         swaps = helpful_swaps(learner, deck, choices.deck(counts, deck.name), whole, workers)
         new = with_swaps(deck, swaps)

@@ -1,7 +1,7 @@
 """The search for a better list, which learns each card's worth from lists that vary at random."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from llgym.analysis.answers.swaps import Choices, Worths
 from llgym.analysis.practice import new_practice
 from llgym.analysis.workers import Workers
 from llgym.core.codes import SLOTS
+from llgym.decks.deck import Deck
 
 _SEARCH_SHARE, _ROUND_SHARE = 0.7, 0.025  # of the budget
 SEARCH_PROGRESS = 0.62
@@ -103,6 +104,7 @@ def search(
     counts: np.ndarray,
     budget: Budget,
     workers: Workers,
+    on_found: Callable[[Deck], object] | None,
 ) -> np.ndarray:
     mean, covariance = worths.belief()
     share = len(learner.dealer.shares(0, SLOTS, _VARIANTS)[0])
@@ -125,4 +127,6 @@ def search(
             if (after := choices.swapped(counts, mean, 1, _CAUTION * doubts)) is not None:
                 counts = after
                 worths.fade(1)
+                if on_found:
+                    on_found(choices.deck(counts, ""))
     return counts
