@@ -10,7 +10,7 @@ from typing import Any
 
 from llgym.decks.formats.typed import plain
 from llgym.decks.legality import ENERGY_DECK_SIZE, MAX_ENTRIES, DeckError, Entry, Listed
-from llgym.utils.messages import Message, reason
+from llgym.utils.messages import Message
 from llgym.utils.printable import quoted
 
 MAX_DECKS = 200
@@ -37,8 +37,11 @@ def parsed(text: str) -> Any:
         raise
     except RecursionError:
         raise DeckError(Message("deep_deck")) from None
-    except ValueError as error:
-        raise DeckError(Message("not_json", why=reason(error))) from None
+    except json.JSONDecodeError as error:
+        place = Message("near", nth=error.lineno, count=error.colno)
+        raise DeckError(Message("not_json", why=place)) from None
+    except ValueError:
+        raise DeckError(Message("not_json", why=Message("long_number"))) from None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -92,8 +92,8 @@ def is_comment(line: str) -> bool:
 def _cells(place: str, lines: Iterable[str], delimiter: str, strict: bool = False) -> list[str]:
     try:
         row = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict))
-    except csv.Error as error:
-        raise DeckError(placed(place, Message("quotes", detail=str(error)))) from None
+    except csv.Error:
+        raise DeckError(placed(place, Message("quotes"))) from None
     return [cell.strip() for cell in row]
 
 

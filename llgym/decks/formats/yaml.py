@@ -6,7 +6,7 @@ import yaml
 
 from llgym.decks.formats.typed import plain
 from llgym.decks.legality import DeckError, Entry, Listed
-from llgym.utils.messages import Message, placed, reason
+from llgym.utils.messages import Message, placed
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 20
@@ -28,9 +28,9 @@ def read_yaml(text: str, collection: bool = False) -> Listed:
         raise
     except yaml.MarkedYAMLError as error:
         place = Message("line", nth=error.problem_mark.line + 1) if error.problem_mark else ""
-        raise DeckError(placed(place, Message("not_yaml", why=error.problem))) from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise DeckError(Message("not_yaml", why=reason(error))) from None
+        raise DeckError(placed(place, Message("not_yaml"))) from None
+    except (yaml.YAMLError, ValueError):
+        raise DeckError(Message("not_yaml")) from None
     if not isinstance(document, yaml.MappingNode):
         raise DeckError(Message("no_main_deck"))
     sections = [node for key, node in document.value if key.value in ("main_deck", "energy_deck")]
