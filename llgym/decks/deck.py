@@ -3,14 +3,15 @@
 import contextlib
 import functools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from llgym.cards.catalogue import card
 from llgym.decks.formats.json import write_card_list, write_decklist
 from llgym.decks.formats.text import write_list
-from llgym.decks.legality import DeckError, Entry, Listed, legal_cards, points
+from llgym.decks.legality import DeckError, Draft, Entry, Listed, draft_of, legal_cards, points
 from llgym.utils.messages import Message
 from llgym.utils.paths import DATA
 from llgym.utils.printable import printable, quoted
@@ -23,6 +24,7 @@ FIELD = DATA / "field"
 FORMS = {"text": write_list, "decklist": write_decklist, "card-list": write_card_list}
 _MAX_NAME_LENGTH = 100
 _MENU_LENGTH = 30
+T = TypeVar("T")
 
 
 @functools.cache
@@ -113,7 +115,7 @@ def load_all(name_or_path: str | os.PathLike[str]) -> list[Deck]:
         return [_shipped(file)]
     with _naming(name_or_path):
         listed = _listed(name_or_path)
-    return _legal(listed, name_or_path)
+    return _each(lambda deck: Deck(legal_cards(deck.entries), deck.name), listed, name_or_path)
 
 
 @functools.cache
@@ -121,20 +123,22 @@ def _shipped(file: Path) -> Deck:
     return load_all(file)[0]
 
 
-def load_data(data: bytes, file_name: str) -> list[Deck]:
-    """What `load_all` gives for a file of this name and content."""
+def drafts_in(data: bytes, file_name: str) -> list[Draft]:
+    """The decks of a file of this name and content, whether or not they are finished."""
     from llgym.decks.files import decks_in
 
     with _naming(file_name):
         listed = _named(decks_in(data), Path(file_name).stem)
-    return _legal(listed, file_name)
+    return _each(draft_of, listed, file_name)
 
 
-def _legal(listed: list[Listed], source: str | os.PathLike[str]) -> list[Deck]:
+def _each(
+    read: Callable[[Listed], T], listed: list[Listed], source: str | os.PathLike[str]
+) -> list[T]:
     decks = []
-    for number, (name, entries) in enumerate(listed, 1):
+    for number, deck in enumerate(listed, 1):
         with _naming(f"{source}#{number}" if len(listed) > 1 else source):
-            decks.append(Deck(legal_cards(entries), name))
+            decks.append(read(deck))
     return decks
 
 

@@ -45,7 +45,7 @@ def tournament(split: str | None = None) -> list[Deck]:
 def title_of(deck: Deck, lang: str) -> str:
     """What players call a deck that ships. Any other deck has only its name."""
     file = shipped_files().get(deck.name)
-    return _titles()[deck.name][lang] if file and Deck.load(file) == deck else deck.name
+    return shipped_titles()[deck.name][lang] if file and Deck.load(file) == deck else deck.name
 
 
 def _joined(lists: Split, split: str | None) -> list[Deck]:
@@ -55,5 +55,5 @@ def _joined(lists: Split, split: str | None) -> list[Deck]:
 
 
 @functools.cache
-def _titles() -> dict[str, dict[str, str]]:
+def shipped_titles() -> dict[str, dict[str, str]]:
     return tomllib.loads((DATA / "deck_titles.toml").read_text("utf-8"))

@@ -57,6 +57,14 @@ class Listed(NamedTuple):
     entries: Iterable[Entry]
 
 
+class Draft(NamedTuple):
+    """A deck that may be unfinished. `doubts` name the lines that may be the reason."""
+
+    name: str
+    cards: dict[str, int]
+    doubts: list[str]
+
+
 @functools.cache
 def energy_numbers() -> dict[str, str]:
     """The number of every energy card, by its key."""
@@ -67,16 +75,10 @@ def energy_numbers() -> dict[str, str]:
 
 def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[str, int]:
     """The main deck as {number: copies}, or a DeckError with every problem."""
-    listed = list(islice(entries, MAX_ENTRIES + 1))
-    if not any(entry.number or entry.problem for entry in listed):
-        raise DeckError(Message("no_cards"))
-    if len(listed) > MAX_ENTRIES:
-        raise DeckError(Message("deck_entries", limit=MAX_ENTRIES))
-
+    listed = _deck_entries(entries)
     cards, energy, problems = _counted(listed)
     if wrong_totals := _count_problems(+cards, energy):
-        problems += [placed(entry.place, entry.doubt) for entry in listed if entry.doubt]
-        problems += wrong_totals
+        problems += [*_doubts(listed), *wrong_totals]
     if enforce_points and points(cards) > MAX_POINTS:
         costly = [f"{n} x {cards[n]} at {card(n).points}" for n in +cards if card(n).points]
         problems.append(
@@ -85,6 +87,26 @@ def legal_cards(entries: Iterable[Entry], enforce_points: bool = False) -> dict[
     if problems:
         raise DeckError(problems)
     return dict(+cards)
+
+
+def draft_of(deck: Listed) -> Draft:
+    """Its totals may be wrong, but an entry that cannot be read raises a DeckError."""
+    listed = _deck_entries(deck.entries)
+    cards = counted_cards(listed)
+    return Draft(deck.name, cards, _doubts(listed) if _count_problems(Counter(cards), 0) else [])
+
+
+def _deck_entries(entries: Iterable[Entry]) -> list[Entry]:
+    listed = list(islice(entries, MAX_ENTRIES + 1))
+    if not any(entry.number or entry.problem for entry in listed):
+        raise DeckError(Message("no_cards"))
+    if len(listed) > MAX_ENTRIES:
+        raise DeckError(Message("deck_entries", limit=MAX_ENTRIES))
+    return listed
+
+
+def _doubts(entries: list[Entry]) -> list[str]:
+    return [placed(entry.place, entry.doubt) for entry in entries if entry.doubt]
 
 
 def counted_cards(entries: Iterable[Entry], most: int = 99) -> dict[str, int]:

@@ -25,11 +25,16 @@ from llgym.utils.messages import Message, one_line, placed, reason
 from llgym.utils.printable import printable, quoted
 from llgym.utils.saving import write_whole
 from llgym.viewer.page import replay_page
-from llgym.viewer.values import Json, card_json, review_json
+from llgym.viewer.values import Json, agent_titles, card_json, review_json
 
 FORMAT, VERSION = "llgym replay", 3
 Ending = Literal["played", "forfeited", "stopped", "unfinished"]
 _ESCAPE = re.compile(rb'\\[^"]')  # of a character that may not be printable
+_UNPACKING: dict[type, str] = {
+    gzip.BadGzipFile: "other_file",
+    EOFError: "damaged",
+    zlib.error: "damaged",
+}
 
 
 class ReplayError(ValueError):
@@ -102,7 +107,7 @@ class Replay(Struct, kw_only=True):
     def viewer_json(self, language: str) -> Json:
         replay = self.retold(Words(language))
         words = Words(language, replay.cards.__getitem__)
-        names = replay.names_in(words)
+        names = agent_titles(replay.names_in(words), language)
         frames = (replay.frame_in(words, index) for index in range(len(replay.frames)))
         return {
             "names": names,
@@ -136,7 +141,8 @@ class Replay(Struct, kw_only=True):
             replay._add_words()
             return replay
         except (ValueError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error) as error:
-            problem = Message("not_a_replay", why=reason(error))
+            why = _UNPACKING.get(type(error))
+            problem = Message("not_a_replay", why=Message(why) if why else reason(error))
             raise ReplayError(one_line(placed(path, problem))) from None
 
     def _add_words(self) -> None:

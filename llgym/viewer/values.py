@@ -1,6 +1,7 @@
 """Cards, lines and prompts as the board in a browser takes them: plain values, in one language."""
 
 import functools
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -11,6 +12,7 @@ from msgspec.structs import asdict, replace
 
 from llgym.cards.card import COLOURS, YELL_ICONS, Card
 from llgym.core.codes import AREAS
+from llgym.decks.field import shipped_titles
 from llgym.game.positions.writer import PHASES
 from llgym.scene.events import Event, HeartsChecked, Yelled
 from llgym.scene.prompts import Question
@@ -36,8 +38,19 @@ def page_words(language: str) -> dict[str, str]:
     own = tomllib.loads((PACKAGE / "text" / "pages" / f"{language}.toml").read_text("utf-8"))
     words = Words(language)
     terms = {part: {n: words.term(part, n) for n in names} for part, names in _GAME_TERMS.items()}
+    terms["deck_title"] = {name: titles[language] for name, titles in shipped_titles().items()}
     sections = (own | terms).items()
     return {f"{part}.{key}": text for part, texts in sections for key, text in texts.items()}
+
+
+def agent_title(name: str, language: str) -> str:
+    """What a page calls an agent that ships, such as champion-2. Other names stay as they are."""
+    own = page_words(language)
+    return re.sub(r"^[a-z]+(?=(-\d+)?$)", lambda kind: own.get(f"agent.{kind[0]}", kind[0]), name)
+
+
+def agent_titles(names: tuple[str, str], language: str) -> tuple[str, str]:
+    return agent_title(names[0], language), agent_title(names[1], language)
 
 
 @functools.cache
@@ -55,7 +68,7 @@ def _printings() -> dict[str, str]:
 def card_json(card: Card, words: Words) -> Json:
     return vars(card) | {
         "name": words.name(card.number),
-        "names": list(dict.fromkeys(filter(None, [card.name, card.name_ja]))),
+        "names": list(dict.fromkeys(filter(None, [words.name(card.number), card.name_ja]))),
         "teams": [words.term("group", name) for name in card.groups]
         + [words.term("unit", name) for name in card.units],
         "abilities": [script_text(script, words) for script in card.abilities],

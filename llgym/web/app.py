@@ -2,18 +2,21 @@
 
 import contextlib
 import mimetypes
+import re
 from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from llgym.agents.registry import agent_names
 from llgym.viewer.values import PARTS, Json, page_words
+from llgym.web.answers import Answers
 from llgym.web.calls import LARGEST_UPLOAD, Call, route
 from llgym.web.cards import Cards
 from llgym.web.decks import LIMITS, Decks
@@ -35,24 +38,28 @@ def site(
 ) -> Starlette:
     """`folder` keeps the games and decks. `players` make those offered beside the agents."""
     offered = {name: partial(str, name) for name in agent_names()} | dict(players or {})
-    known, jobs = cards or Cards(), Jobs()
+    # Earlier champions are not listed, but the games that were begun against them go on.
+    listed = [name for name in offered if name in (players or {}) or not re.search(r"-\d+$", name)]
+    known, jobs = cards or Cards(), Jobs(folder)
     decks = Decks(folder, jobs)
+    answers = Answers(folder, decks)
 
     def setting(call: Call) -> Json:
         words, limits = page_words(call.words.language), LIMITS | {"upload": LARGEST_UPLOAD}
-        return {"words": words, "agents": list(offered), "limits": limits} | known.shown(call)
+        return {"words": words, "agents": listed, "limits": limits} | known.shown(call)
 
     @contextlib.asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         try:
             yield
         finally:
-            jobs.stop_all()
+            await run_in_threadpool(jobs.interrupt_all)
 
     routes = [
         route("GET", "/setting", setting),
         *Games(folder, offered, decks, jobs).routes(),
-        *question_routes(folder, decks, jobs),
+        *question_routes(decks, answers, jobs),
+        *answers.routes(),
         *decks.routes(),
         *jobs.routes(),
         *known.routes(),

@@ -15,7 +15,7 @@ from llgym.decks.files import MAX_BYTES
 from llgym.text.errors import error_text
 from llgym.text.words import Words
 from llgym.utils.printable import printable
-from llgym.viewer.values import LANGUAGES, page_words
+from llgym.viewer.values import LANGUAGES, agent_title, page_words
 
 LARGEST_JSON = 64_000
 LARGEST_UPLOAD = MAX_BYTES
@@ -68,7 +68,10 @@ def language_of(request: Request) -> str:
 
 def message_of(error: Exception, language: str) -> str:
     if isinstance(error, Refusal):
-        return page_words(language)[f"refusal.{error.key}"].format_map(error.blanks)
+        blanks = dict(error.blanks)
+        if "agent" in blanks:
+            blanks["agent"] = agent_title(str(blanks["agent"]), language)
+        return page_words(language)[f"refusal.{error.key}"].format_map(blanks)
     return error_text(error, language)
 
 

@@ -20,10 +20,10 @@ from llgym.game.game import Game
 from llgym.replays.format import Replay, ReplayError
 from llgym.replays.resuming import game_at
 from llgym.scene.table import Seat
-from llgym.text.words import ENGLISH
-from llgym.utils.messages import placed, reason
+from llgym.text.words import ENGLISH, Words
+from llgym.utils.messages import Message, placed, reason
 from llgym.viewer.page import replay_page
-from llgym.viewer.values import Json, review_json
+from llgym.viewer.values import Json, page_words, review_json
 from llgym.web.calls import Call, Refusal, as_json, download, route
 from llgym.web.decks import Decks
 from llgym.web.jobs import Jobs, Progress
@@ -158,7 +158,7 @@ class Games:
             try:
                 replay = Replay.load(path)
             except ReplayError as error:
-                raise ReplayError(placed(call.file_name, reason(error).values["why"])) from None
+                raise ReplayError(placed(call.file_name, _in_plain_words(error))) from None
         name, last = new_id(), replay.frames[-1].board
         replay.save(self._games.path(name, ".llreplay"))
         labels = {key: getattr(replay, key) for key in ("names", "decks", "ending", "winner")}
@@ -183,6 +183,7 @@ class Games:
     def review(self, call: Call) -> Json:
         name, wanted = call.path["id"], call.json(_Review)
         replay, judge = self._replay(name), self._player(wanted.agent)
+        stored = self._games.load(name)
 
         def work(progress: Progress) -> Callable[[Any], Json]:
             judged = review(replay, judge, rollouts=wanted.rollouts, progress=progress)
@@ -193,7 +194,11 @@ class Games:
             self._reviews.save(name, StoredReview(review=shown))
             return lambda words: shown
 
-        return self._jobs.start(name, "review", work, call.words)
+        def title(language: str) -> str:
+            first, second = stored.names_in(Words(language))
+            return page_words(language)["result.title"].format(first=first, second=second)
+
+        return self._jobs.start(call, "review", work, title)
 
     def _start(self, game: Game, you: Seat, players: _Players, decks: tuple[str, str]) -> Json:
         person, name = ENGLISH.say("seat", "you"), new_id()
@@ -261,6 +266,13 @@ class Games:
     def _review(self, name: str) -> Json | None:
         stored = self._reviews.get(name)
         return stored.review if stored else None
+
+
+def _in_plain_words(error: ReplayError) -> Message:
+    """Without the temporary file's path, and without what a library says to programmers."""
+    problem = reason(error).values["why"]
+    foreign = problem.values["why"].key == "foreign"
+    return Message("not_a_replay", why=Message("damaged")) if foreign else problem
 
 
 def _check_current(match: Match, revision: int) -> None:

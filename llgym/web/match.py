@@ -11,8 +11,8 @@ from llgym.agents.base import Agent, legal_action
 from llgym.engine.state.record import Status
 from llgym.game.actions import legal_ids, meaning_of
 from llgym.game.belief import believed
-from llgym.game.events import take_aloud
 from llgym.game.game import Game
+from llgym.game.narrator import step_aloud
 from llgym.game.prompts import question_of
 from llgym.game.table import board_of
 from llgym.game.turn_limit import with_turn_limit
@@ -22,6 +22,7 @@ from llgym.scene.events import Event, Witness
 from llgym.scene.table import Board, Seat, seat
 from llgym.text.words import Words
 from llgym.utils.messages import Message
+from llgym.viewer.values import agent_titles
 from llgym.web.calls import Refusal
 from llgym.web.shelf import Stored
 
@@ -57,7 +58,7 @@ class StoredGame(Stored, kw_only=True):
 
     def names_in(self, words: Words) -> tuple[str, str]:
         first, second = (words.in_place_of(name, "seat", "you") for name in self.names)
-        return first, second
+        return agent_titles((first, second), words.language)
 
 
 class Beat(NamedTuple):
@@ -76,7 +77,7 @@ class _Moment(NamedTuple):
 
 def for_an_agent(game: Game) -> Game:
     """All that an agent on the site is given. The seed lasts a turn, so hints are steady."""
-    return believed(game, game.turn)
+    return believed(game, game.turn, news=True)
 
 
 class Match:
@@ -158,7 +159,7 @@ class Match:
         except Exception:
             # The error may tell of the opponent's hand, so it does not go to the page.
             logging.getLogger(__name__).exception("%s could not move", self.moves.opponent)
-            raise Refusal(500, "opponent", name=self.moves.opponent) from None
+            raise Refusal(500, "opponent", agent=self.moves.opponent) from None
 
     def _take(self, action: int, beats: list[Beat] | None) -> None:
         you, after = self.stored.you, self.game.copy()
@@ -175,6 +176,6 @@ class Match:
             if seen and beats is not None:
                 beats.append(Beat(board_of(after.state, you), len(self.events)))
 
-        take_aloud(after.state, action, hear)
+        step_aloud(after, action, hear)
         self.game = after
         self.moves.actions.append(action)

@@ -1,6 +1,7 @@
 """A folder of versioned JSON files, one for each thing that the site keeps."""
 
 import contextlib
+import hashlib
 import logging
 import re
 import secrets
@@ -11,17 +12,19 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
+from llgym.decks.deck import shipped_files
 from llgym.utils.messages import Message, one_line, placed, reason
 from llgym.utils.saving import read_within, write_whole
 from llgym.web.calls import Refusal
 
-VERSION = 1
 LARGEST_STORED = 4 << 20
 _ID = re.compile(r"[0-9a-f]{12}")
 
 
 class Stored(msgspec.Struct, kw_only=True):
-    version: int = VERSION
+    """A kind that changes raises its own `version`, and goes on reading the earlier ones."""
+
+    version: int = 1
 
 
 class _Header(msgspec.Struct):
@@ -33,6 +36,11 @@ S = TypeVar("S", bound=Stored)
 
 def new_id() -> str:
     return secrets.token_hex(6)
+
+
+def id_of(name: str) -> str:
+    """A deck that ships has a name in place of an id."""
+    return hashlib.sha256(name.encode()).hexdigest()[:12] if name in shipped_files() else name
 
 
 @contextlib.contextmanager
@@ -51,6 +59,7 @@ class Shelf(Generic[S]):
     def __init__(self, folder: Path, kind: type[S], suffix: str = ".json") -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._kind, self._suffix = folder, kind, suffix
+        self._newest = next(f.default for f in msgspec.structs.fields(kind) if f.name == "version")
 
     def path(self, name: str, suffix: str = "") -> Path:
         """A request names a thing by its id, which can be no other path."""
@@ -62,9 +71,10 @@ class Shelf(Generic[S]):
         path = self.path(name)
         try:
             data = read_within(path, LARGEST_STORED)
-            if (version := msgspec.json.decode(data, type=_Header).version) != VERSION:
+            version = msgspec.json.decode(data, type=_Header).version
+            if version not in range(1, self._newest + 1):
                 raise ValueError(
-                    Message("stored_version", found=repr(version)[:20], newest=VERSION)
+                    Message("stored_version", found=repr(version)[:20], newest=self._newest)
                 )
             return msgspec.json.decode(data, type=self._kind)
         except FileNotFoundError:

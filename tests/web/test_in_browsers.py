@@ -1,6 +1,7 @@
 """The site and the replay page: in Chromium as a laptop in English, and in Firefox as a phone."""
 
 import dataclasses
+import time
 
 import httpx
 import pytest
@@ -20,6 +21,7 @@ MARKUP = """</script></title><!--<script>document.title="ran"</script><img src=x
 IDLE = '.table[aria-busy="false"]'
 # Painting without a GPU is most of a browser's work, and keys and clicks do not need it.
 UNPAINTED = "document.querySelector('main').style.opacity = 0"
+OFFLINE = "window.online = fetch; window.fetch = () => Promise.reject()"
 ANSWERED = f"{IDLE}:not(:has(.hints))"
 
 
@@ -104,7 +106,7 @@ def test_a_whole_game_is_played_by_keys_or_touch_then_reviewed_and_played_on(
     result = page.text(".result")
     page.click(".decision [data-main]")
     page.find(".graph polyline")
-    page.until(lambda: "master" in page.text(".findings"))
+    page.until(lambda: page.words["agent.master"] in page.text(".findings"))
     assert result in page.driver.title
     page.press("next_turn")
     moment = page.text(".moment")
@@ -127,7 +129,7 @@ def test_a_turn_unfolds_and_a_double_click_plays_one_move(page, address):
     assert page.words["phase.main"] in page.text(".moment")
     page.press("concede")
     page.press("agree")
-    assert "champion" in page.text(".result")
+    assert page.words["agent.champion"] in page.text(".result")
     page.driver.refresh()
 
 
@@ -147,7 +149,7 @@ def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
     page.click("dialog [type=submit]")
     page.find(".deck-title").send_keys("<img src=x>")
     page.press("remove PL!-sd1-001")
-    assert "47" in page.text(".list .problem")
+    assert page.text(".deck-totals .problem") == "47/48"
     page.driver.refresh()
     page.run(UNPAINTED)
     assert page.find(".deck-title").get_property("value").endswith("<img src=x>")
@@ -190,6 +192,68 @@ def test_a_deck_that_another_tab_changed_or_deleted_is_not_written_over(page, ad
         page.press("delete")
         page.press("agree")
         page.find(".deck-boxes")
+
+
+def test_clicks_in_one_place_change_one_card_and_no_edit_is_lost(page, address):
+    cards, nico = Deck.load("muse").cards, "PL!-sd1-009"
+    with httpx.Client(base_url=f"{address}/api", trust_env=False) as server:
+        name = server.post("/decks", json={"name": "steady", "cards": cards}).json()["id"]
+        page.driver.get(f"{address}/#/deck/{name}")
+        page.run(UNPAINTED)
+        page.press(f"lock {nico}")
+        page.find(".status .fine")
+        page.run(OFFLINE)
+        clicks = ActionChains(page.driver, duration=0)
+        clicks.move_to_element(page.find(f'[data-key="remove {nico}"]', scroll=True))
+        clicks.click().click().click().click().perform()
+        assert page.text(".deck-totals .problem") == "46/48" and page.all(".entry.gone")
+        assert page.find(".status .unsaved") and not page.all(".status .fine")
+        page.press("undo")
+        page.run("window.fetch = window.online")
+        page.until(lambda: not page.all(".status .unsaved"))
+        assert server.get(f"/decks/{name}").json()["cards"] == cards | {nico: 1}
+
+        page.run(OFFLINE)
+        page.press("undo")
+        page.driver.refresh()
+        page.find(".status .fine")
+        assert page.find(f'[data-key="lock {nico}"]').is_selected()
+        page.until(lambda: server.get(f"/decks/{name}").json()["cards"] == cards)
+
+
+def test_a_progress_bar_outlasts_a_dropped_connection(page, address, monkeypatch):
+    def endless(deck, progress):
+        while not progress(0.5):
+            time.sleep(0.02)
+        raise ValueError("it was stopped")
+
+    monkeypatch.setattr(questions, "deck_report", endless)
+    page.driver.get(f"{address}/#/deck/liella")
+    page.run(UNPAINTED)
+    page.find(".deck-title[readonly]")
+    page.press("tab analysis")
+    page.click(".ask.report .button")
+    page.until(lambda: page.text(".job .share") == "50%")
+    page.run(OFFLINE)
+    page.until(lambda: page.text(".job .share") != "50%")
+    page.run("window.fetch = window.online")
+    page.press("stop")
+    page.until(lambda: "it was stopped" in page.text(".job"))
+    page.click('.job [data-key="close"]')
+    page.find(".job:empty")
+
+
+def test_the_start_screen_keeps_its_choices(page, address):
+    page.driver.get(f"{address}/#/home/liella")
+    page.run(UNPAINTED)
+    page.click('[name="opponent_deck"] [value="emotion"]')
+    for _ in range(2):
+        before = page.text("form.box h2")
+        page.press("language")
+        page.until(lambda before=before: page.text("form.box h2") != before)
+    chosen = [page.text(f'[name="{name}"] :checked') for name in ("deck", "opponent_deck")]
+    assert chosen == [page.words[f"deck_title.{name}"] for name in ("liella", "emotion")]
+    page.run("localStorage.clear()")
 
 
 @pytest.fixture(scope="module")
@@ -261,6 +325,9 @@ def test_a_failed_live_says_how_far_it_fell_short_and_a_review_is_marked(opened,
     page.click(".sign")
     assert page.text(".judged") == f"?? {page.words['review.blunder']} −25%"
     assert page.text(".place").startswith(f"{move.frame + 1} /")
+    assert "%" in page.text(".midline")
+    page.press("next_turn")
+    assert page.text(".unjudged") == page.words["review.unjudged"]
 
 
 def test_markup_stays_text_in_both_languages(opened):

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from starlette.testclient import TestClient
@@ -16,6 +17,7 @@ from starlette.testclient import TestClient
 import llgym
 from llgym import Deck, Game, Replay
 from llgym.cli import main
+from llgym.decks.deck import FORMS
 from llgym.web import games, questions
 from llgym.web.app import site
 from llgym.web.cards import Cards
@@ -143,7 +145,7 @@ def test_a_conceded_game_is_reviewed_and_played_on(client, tmp_path, monkeypatch
     ok(client.post(f"{path}/review", json={"agent": "heuristic", "rollouts": 8}))
     review = finished(client, path.split("/")[-1])["result"]
     replay = ok(client_of(tmp_path).get(f"{path}/replay", headers=JAPANESE))
-    assert replay["review"] == review and replay["names"] == ["あなた", "heuristic"]
+    assert replay["review"] == review and replay["names"] == ["あなた", "ルール型"]
     assert '"review":{"agent":"heuristic"' in client.get(f"{path}/page").text
 
     def stopped(replay, agent, rollouts, progress):
@@ -194,8 +196,8 @@ def test_files_of_version_1_open_and_later_ones_are_left_alone(client, tmp_path)
     game = {"version": 1, "began": 0, "names": ["You", "it"], "decks": ["", ""], "moves": moves}
     for kind, stored in {"decks": deck, "games": game}.items():
         (tmp_path / kind / f"{'a' * 12}.json").write_text(json.dumps(stored))
-        (tmp_path / kind / f"{'b' * 12}.json").write_text(json.dumps(stored | {"version": 2}))
-        assert "its version is 2" in client.get(f"/{kind}/{'b' * 12}").json()["error"]
+        (tmp_path / kind / f"{'b' * 12}.json").write_text(json.dumps(stored | {"version": 3}))
+        assert "its version is 3" in client.get(f"/{kind}/{'b' * 12}").json()["error"]
     assert [deck["cards"] for deck in ok(client.get("/decks"))["own"]] == [{HONOKA: 2}]
     assert ok(client.get(f"/games/{'a' * 12}"))["decision"]["question"]["kind"] == "main"
 
@@ -213,10 +215,10 @@ def test_a_deck_is_edited_exported_and_imported(client):
     assert "4 member cards, a deck needs exactly 48" in draft["problems"]
     assert client.post(f"{path}/report").status_code == 400
     assert ok(client.put(path, json={"name": draft["name"], "cards": cards}))["problems"] is None
-    for form in ("text", "decklist", "card-list"):
+    for number, form in enumerate(FORMS, 2):
         exported = client.get(f"{path}/{form}").content
         (back,) = ok(client.post("/deck-files?name=back.txt", content=exported))
-        assert (back["name"], back["cards"]) == ("<b>下書き", cards)
+        assert (back["name"], back["cards"]) == (f"<b>下書き ({number})", cards)
     assert begin(client, deck=draft["id"])[1]["decks"] == ["<b>下書き", "aqours"]
 
 
@@ -240,9 +242,55 @@ def test_the_rarities_of_a_card_add_up(client):
         cards = {f"{HONOKA}-SD": copies, f"{HONOKA}-P": 1}
         return client.post("/decks", json={"name": "", "cards": cards})
 
-    assert "at most 4 copies of Honoka" in sent(4).json()["error"]
+    assert "5 copies of Honoka" in ok(sent(4))["problems"]
     assert ok(sent(2))["cards"] == {HONOKA: 3}
-    assert len(ok(client.get("/decks"))["own"]) == 1
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("copies", [3, 5])
+def test_an_unfinished_list_comes_back_from_its_export(client, form, copies):
+    cards = Deck.load("muse").cards | {HONOKA: copies}
+    deck = ok(client.post("/decks", json={"name": "nearly", "cards": cards}))
+    exported = client.get(f"/decks/{deck['id']}/{form}").content
+    (back,) = ok(client.post("/deck-files?name=back", content=exported))
+    assert (back["cards"], back["problems"], back["doubts"]) == (cards, deck["problems"], [])
+
+
+def test_a_doubtful_line_of_an_unfinished_list_is_named(client):
+    (deck,) = ok(client.post("/deck-files?name=a", content=f"4 x {HONOKA}\nPL!-sd1-002,,"))
+    assert deck["cards"] == {HONOKA: 4, "PL!-sd1-002": 1} and "line 2" in deck["doubts"][0]
+
+
+def test_decks_that_ship_have_titles_and_kinds_and_keep_locks(client, tmp_path):
+    ok(client.put("/decks/muse/locks", json={"locks": [HONOKA]}))
+    assert client.put(f"/decks/{'a' * 12}/locks", json={"locks": []}).status_code == 404
+    shipped = ok(client_of(tmp_path).get("/decks", headers=JAPANESE))["shipped"]
+    assert {deck["id"]: deck["locks"] for deck in shipped if deck["locks"]} == {"muse": [HONOKA]}
+    assert all(deck["title"] != deck["id"] for deck in shipped)
+    assert {deck["kind"] for deck in shipped} == {"starters", "tournament", "players"}
+
+
+def test_an_earlier_champion_is_not_listed_but_plays_under_a_japanese_name(client):
+    assert "champion-1" not in ok(client.get("/setting"))["agents"]
+    path, _ = begin(client, opponent="champion-1", first="you")
+    assert ok(client.get(path, headers=JAPANESE))["names"] == ["あなた", "チャンピオン-1"]
+
+
+@pytest.mark.parametrize(
+    ("where", "content"),
+    [
+        ("replays", b"no replay"),
+        ("replays", VERSION_1.read_bytes()[:200]),
+        ("replays", gzip.compress(b'{"format": "llgym replay", "version": 2}', mtime=0)),
+        ("deck-files", b'{"PL!-sd1-001": 4,'),
+        ("deck-files", b"main_deck:\n\t- a"),
+        ("deck-files", b'card,count\nPL!-sd1-001,"4\n'),
+    ],
+    ids=range(6),
+)
+def test_a_bad_upload_is_explained_in_japanese_alone(client, where, content):
+    error = client.post(f"/{where}?name=あ", content=content, headers=JAPANESE).json()["error"]
+    assert set(re.findall("[A-Za-z]+", error)) <= {"llgym", "JSON", "YAML"}
 
 
 def test_a_second_server_on_a_folder_is_refused_until_the_first_is_killed(tmp_path, capsys):
@@ -263,7 +311,7 @@ def test_a_second_server_on_a_folder_is_refused_until_the_first_is_killed(tmp_pa
 @pytest.mark.parametrize(
     ("where", "command", "content"),
     [
-        ("deck-files", "deck", b"4 x PL!-sd1-999\n5 x PL!-sd1-001"),
+        ("deck-files", "deck", b"4 x PL!-sd1-001\n" * 201),
         ("deck-files", "deck", b"\0\xff\xfe\x01" * 9),
         ("replays", "replay", b"no replay"),
         ("replays", "replay", gzip.compress(b'{"format": "llgym replay", "version": 99}', mtime=0)),
@@ -340,7 +388,8 @@ def test_jobs_are_limited_show_progress_and_stop(tmp_path, monkeypatch):
         for name in [names[0], *names[:-1]]:
             assert ok(client.post(f"/decks/{name}/report"))["running"]
             halfway.acquire()
-        assert client.post(f"/decks/{names[-1]}/report").status_code == 429
+        busy = client.post(f"/decks/{names[-1]}/report")
+        assert busy.status_code == 429 and "Report (Aqours starter)" in busy.json()["error"]
         assert ok(client.get(f"/jobs/{names[0]}"))["share"] == 0.5
         ok(client.post(f"/jobs/{names[0]}/stop"))
         assert finished(client, names[0])["error"] == "it was stopped"
@@ -356,9 +405,81 @@ def test_a_stopped_analysis_answers_from_what_was_played(client, tmp_path, kind,
     result = finished(client, "muse")["result"]
     assert result["format"] == f"llgym-{kind}"
     restarted = client_of(tmp_path)
-    assert ok(restarted.get("/answers/muse")) == {"kind": kind, "result": result}
-    assert "シード" in ok(restarted.get("/answers/muse", headers=JAPANESE))["result"]["summary"][-1]
-    assert ok(restarted.get("/answers/aqours")) is None
+    answer = ok(restarted.get("/answers/muse"))
+    assert (answer["kind"], answer["result"], answer["stopped"]) == (kind, result, True)
+    summary = "".join(ok(restarted.get("/answers/muse", headers=JAPANESE))["result"]["summary"])
+    assert "チャンピオン" in summary and not re.search("champion|muse|aqours", summary)
+    assert ok(restarted.get("/answers/aqours")) is None is ok(restarted.get("/jobs/muse"))
+
+
+def test_answers_stay_until_dropped_and_a_verdict_is_marked_when_deck_b_changes(
+    client, monkeypatch
+):
+    quick = {"field": ["aqours"], "games": 8, "agent": "heuristic"}
+    monkeypatch.setattr(questions, "compare", partial(llgym.compare, **quick))
+    other = ok(client.post("/decks", json={"name": "B", "cards": Deck.load("muse").cards}))
+    for name in (other["id"], "aqours"):
+        ok(client.post("/decks/muse/compare", json={"other": name}))
+        finished(client, "muse")
+    assert not ok(client.get("/answers/muse"))["earlier"][0]["other_changed"]
+    ok(client.put(f"/decks/{other['id']}", json=other | {"cards": {HONOKA: 1}}))
+    latest = ok(client.get("/answers/muse"))
+    (earlier,) = latest["earlier"]
+    assert earlier["other_changed"] and not latest["other_changed"]
+    assert client.delete("/answers/muse/locks").status_code == 404
+    ok(client.delete(f"/answers/muse/{latest['name']}"))
+    assert ok(client.get("/answers/muse")) == earlier | {"earlier": []}
+
+
+def test_an_answer_of_version_1_is_kept_beside_new_ones(client, tmp_path, monkeypatch):
+    quick = {"field": ["aqours"], "games": 8, "agent": "heuristic"}
+    monkeypatch.setattr(questions, "deck_report", partial(llgym.deck_report, **quick))
+    a, b = (
+        ok(client.post("/decks", json={"name": "", "cards": Deck.load("muse").cards | more}))
+        for more in ({}, {HONOKA: 1})
+    )
+    old = {"version": 1, "kind": "compare", "results": {"en": {"decks": [a, b]}}}
+    (tmp_path / "decks" / f"{a['id']}.answer.json").write_text(json.dumps(old))
+    assert not ok(client.get(f"/answers/{a['id']}"))["other_changed"]
+    ok(client.delete(f"/decks/{b['id']}"))
+    ok(client.post(f"/decks/{a['id']}/report"))
+    finished(client, a["id"])
+    (kept,) = ok(client.get(f"/answers/{a['id']}"))["earlier"]
+    assert kept["result"] == old["results"]["en"] and kept["other_changed"]
+    ok(client.delete(f"/decks/{a['id']}"))
+    assert not list(tmp_path.rglob("*.json"))
+
+
+def test_a_server_that_ends_leaves_a_jobs_progress_and_its_answer_so_far(tmp_path, monkeypatch):
+    found = threading.Event()
+
+    def waits_at_a_better_list(deck, on_found, progress, **asked):
+        def keep_and_wait(better):
+            on_found(better)
+            while not progress(0.5):
+                found.set()
+                time.sleep(0.01)
+
+        quick = {"agent": "heuristic", "games": 100_000, "on_found": keep_and_wait}
+        return llgym.improve(deck, ["aqours"], progress=progress, **quick)
+
+    monkeypatch.setattr(questions, "improve", waits_at_a_better_list)
+    left = {"kind": "improve", "share": 0.5, "request": {"minutes": 3}}
+    left |= {"running": False, "interrupted": True}
+    with client_of(tmp_path) as client:
+        ok(client.post("/decks/muse/improve", json={"minutes": 3}))
+        while not found.wait(0.05):
+            assert ok(client.get("/jobs/muse"))["running"]
+        after_a_kill = client_of(tmp_path)
+        assert ok(after_a_kill.get("/jobs/muse")) == left
+        so_far = ok(after_a_kill.get("/answers/muse"))["result"]
+        assert Deck(so_far["better_cards"]) != Deck.load("muse") and "gain" not in so_far
+    client = client_of(tmp_path)
+    answer = ok(client.get("/answers/muse"))
+    assert answer["stopped"] and "gain" in answer["result"] and not answer["earlier"]
+    assert ok(client.get("/jobs/muse")) == left
+    ok(client.post("/jobs/muse/stop"))
+    assert ok(client.get("/jobs/muse")) is None
 
 
 @pytest.mark.parametrize(

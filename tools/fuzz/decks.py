@@ -7,7 +7,7 @@ from random import Random
 
 import llgym
 from llgym.decks.collection import read_collection
-from llgym.decks.deck import FORMS, load_data
+from llgym.decks.deck import FORMS, drafts_in
 from tools.fuzz.cases import Target
 from tools.fuzz.mutations import Documents, Texts, encoded
 
@@ -36,12 +36,12 @@ class _DeckFile(Target):
         return encoded(self._texts.damaged(rng), rng)
 
     def take(self, data: bytes, rng: Random) -> list[llgym.Deck]:
-        return load_data(data, "deck.txt")
+        return [llgym.Deck(draft.cards, draft.name) for draft in drafts_in(data, "deck.txt")]
 
     def use(self, decks: list[llgym.Deck], rng: Random) -> None:
         for deck in decks:
             saved = rng.choice(list(FORMS.values()))(deck.name, deck.cards)
-            assert load_data(saved.encode(), "deck.txt") == [deck], "it does not read back"
+            assert _DeckFile.take(self, saved.encode(), rng) == [deck], "it does not read back"
             llgym.GameBatch([llgym.Game(deck, deck)]).play_out("random")
 
 

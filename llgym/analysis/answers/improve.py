@@ -32,6 +32,7 @@ from llgym.analysis.workers import Progress
 from llgym.cards.catalogue import card
 from llgym.core.codes import MAX_COPIES, SLOTS
 from llgym.decks.choices import DeckChoice
+from llgym.decks.deck import Deck
 from llgym.decks.legality import MAX_POINTS, Entry
 from llgym.utils.checks import whole_number
 from llgym.utils.messages import Message

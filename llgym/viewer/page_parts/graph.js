@@ -11,11 +11,19 @@ export const chanceOf = (player, move) =>
 export const markText = (move) =>
   `${SIGNS[move.mark]} ${say(`review.${move.mark}`)} −${percent(move.loss)}`;
 
-export function winGraph(moves, replay, near, goTo) {
+/** The frames after `judgedTo` are greyed out. */
+export function winGraph(moves, replay, near, goTo, judgedTo) {
   const last = Math.max(replay.frames.length - 1, 1);
   const place = (move) => [(100 * move.frame) / last, 100 * (1 - chanceOf(near, move))];
   const points = moves.map(place);
-  const filled = [[0, 100], [0, points[0]?.[1] ?? 100], ...points, [points.at(-1)?.[0] ?? 0, 100]];
+  const end = (100 * judgedTo) / last;
+  const filled = [
+    [0, 100],
+    [0, points[0]?.[1] ?? 100],
+    ...points,
+    [end, points.at(-1)?.[1] ?? 100],
+    [end, 100],
+  ];
   const signs = moves
     .filter((move) => move.mark)
     .map((move) => {
@@ -37,6 +45,7 @@ export function winGraph(moves, replay, near, goTo) {
     "svg",
     { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label },
     shape("polygon", { points: filled.join(" ") }),
+    shape("rect", { x: end, width: 100 - end, height: 100 }),
     shape("line", { x1: 0, x2: 100, y1: 50, y2: 50 }),
     shape("polyline", { points: points.join(" ") }),
   );

@@ -4,7 +4,7 @@ import { isTarget, optionsAt, pickedMarker } from "./decisions.js";
 import { button, make, percent, redraw } from "./dom.js";
 import { chanceOf, markText, winGraph } from "./graph.js";
 import { isNarrow, Table } from "./table.js";
-import { resultText, say } from "./words.js";
+import { agentText, resultText, say } from "./words.js";
 
 export class Viewer {
   /** `address(frame)` is the link to a frame, counted from 1. `extras(viewer)` adds controls. */
@@ -32,6 +32,9 @@ export class Viewer {
   setReview(review) {
     this.review = review;
     const { frames, replay } = this;
+    const last = review.moves.at(-1)?.frame ?? -1;
+    const stopped = frames.slice(last + 1).some(({ decision }) => decision);
+    this.judgedTo = stopped ? last : frames.length - 1;
     const goTo = (frame) => {
       this.show(frame);
       this.table.openTab(isNarrow() ? "decision" : "mistakes");
@@ -52,7 +55,9 @@ export class Viewer {
     });
     const method = make(
       "p.faint",
-      say(worst.length > 0 ? "review.method" : "review.flawless", review),
+      say(worst.length > 0 ? "review.method" : "review.flawless", {
+        agent: agentText(review.agent),
+      }),
     );
     const points = ({ value, margin }, sign = "") =>
       `${value < 0 ? "−" : sign}${Math.abs(100 * value).toFixed(0)}\u00a0±${(100 * margin).toFixed(0)}`;
@@ -68,12 +73,12 @@ export class Viewer {
     );
     redraw(
       this.findings,
+      stopped && make("p.problem", say("review.stopped", { frame: last + 1 })),
       make("ol", items),
       totals,
       method,
-      review.stopped && make("p.problem", say("review.stopped")),
     );
-    redraw(this.graph, winGraph(review.moves, replay, this.game.near, goTo));
+    redraw(this.graph, winGraph(review.moves, replay, this.game.near, goTo, this.judgedTo));
     this.show(this.at);
   }
 
@@ -83,6 +88,8 @@ export class Viewer {
     const move = this.review?.moves.find((reviewed) => reviewed.frame === this.at);
     this.slider.value = this.at;
     this.table.showBoard(frame, this.marker(frame.decision, move), this.banner());
+    if (isNarrow())
+      this.table.board.querySelector(".chosen, .spotlight")?.scrollIntoView({ block: "nearest" });
     this.showDecision(frame, move);
     const told = this.frames.slice(0, this.at + 1);
     const lines = told.flatMap(({ account }, at) =>
@@ -101,6 +108,7 @@ export class Viewer {
   banner() {
     const { end, names } = this.replay;
     if (this.at === this.frames.length - 1) return make("strong.result", resultText(end, names));
+    if (this.at > this.judgedTo) return make("span.unjudged", say("review.unjudged"));
     const move = this.review?.moves.findLast(({ frame }) => frame <= this.at);
     const { near } = this.game;
     return (

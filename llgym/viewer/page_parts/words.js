@@ -19,6 +19,8 @@ export function say(key, blanks = {}) {
   return (spoken.get(key) ?? key).replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
 }
 
+export const sayOr = (key, otherwise) => spoken.get(key) ?? otherwise;
+
 export function languageSwitch(switched) {
   const other = language() === "en" ? "ja" : "en";
   const change = () => {
@@ -33,9 +35,15 @@ export function resultText({ ending, winner }, names) {
   return winner == null ? say("result.draw") : say(`result.${ending}`, { winner: names[winner] });
 }
 
-/** A deck that is dealt afresh is stored under its kind. */
+/** An agent that ships, such as champion-2. Other names stay as they are. */
+export const agentText = (name) =>
+  name.replace(/^[a-z]+(?=(-\d+)?$)/, (kind) => sayOr(`agent.${kind}`, kind));
+
+/** A deck that ships is stored under its id, and one that is dealt afresh under its kind. */
 export const deckText = (name) =>
-  ["random", "constructed"].includes(name) ? say(`decks.${name}`) : name;
+  ["random", "constructed"].includes(name)
+    ? say(`decks.${name}`)
+    : sayOr(`deck_title.${name}`, name);
 
 export function titleText({ names, decks }) {
   const [first, second] = names.map((name, seat) =>

@@ -1,5 +1,5 @@
 // Finds cards to add to a deck.
-import { select } from "./controls.js";
+import { remembering, select } from "./controls.js";
 import { openCard, stepper } from "./deck_list.js";
 import { cardTile } from "./parts/cards.js";
 import { button, make, redraw } from "./parts/dom.js";
@@ -59,7 +59,8 @@ export class CardSearch {
       clearTimeout(this.pending);
       this.pending = setTimeout(() => this.search(), TYPING_PAUSE);
     };
-    this.root = make("div.stack", this.form, this.results);
+    this.root = make("div.stack", remembering(this.form, `search.${editor.id}`), this.results);
+    if ([...new FormData(this.form).values()].some(Boolean)) this.search();
   }
 
   async search() {

@@ -3,7 +3,7 @@ import { cardTile, mark } from "./parts/cards.js";
 import { isTarget, optionsAt, pickedMarker, spotOf } from "./parts/decisions.js";
 import { button, make, percent, redraw } from "./parts/dom.js";
 import { counted, icon } from "./parts/icons.js";
-import { say } from "./parts/words.js";
+import { agentText, say } from "./parts/words.js";
 
 const PASSES = ["end_main", "stop_picking", "pick_nothing"];
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -179,7 +179,7 @@ export class Choosing {
     });
     return make(
       "div.hints",
-      make("h3", `★ ${say("play.hint_from", { name: this.state.adviser })}`),
+      make("h3", `★ ${say("play.hint_from", { name: agentText(this.state.adviser) })}`),
       make("ol", items),
     );
   }

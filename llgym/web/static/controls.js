@@ -1,7 +1,7 @@
 // Form fields, notices and questions that several screens use.
 import { closeButton, openDialog } from "./parts/dialogs.js";
 import { button, make } from "./parts/dom.js";
-import { say } from "./parts/words.js";
+import { agentText, language, say, sayOr } from "./parts/words.js";
 
 export const MAIN = { "data-main": true };
 export const goTo = (place) => (location.hash = place);
@@ -19,8 +19,7 @@ export function select(name, choices, chosen, attributes = {}) {
 }
 
 export function agentSelect(name, agents, chosen = "champion") {
-  const described = (agent) =>
-    say(`agent.${agent}`) === `agent.${agent}` ? agent : say(`agent.${agent}`);
+  const described = (agent) => sayOr(`agent_choice.${agent}`, agentText(agent));
   return select(
     name,
     agents.map((agent) => [agent, described(agent)]),
@@ -40,16 +39,30 @@ export function groupsOf(deck, { cards, filters }) {
     .map(([group, copies]) => ({ group, copies, name: filters.group[group] }));
 }
 
+export const timeText = (seconds, timeStyle = "short") =>
+  new Date(1000 * seconds).toLocaleString(language(), { dateStyle: "medium", timeStyle });
+
+/** The decks that ship, as [heading, decks]. */
+export const shippedKinds = ({ shipped }) =>
+  ["starters", "tournament", "players"].map((kind) => [
+    say(`decks.${kind}`),
+    shipped
+      .filter((deck) => deck.kind === kind)
+      .sort((a, b) => a.title.localeCompare(b.title, language())),
+  ]);
+
 export function deckChoices(decks, setting) {
-  const choice = (deck) => [
-    deck.id,
-    [deck.name, groupsOf(deck, setting)[0]?.name].filter(Boolean).join(" · "),
-  ];
-  const legal = (list) => list.filter((deck) => !deck.problems).map(choice);
-  return [
-    [say("decks.own"), legal(decks.own)],
-    [say("decks.shipped"), legal(decks.shipped)],
-  ];
+  const ownLabel = (deck) => {
+    const twin = decks.own.some((other) => other !== deck && other.title === deck.title);
+    const detail = twin ? timeText(deck.edited, "medium") : groupsOf(deck, setting)[0]?.name;
+    return [deck.title || say("decks.untitled"), detail].filter(Boolean).join(" · ");
+  };
+  return [[say("decks.own"), decks.own], ...shippedKinds(decks)].map(([heading, list]) => [
+    heading,
+    list
+      .filter((deck) => !deck.problems)
+      .map((deck) => [deck.id, deck.own ? ownLabel(deck) : deck.title]),
+  ]);
 }
 
 /** `submit` gets the form's values. It cannot be sent again until that has ended. */
@@ -116,6 +129,25 @@ export function confirmed(question, label, act) {
 
 export function remembered(key, otherwise) {
   return { ...otherwise, ...JSON.parse(localStorage.getItem(`llgym.${key}`)) };
+}
+
+/** What follows `start` in each key that begins with it. */
+export const rememberedUnder = (start) =>
+  Object.keys(localStorage)
+    .filter((key) => key.startsWith(`llgym.${start}`))
+    .map((key) => key.slice(`llgym.${start}`.length));
+
+export const forget = (key) => localStorage.removeItem(`llgym.${key}`);
+
+/** A form that keeps its choices when its screen is drawn again. */
+export function remembering(node, key) {
+  for (const [name, value] of Object.entries(remembered(key))) {
+    const field = node.elements[name];
+    const offered = !field?.options || [...field.options].some((option) => option.value === value);
+    if (field && offered) field.value = value;
+  }
+  node.addEventListener("change", () => remember(key, Object.fromEntries(new FormData(node))));
+  return node;
 }
 
 export const remember = (key, values) =>

@@ -1,49 +1,77 @@
-// One deck: its list beside the card search and the analysis. Each change is saved at once.
-import { analysisPane } from "./analysis.js";
+// One deck: its list beside the card search and the analysis. No edit changes the layout.
+import { AnalysisPane } from "./analysis.js";
 import { CardSearch } from "./card_search.js";
 import { confirmed, goTo, link, MAIN, oneAtATime } from "./controls.js";
 import { deckList, deckTotals } from "./deck_list.js";
-import { createDeck } from "./decks.js";
+import { createDeck, legality } from "./decks.js";
+import { openDraft } from "./draft.js";
 import { openDialog } from "./parts/dialogs.js";
 import { button, make, redraw } from "./parts/dom.js";
 import { say } from "./parts/words.js";
-import { call, get } from "./server.js";
+import { get } from "./server.js";
 
 const FORMS = ["text", "decklist", "card-list"];
 
 class DeckEditor {
-  constructor(setting, deck, decks) {
-    Object.assign(this, { setting, deck, locked: new Set(), saved: Promise.resolve() });
-    this.search = deck.own && new CardSearch(this);
-    this.analysis = analysisPane(this, decks);
-    [this.totals, this.ways, this.tabs] = [make("div"), make("div.actions"), make("nav.tabs")];
+  constructor(setting, draft, decks) {
+    const { id, own } = draft.stored;
+    // A card keeps its row when its last copy goes, or the next row would slide under the pointer.
+    Object.assign(this, { setting, draft, id, own, rows: new Set() });
+    this.search = own && new CardSearch(this);
+    this.analysis = new AnalysisPane(this, decks);
+    [this.totals, this.tabs] = [make("p.deck-totals"), make("nav.tabs")];
+    this.standing = button("standing", "", () => this.explain(), { "aria-live": "polite" });
     this.panes = {
       list: make("section.pane.list"),
-      ...(deck.own && { search: make("section.pane.search", this.search.root) }),
+      ...(own && { search: make("section.pane.search", this.search.root) }),
       analysis: make("section.pane.analysis", this.analysis.root),
     };
     this.name = make("input.deck-title", {
-      value: deck.name,
       maxlength: 100,
-      readonly: !deck.own,
+      readonly: !own,
       "aria-label": say("decks.name"),
+      oninput: () => draft.edit({ name: this.name.value }, "name"),
     });
-    this.name.oninput = () => {
-      deck.name = this.name.value;
-      this.save();
-    };
-    this.root = make(
-      "div.editor",
-      make("header", this.name, this.totals, this.ways),
-      this.tabs,
-      Object.values(this.panes),
+    const step = (key, sign) =>
+      button(key, sign, draft[key], {
+        title: say(`decks.${key}`),
+        "aria-label": say(`decks.${key}`),
+      });
+    [this.undo, this.redo] = [step("undo", "↶"), step("redo", "↷")];
+    this.play = button(
+      "play",
+      say("decks.play"),
+      this.onceSaved(() => goTo(`/home/${id}`)),
+      MAIN,
     );
+    const header = make(
+      "header",
+      make("div.naming", this.name, this.undo, this.redo),
+      make("div.status", this.totals, this.standing),
+      make("div.actions", this.play, this.actions()),
+    );
+    this.root = make("div.editor", header, this.tabs, Object.values(this.panes));
+  }
+
+  get title() {
+    return this.own ? undefined : this.draft.stored.title;
+  }
+
+  get deckName() {
+    return this.title ?? this.draft.now.name;
   }
 
   shown() {
+    this.draft.onEdit = () => this.show();
+    this.draft.onSave = () => this.showStanding();
     this.openTab(history.state?.tab ?? "list");
     this.show();
+    this.draft.save();
     return this.analysis.shown();
+  }
+
+  returned() {
+    return this.analysis.answers.load();
   }
 
   /** With room, the list is always in view, and its tab shows the next pane. */
@@ -58,83 +86,103 @@ class DeckEditor {
   }
 
   show() {
+    const { now, past, future } = this.draft;
+    for (const number of Object.keys(now.cards)) this.rows.add(number);
+    if (this.name.value !== this.deckName) this.name.value = this.deckName;
+    this.undo.disabled = past.length === 0;
+    this.redo.disabled = future.length === 0;
     redraw(this.totals, deckTotals(this));
-    redraw(this.ways, this.actions());
     redraw(this.panes.list, deckList(this));
-    this.analysis.changed();
+    this.showStanding();
+    this.analysis.answers.markAge();
     if (this.search) this.search.show();
   }
 
-  actions() {
-    const { deck } = this;
-    const files = FORMS.map((form) =>
-      link(`/api/decks/${deck.id}/${form}`, `↓ ${say(`decks.${form}`)}`, { download: true }),
+  /** The verdict is the server's, so it is only shown for a list that the server has. */
+  showStanding() {
+    const { stored, unsaved, failure } = this.draft;
+    this.play.disabled = unsaved || Boolean(stored.problems);
+    const saved = [
+      legality(stored, this.setting.limits),
+      this.own && make("span.faint", say("decks.saved")),
+    ];
+    redraw(
+      this.standing,
+      failure
+        ? make("b.problem.unsaved", `⚠ ${say("decks.unsaved")}`)
+        : unsaved
+          ? make("span.faint", say("decks.saving"))
+          : saved,
     );
+  }
+
+  async explain() {
+    await this.draft.save();
+    const { stored, failure } = this.draft;
+    const verdict = legality(stored, this.setting.limits).textContent;
+    if (failure) openDialog(say("decks.unsaved"), make("p", failure), make("p", say("decks.held")));
+    else
+      openDialog(
+        verdict,
+        make("p.reasons", stored.problems ?? say("decks.rules", this.setting.limits)),
+      );
+  }
+
+  onceSaved(act) {
+    return async () => {
+      await this.draft.saved();
+      act();
+    };
+  }
+
+  actions() {
+    const { draft, id, own } = this;
+    const files = FORMS.map((form) =>
+      link(`/api/decks/${id}/${form}`, `↓ ${say(`decks.${form}`)}`, { download: true }),
+    );
+    const copy = () =>
+      createDeck({ ...draft.now, name: say("decks.copy_of", { name: this.deckName }) });
     const remove = async () => {
-      await this.saved;
-      await this.write("DELETE", `?revision=${deck.revision}`);
+      await draft.remove();
       goTo("/decks");
     };
     return [
-      button("play", say("decks.play"), () => goTo(`/home/${deck.id}`), {
-        ...MAIN,
-        disabled: Boolean(deck.problems),
-      }),
+      button("copy", say(own ? "decks.duplicate" : "decks.copy"), oneAtATime(copy)),
       button(
-        "copy",
-        say(deck.own ? "decks.duplicate" : "decks.copy"),
-        oneAtATime(() => createDeck(say("decks.copy_of", deck), deck.cards)),
+        "export",
+        say("decks.export"),
+        this.onceSaved(() => openDialog(say("decks.export"), make("div.actions", files))),
       ),
-      button("export", say("decks.export"), () =>
-        openDialog(say("decks.export"), make("div.actions", files)),
-      ),
-      deck.own &&
+      own &&
         button("delete", say("page.delete"), () =>
-          confirmed(say("page.sure", deck), say("page.delete"), remove),
+          confirmed(say("page.sure", draft.now), say("page.delete"), remove),
         ),
     ];
   }
 
-  change = (number, by) => {
-    const { cards } = this.deck;
+  change(number, by) {
+    const cards = { ...this.draft.now.cards };
     cards[number] = (cards[number] ?? 0) + by;
     if (cards[number] <= 0) delete cards[number];
-    this.show();
-    this.save();
-  };
-
-  /** Saves go one after another, and each sends the deck as it then is. */
-  save() {
-    const { deck } = this;
-    const saving = this.saved.then(async () => {
-      const { name, cards, revision } = deck;
-      const stored = await this.write("PUT", "", { name, cards, revision });
-      const { points, problems } = stored;
-      deck.revision = stored.revision;
-      if (points === deck.points && problems === deck.problems) return;
-      Object.assign(deck, { points, problems });
-      this.show();
-    });
-    this.saved = saving.catch(() => {});
-    return saving.then(); // a failure still reaches the page's notice
+    this.draft.edit({ cards });
   }
 
-  /** If another tab has changed the deck, this one takes up that list. */
-  async write(method, query, body) {
-    const path = `/decks/${this.deck.id}`;
-    try {
-      return await call(method, path + query, body);
-    } catch (error) {
-      if (error.status === 404) throw new Error(say("decks.deleted"));
-      if (error.status === 409) {
-        this.name.value = Object.assign(this.deck, await get(path)).name;
-        this.show();
-      }
-      throw error;
-    }
+  toggleLock(number) {
+    const { locks } = this.draft.now;
+    const others = locks.filter((locked) => locked !== number);
+    this.draft.edit({ locks: locks.includes(number) ? others : [...locks, number] });
+  }
+
+  onKey(event) {
+    const typing = event.target.closest("dialog, input:not([type=checkbox], .deck-title)");
+    const key = event.key?.toLowerCase();
+    if (typing || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) this.draft.redo();
+    else this.draft.undo();
   }
 }
 
 export async function deckEditor(setting, id) {
-  return new DeckEditor(setting, ...(await Promise.all([get(`/decks/${id}`), get("/decks")])));
+  return new DeckEditor(setting, ...(await Promise.all([openDraft(id), get("/decks")])));
 }

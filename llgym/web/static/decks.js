@@ -1,17 +1,43 @@
 // The list of decks, and importing one.
-import { fileButton, form, goTo, groupsOf, MAIN, oneAtATime, submitButton } from "./controls.js";
+import {
+  fileButton,
+  form,
+  goTo,
+  groupsOf,
+  MAIN,
+  oneAtATime,
+  shippedKinds,
+  submitButton,
+  timeText,
+} from "./controls.js";
 import { groupColour } from "./parts/cards.js";
 import { openDialog } from "./parts/dialogs.js";
 import { button, make } from "./parts/dom.js";
 import { say } from "./parts/words.js";
-import { get, post, upload } from "./server.js";
+import { call, get, post, upload } from "./server.js";
 
-export async function createDeck(name, cards) {
-  goTo(`/deck/${(await post("/decks", { name: name.slice(0, 100), cards })).id}`);
+export async function createDeck({ name, cards = {}, locks = [] }) {
+  const { id } = await post("/decks", { name: name.slice(0, 100), cards });
+  if (locks.length > 0) await call("PUT", `/decks/${id}/locks`, { locks });
+  goTo(`/deck/${id}`);
 }
 
 export function openImport(setting, imported) {
-  const send = async (file) => imported(await upload("/deck-files", file, setting.limits.upload));
+  const send = async (file) => {
+    const decks = await upload("/deck-files", file, setting.limits.upload);
+    const doubts = decks.flatMap((deck) => deck.doubts);
+    if (doubts.length === 0) return imported(decks);
+    dialog.close();
+    const seen = button("agree", say("decks.go_on"), () => told.close(), MAIN);
+    const lines = make("p.problem", doubts.join("\n"));
+    const told = openDialog(
+      say("decks.import"),
+      make("p", say("decks.doubts")),
+      lines,
+      make("div.actions", seen),
+    );
+    told.addEventListener("close", () => imported(decks));
+  };
   const pasted = ({ list }) => send(new File([list], say("decks.pasted")));
   const box = make("textarea", {
     name: "list",
@@ -25,7 +51,7 @@ export function openImport(setting, imported) {
     submitButton(say("decks.import_pasted")),
     fileButton(say("decks.import_file"), send),
   );
-  openDialog(
+  const dialog = openDialog(
     say("decks.import"),
     form("stack", pasted, make("p.lead", say("decks.import_help")), box, ways),
   );
@@ -54,7 +80,7 @@ function deckBox(deck, setting) {
         make("span", { style: { background: groupColour(group), flex: copies } }),
       ),
     ),
-    make("h3", deck.name || say("decks.untitled")),
+    make("h3", deck.title || say("decks.untitled")),
     make("p.faint", groups.map(({ name }) => name).join(" · ")),
     make(
       "p.faint",
@@ -64,6 +90,7 @@ function deckBox(deck, setting) {
         .join(" / "),
     ),
     make("p", legality(deck, limits)),
+    deck.own && make("p.faint", say("decks.edited", { time: timeText(deck.edited, "medium") })),
   );
 }
 
@@ -79,7 +106,7 @@ export async function decksScreen(setting) {
     button(
       "new",
       say("decks.new"),
-      oneAtATime(() => createDeck(say("decks.untitled"), {})),
+      oneAtATime(() => createDeck({ name: say("decks.untitled") })),
       MAIN,
     ),
     button("import", say("decks.import"), () =>
@@ -91,7 +118,9 @@ export async function decksScreen(setting) {
     root: make(
       "div.page",
       make("section.box", make("header", make("h2", say("decks.own")), ways), own),
-      make("section.box", make("h2", say("decks.shipped")), boxes(decks.shipped)),
+      shippedKinds(decks).map(([heading, list]) =>
+        make("section.box", make("h2", heading), boxes(list)),
+      ),
     ),
   };
 }

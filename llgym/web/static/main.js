@@ -1,7 +1,8 @@
-// Opens the screen that the address names. A screen is {root, title, onKey, shown}.
+// Opens the screen that the address names. A screen is {root, title, onKey, shown, returned}.
 import { clearNotice, link, notify } from "./controls.js";
 import { deckEditor } from "./deck_editor.js";
 import { decksScreen } from "./decks.js";
+import { saveLeftDrafts } from "./draft.js";
 import { homeScreen } from "./home.js";
 import { button, make, redraw } from "./parts/dom.js";
 import { languageSwitch, say, speak } from "./parts/words.js";
@@ -64,6 +65,7 @@ async function start() {
   setting = await get("/setting");
   setting.cards = new Map(setting.cards.map((card) => [card.number, card]));
   speak(setting.words);
+  await saveLeftDrafts();
   await open();
 }
 
@@ -72,5 +74,6 @@ window.onunhandledrejection = (event) => {
   if (event.reason.constructor === Error) event.preventDefault(); // a refusal, not a bug
   notify(event.reason.message);
 };
+window.onfocus = () => screen?.returned?.().catch(() => {}); // another tab may have changed things
 document.onkeydown = (event) => screen?.onKey?.(event);
 start();

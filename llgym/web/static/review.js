@@ -19,6 +19,7 @@ import { get, post } from "./server.js";
 
 // It gives a graph within seconds, which stands until the full review is done.
 const FIRST_LOOK = { agent: "champion", rollouts: 128 };
+const isRough = (review) => !review || review.stopped || review.agent === FIRST_LOOK.agent;
 
 function openPlayOn(setting, id, viewer) {
   const { names } = viewer.replay;
@@ -81,17 +82,20 @@ export async function reviewScreen(setting, id, frame = 1) {
   const begin = async (how) => bar.watch(await post(`/games/${id}/review`, how));
   const offer = (again) =>
     redraw(ways, again && button("review", say("review.again"), () => begin()), saveLinks(id));
-  const bar = new JobBar(id, ({ running, result }) => {
-    if (result) viewer.setReview(result);
-    offer(!running && (!result || result.stopped));
+  const changed = async ({ running, result }) => {
+    // After a restart only the stored review tells how far the job came.
+    const review = running ? null : (result ?? (await get(`/games/${id}/replay`)).review);
+    if (review) viewer.setReview(review);
+    offer(!running && isRough(review));
     if (result?.agent === FIRST_LOOK.agent && !result.stopped) return begin();
-  });
+  };
+  const bar = new JobBar(id, changed, (kind, request) => begin(request));
   viewer.table.dock.prepend(bar.root);
   viewer.table.parts.mistakes.append(ways);
   const shown = async () => {
     if (replay.review) viewer.setReview(replay.review);
     viewer.show(frame - 1);
-    offer(!replay.review || replay.review.stopped || replay.review.agent === FIRST_LOOK.agent);
+    offer(isRough(replay.review));
     if (!(await bar.resume()) && !replay.review) await begin(FIRST_LOOK);
   };
   const title = `${resultText(replay.end, replay.names)} | ${titleText(replay)}`;

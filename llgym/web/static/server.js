@@ -18,6 +18,10 @@ export async function call(method, path, body) {
   return answer;
 }
 
+/** Whether the same call may work later, since the server was away or could not write. */
+export const isPassing = ({ status }) => !status || status >= 500;
+export const RETRY_PAUSE = 1500;
+
 export const get = (path) => call("GET", path);
 export const post = (path, body = {}) => call("POST", path, body);
 
