@@ -10,7 +10,7 @@ import llgym
 from llgym.train.config import GameConfig, PPOConfig, RunConfig
 from llgym.train.trainer import train
 
-SITUATION, ROWS, ROW = 192, 8, 64  # the sizes of a menu's parts
+SITUATION, ROWS, ROW = 256, 8, 64  # the sizes of a menu's parts
 
 
 class Network(nn.Module):

@@ -41,7 +41,7 @@ def main() -> None:
 
     training, testing = (DummyVectorEnv([make_env] * GAMES) for _ in range(2))
     policy = DiscreteQLearningPolicy(
-        model=Net(state_shape=704, action_shape=8, hidden_sizes=[128]),
+        model=Net(state_shape=768, action_shape=8, hidden_sizes=[128]),
         action_space=training.action_space[0],
         eps_training=0.1,
     )

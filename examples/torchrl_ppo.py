@@ -14,7 +14,7 @@ from torchrl.objectives.value import GAE
 import llgym  # noqa: F401
 
 GAMES, STEPS = 128, 32  # in each update
-MENU, ROWS = 704, 8
+MENU, ROWS = 768, 8
 
 
 def main() -> None:

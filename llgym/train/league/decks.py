@@ -4,6 +4,7 @@ import numpy as np
 
 from llgym.cards.catalogue import catalogue
 from llgym.core.card_tables import CARD_IDS
+from llgym.core.codes import MAX_COPIES
 from llgym.decks.breeding import breed, built_around
 from llgym.decks.deck import Deck
 from llgym.decks.field import field, tournament
@@ -11,11 +12,12 @@ from llgym.decks.legality import MAX_POINTS
 from llgym.game.constructed import constructed_decks
 
 POPULATION = 1024
-LISTED, BRED = 0.1, 0.6  # shares of the decks drawn; the rest are new
+LISTED, BRED = 0.1, 0.55  # shares of the decks drawn; the rest are new
 GAMES_A_GENERATION = 12 * POPULATION
 UNBRED = -1
 POINT_PENALTY = 0.01  # of win rate, for each point over the limit
-CROWDING = 1.0  # likewise, for a deck whose lives are in every other deck
+CROWDING = 4.0  # likewise, for a deck whose key cards are in every other deck
+KEY_COST = 9  # lives and members of this cost or more are the key cards, which make an archetype
 
 
 class Population:
@@ -25,9 +27,12 @@ class Population:
         self._backend = backend
         lists = dict.fromkeys([*field(split="train"), *map(Deck.load, Deck.built_in())])
         self._lists = np.array([deck.card_ids() for deck in [*lists, *tournament("train")]], "i2")
-        self._points, self._is_live = np.zeros((2, CARD_IDS))
+        self._points, self._is_key = np.zeros((2, CARD_IDS))
         for card in catalogue().by_id.values():
-            self._points[card.id], self._is_live[card.id] = card.points, card.kind == "live"
+            self._points[card.id], self._is_key[card.id] = (
+                card.points,
+                (card.cost or KEY_COST) >= KEY_COST,
+            )
         self._new = self._new_decks(self._lists, random)
         self.decks = self._new[:POPULATION].copy()
         self._wins, self._games = np.zeros(POPULATION), np.zeros(POPULATION)
@@ -52,8 +57,8 @@ class Population:
 
     def _fitness(self) -> np.ndarray:
         """Players' decks are strong, legal and of many kinds, and so should these be."""
-        copies = np.bincount(self.decks.ravel(), minlength=CARD_IDS) * self._is_live
-        crowding = (copies / (4 * POPULATION))[self.decks].sum(axis=1) / 12
+        shares = np.bincount(self.decks.ravel(), minlength=CARD_IDS) / (MAX_COPIES * POPULATION)
+        crowding = np.average(shares[self.decks], axis=1, weights=self._is_key[self.decks])
         excess = np.maximum(self._points[self.decks].sum(axis=1) - MAX_POINTS, 0)
         return (self._wins + 4) / (self._games + 8) - POINT_PENALTY * excess - CROWDING * crowding
 
