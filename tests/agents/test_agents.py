@@ -12,7 +12,16 @@ from llgym.agents.card_network.agent import CHAMPION_1
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
 from tests.support.env_play import vector
 
-NAMES = ["random", "heuristic", "search", "champion-1", "champion", "master"]
+NAMES = [
+    "random",
+    "heuristic",
+    "search",
+    "champion-1",
+    "champion-2",
+    "champion-3",
+    "champion",
+    "master",
+]
 
 
 def quick(name, seed=0, **options):

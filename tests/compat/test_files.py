@@ -12,6 +12,7 @@ import pytest
 from gymnasium.envs.registration import EnvSpec
 
 import llgym
+from llgym.agents.champion.weights import checked_weights
 from llgym.agents.checkpoints import Checkpoint
 from llgym.cards.catalogue import Catalogue, use_catalogue
 from llgym.cli import main
@@ -171,8 +172,8 @@ def test_a_league_checkpoint_plays_and_its_run_resumes(tmp_path):
     assert main(["train", *LEAGUE.split(), *options]) == 0
     after = Checkpoint.load(path)
     assert after.progress["iterations"] == before.progress["iterations"] + 1
-    change = max(abs(after.weights[name] - old).max() for name, old in before.weights.items())
-    assert 0 < change < 0.05
+    grown = checked_weights(before, path)
+    assert 0 < max(abs(after.weights[name] - old).max() for name, old in grown.items()) < 0.05
 
 
 @pytest.mark.parametrize("name", RUNS)

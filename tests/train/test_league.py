@@ -1,4 +1,6 @@
-"""The league: what it learns from, that it learns, and practice."""
+"""The league: what it learns from, and that it learns."""
+
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -8,16 +10,20 @@ torch = pytest.importorskip("torch")
 import llgym  # noqa: E402
 from llgym import cli  # noqa: E402
 from llgym.agents.champion.agent import network_policy  # noqa: E402
-from llgym.agents.champion.weights import read_weights  # noqa: E402
+from llgym.agents.champion.weights import read_weights, units  # noqa: E402
 from llgym.agents.checkpoints import Checkpoint  # noqa: E402
 from llgym.backends.base import HEURISTIC  # noqa: E402
+from llgym.cards.catalogue import catalogue, playable_cards  # noqa: E402
+from llgym.decks.breeding import built_around  # noqa: E402
 from llgym.decks.field import split_field  # noqa: E402
+from llgym.engine.menu import features  # noqa: E402
 from llgym.engine.policies.opinion import ONE  # noqa: E402
 from llgym.game.constructed import constructed_decks  # noqa: E402
 from llgym.train.common.row_sums import _SumRows  # noqa: E402
 from llgym.train.config import GameConfig, LeagueConfig, RunConfig  # noqa: E402
 from llgym.train.league import decks, games  # noqa: E402
-from llgym.train.league.update import inputs_of, joined, losses, minibatches  # noqa: E402
+from llgym.train.league.gradient import Loss  # noqa: E402
+from llgym.train.menu_network import Inputs  # noqa: E402
 from llgym.train.network import MenuNetwork  # noqa: E402
 from llgym.train.trainer import ALGORITHMS, train  # noqa: E402
 
@@ -32,19 +38,67 @@ def played(count=24, opponent=None, gae_lambda=0.8, keep_fraction=1.0):
     return games.play(rollout, games.Share(pairs, opponent, 0))
 
 
-def test_torch_gives_the_logits_and_values_that_the_engine_played_with():
-    model, whole = MenuNetwork(read_weights("champion")), played().samples
-    for part in minibatches(joined([whole, whole]), 1000, np.random.default_rng(0)):
-        logits, values = model.score(inputs_of(part.situations, part.options, "cpu"))
-        # Rounding down shifts all of a decision's logits alike, which changes no choice.
-        errors, counts = (
-            logits.detach().numpy() - part.options["logit"] / ONE,
-            part.situations["options"],
-        )
-        shifts = np.add.reduceat(errors, counts.cumsum() - counts) / counts
-        assert np.abs(errors - np.repeat(shifts, counts)).mean() < 0.02 * logits.std()
-        assert np.abs(values.detach().numpy() - part.situations["value"] / ONE).mean() < 0.02
-        assert losses(model, part, LeagueConfig(), 0)["approx_kl"] < 1e-3
+def torch_inputs(situations, options):
+    def numbers(records, parts):
+        return (np.hstack([records[name] for name in parts]) / units(parts)).astype(np.float32)
+
+    tokens, tags = situations["tokens"].astype(int), np.zeros((len(situations), features.Tag.SIZE))
+    np.put_along_axis(tags, tokens[:, features.CARD_TOKENS :], 1, axis=1)
+    arrays = (
+        numbers(situations, features.SITUATION_FIELDS),
+        tags.astype(np.float32),
+        tokens[:, : features.CARD_TOKENS],
+        situations["listed"].astype(int),
+        numbers(options, features.OPTION_FIELDS),
+        np.stack([options[name] for name in ("kind", "card", "displaced")], 1, dtype=int),
+        np.repeat(np.arange(len(situations)), situations["options"]),
+    )
+    return Inputs(*map(torch.from_numpy, arrays))
+
+
+def test_torch_and_the_learner_give_what_the_engine_played_with():
+    weights, result = read_weights("champion"), played()
+    part = result.samples
+    logits, values = MenuNetwork(weights).score(torch_inputs(*part[:2]))
+    # Rounding down shifts all of a decision's logits alike, which changes no choice.
+    errors, counts = (
+        logits.detach().numpy() - part.options["logit"] / ONE,
+        part.situations["options"],
+    )
+    shifts = np.add.reduceat(errors, counts.cumsum() - counts) / counts
+    assert np.abs(errors - np.repeat(shifts, counts)).mean() < 0.02 * logits.std()
+    assert np.abs(values.detach().numpy() - part.situations["value"] / ONE).mean() < 0.02
+    loss = Loss(part, result.ids, LeagueConfig())
+    assert loss.gradient(weights, np.arange(len(counts)), 0)[1]["approx_kl"] < 1e-3
+
+
+def test_the_learners_gradient_is_the_one_that_torch_derives():
+    rng, result, bonus = np.random.default_rng(0), played(4, keep_fraction=0.4), 0.05
+    weights = {
+        name: weight + rng.normal(0, 0.02, weight.shape).astype(np.float32)
+        for name, weight in read_weights("champion").items()
+    }
+    samples, model = result.samples, MenuNetwork(weights)
+    logits, values = model.score(torch_inputs(*samples[:2]))
+    policies = [
+        part.log_softmax(0) for part in logits.split(samples.situations["options"].tolist())
+    ]
+    taken = torch.stack([p[n] for p, n in zip(policies, samples.situations["chosen"], strict=True)])
+    entropies = torch.stack([-(policy.exp() @ policy) for policy in policies])
+    before, advantages, targets, shares = map(torch.from_numpy, samples[2:])
+    ratios = (taken - before).exp()
+    gains = torch.minimum(ratios * advantages, ratios.clamp(0.8, 1.2) * advantages)
+    errors = torch.nn.functional.binary_cross_entropy_with_logits(values, targets, reduction="none")
+    expected = (errors / 2 - gains - bonus * entropies) @ shares / shares.sum()
+    expected.backward()
+
+    loss = Loss(samples, result.ids, LeagueConfig())
+    gradients, figures = loss.gradient(weights, np.arange(len(targets)), bonus)
+    assert 0.05 < (gains != ratios * advantages).float().mean() < 0.5
+    assert figures["loss"] == pytest.approx(expected.item(), abs=1e-5)
+    for name, weight in model.named_parameters():
+        largest = weight.grad.abs().max().item()
+        assert largest > 0 and abs(gradients[name] - weight.grad.numpy()).max() < 1e-3 * largest
 
 
 def test_summed_rows_have_the_gradient_that_differences_give():
@@ -132,12 +186,9 @@ def test_what_cannot_play_in_the_league_is_named(tmp_path, capsys, options, mess
     assert message in capsys.readouterr().err
 
 
-def test_practice_changes_the_weights_of_the_cards_that_are_played(tmp_path):
-    tuned = llgym.practise("heartbeat", minutes=0.01, field=["muse"])
-    tuned.save(tmp_path / "tuned.npz")
-    change = llgym.agent(tmp_path / "tuned.npz").weights["card_own"]
-    change = abs(change - read_weights("champion")["card_own"]).max(axis=1)
-    own, other = (llgym.Deck.load(name).card_ids() for name in ("heartbeat", "liella"))
-    assert np.median(change[own]) > 3 * np.median(change[other])
-    with pytest.raises(ValueError, match="field must be a list"):
-        llgym.practise("muse", field="aqours")
+def test_decks_that_are_built_around_cards_are_legal_and_play_nearly_every_card():
+    models = np.array([deck.card_ids() for deck in llgym.field(split="train")])
+    built = built_around(models, 2000, np.random.default_rng(0))
+    for ids in built[:200]:
+        llgym.Deck(Counter(catalogue().by_id[card].number for card in ids))
+    assert len(np.unique(built)) > 0.9 * len(playable_cards())

@@ -19,8 +19,8 @@ from llgym.engine.state.record import ACTION_COUNT
 from llgym.utils.messages import Message, placed
 from llgym.utils.paths import DATA
 
-CHAMPIONS = {name: DATA / f"{name}.npz" for name in ("champion-2",)}
-CHAMPION = CHAMPIONS["champion"] = CHAMPIONS["champion-2"]
+CHAMPIONS = {name: DATA / f"{name}.npz" for name in ("champion-2", "champion-3")}
+CHAMPION = CHAMPIONS["champion"] = CHAMPIONS["champion-3"]
 KIND = "integer"
 CARD_WIDTH = 64
 LEARNT_IDS = 1536  # cards with lower ids have weights of their own, beside their features'

@@ -18,7 +18,10 @@ from llgym.backends.jit import lowered_vectors
 from llgym.cards.catalogue import catalogue, use_catalogue
 from llgym.cards.linker import adopt_cards
 from llgym.core.card_tables import SURE
+from llgym.core.codes import Zone
 from llgym.core.vectors import Layer
+from llgym.engine.menu import features
+from llgym.engine.menu.situation import describe_situation
 from llgym.engine.redealing.belief import Guess, guess_list
 from llgym.engine.redealing.frozen import determinize
 from llgym.engine.rules.invariants import is_sound
@@ -196,3 +199,19 @@ def test_a_layer_compiles_to_the_processors_vector_products(triple, processor, i
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(code, passes)
     assert instruction in machine.emit_assembly(code)
+
+
+def test_the_tokens_have_the_list_and_each_different_live_in_the_waiting_room():
+    game, champion, most = llgym.Game("muse", "aqours", seed=2), llgym.agent("champion-2"), 0
+    while not game.done:
+        describe_situation(work := features.Workspace(), game.state, tables())
+        own, tokens = game.state.players[game.to_move], work.situation.tokens
+        waiting = own.cards[Zone.WAITING] & own.lives
+        lives = sorted({own.ids[slot] for slot in range(60) if waiting >> slot & 1})
+        assert tokens[features.Token.WAITING_LIVES :][:4] == [*lives, 0, 0, 0, 0][:4]
+        assert (
+            work.situation.listed[:] == llgym.Deck.load(("muse", "aqours")[game.to_move]).card_ids()
+        )
+        most = max(most, len(lives))
+        game.step(champion.act(game))
+    assert most > 1
