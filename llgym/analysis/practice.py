@@ -65,7 +65,9 @@ def practise(
     with Workers(num_threads, progress=progress) as workers:
         if minutes is None:
             games = whole_number("games", GAMES if games is None else games, 1, MOST_GAMES)
-            weights = practised([own], others, games, seed, workers)
+            weights = learnt(
+                _shipped(FIELD_PILOT), _rows([own]), _rows(others), games, seed, workers
+            )
         else:
             weights = _for_a_time([own], others, 60 * checked_minutes(minutes), seed, workers)
     return IntegerAgent(weights, seed, greedy=True)

@@ -1,1 +1,1 @@
-"""Self-play inside the engine, for networks of the champion's kind."""
+"""Self-play inside the engine, and its learner, for networks of the champion's kind."""

@@ -95,9 +95,9 @@ def test_the_chance_of_a_live_is_near_the_share_of_yells_that_clear_it():
     for game in (game for seed in range(3) for game in self_play("muse", seed)):
         state = game.state
         if state.step == Step.SET_DOWN and not state.choice.picked:
-            for action, features in inputs(game)[1].items():
+            for action, changes in inputs(game)[1].items():
                 if action.card and llgym.card(action.card).kind == "live":
-                    chance = features.get("about.set_chance", 0) / SURE
+                    chance = changes.get("about.set_chance", 0) / SURE
                     errors.append(abs(chance - live_chance(game, [action.id], 100)))
     assert len(errors) > 30 and np.mean(errors) < 0.08
 
