@@ -16,6 +16,7 @@ UNSET = {"network": "cards", "live_reward": 0.25}
 INTENDED = re.compile(
     r"llgym:Replay: the default of version was 1,"
     r"|llgym.backends:Backend.network_code:"
+    r"|llgym:practise: the default of minutes was 1.0,"
     rf"|llgym.train.config:GameConfig: the default of ({'|'.join(UNSET)}) was .*, and is None"
 )
 MODULES = sorted({path.partition(":")[0] for path in read("names", SECOND)})
