@@ -69,7 +69,6 @@ class Draft(Record):
     context: Annotated[list[int], c_int16 * Context.SIZE]
     label: Annotated[list[int], c_int16 * Label.SIZE]
     features: Workspace
-    unasked: GameState
 
 
 assert sizeof(Draft) <= LOCAL_BYTES
@@ -88,8 +87,8 @@ def write_menu(b: Batch, index: int, target: int) -> int:
     draft, g, rows = draft_at(address_of(memory)), b.games[index], b.menu_rows
     first, first_row = index * rows, target + 4 * SITUATION_SIZE
     if g.status or g.to_move != b.players[index]:
-        without_question(draft.unasked, g, b.players[index])
-        write_situation(b, draft, draft.unasked, 0, 0, target)
+        without_question(draft.features.world, g, b.players[index])
+        write_situation(b, draft, draft.features.world, 0, 0, target)
         zero_bytes(first_row, rows * ROW_BYTES)
         for row in range(rows):
             b.masks[first + row] = int(g.status != 0 and row == 0)

@@ -55,7 +55,8 @@ FEWEST_TO_YELL_FROM = 12  # a smaller deck is likely to be refreshed in the yell
 @rule
 def describe_situation(m: Workspace, g: GameState, db: Tables) -> None:
     """Fill in `m.situation`, and the plan `m.now` that each action starts from."""
-    copy_bytes(address_of(m.world), address_of(g), GAME_BYTES)
+    if address_of(g) != address_of(m.world):
+        copy_bytes(address_of(m.world), address_of(g), GAME_BYTES)
     zero_bytes(address_of(m.situation), SITUATION_BYTES)
     m.studied = 0
     m.may_set = has(SETTING, g.step)
