@@ -14,6 +14,7 @@ from llgym.agents import Agent, agent
 from llgym.agents.base import legal_action
 from llgym.agents.search import searches
 from llgym.analysis.card_search import matching, search
+from llgym.analysis.coach import changes
 from llgym.analysis.odds import chance_if_last_pick
 from llgym.cli.outputs import written_path
 from llgym.cli.players import AGENT_HELP, player_named
@@ -28,6 +29,7 @@ from llgym.game.table import board_of
 from llgym.game.telling import closing_lines, price_text, table_lines
 from llgym.game.turn_limit import with_turn_limit
 from llgym.text.board import card_text
+from llgym.text.coaching import changes_text
 from llgym.text.errors import error_text
 from llgym.text.narration import seat_names
 from llgym.text.prompts import answer_text
@@ -269,14 +271,19 @@ def _hint(game: Game, adviser: Agent, actions: list[Action], words: Words) -> st
         number, text = actions.index(action) + 1, _said(game, action, words)
         return words.say("play", key, number=number, action=text, share=share)
 
+    def explained(action: Action, *lines: str) -> str:
+        said = changes_text(changes(game, action.id), words)
+        return "\n".join([*lines, words.say("play", "hint_changes", changes=said)])
+
     chances = adviser.probabilities(game)
     if not chances:
-        return line("hint", _choice(adviser, game))
+        choice = _choice(adviser, game)
+        return explained(choice, line("hint", choice))
     shares = {action: chances.get(action.id, 0) for action in actions}
     # A search may overrule the policy that guides it.
     searched = _choice(adviser, game) if searches(adviser) else None
     best = sorted(actions, key=lambda action: (action != searched, -shares[action]))[:3]
-    return "\n".join(line("hint_with_share", action, shares[action]) for action in best)
+    return explained(best[0], *(line("hint_with_share", each, shares[each]) for each in best))
 
 
 def _card_texts(game: Game, actions: list[Action], query: str, words: Words) -> str:

@@ -70,6 +70,7 @@ def test_card_text_hints_and_the_board_on_request(typing):
     assert "That choice is not a card" in out and 'no card matches "zzzz"' in out
     hint = llgym.agent("heuristic").act(game)
     assert f"Hint: {game.legal_actions().index(hint) + 1}. {hint}" in out
+    assert "The first hint, as estimated" in out
     assert out.count("Turn 1, mulligan phase; you go first") == 2
     assert len(Replay.load("game").frames) == 1
 

@@ -1,6 +1,6 @@
 """What one decision's actions are worth, from what its player may know."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from llgym.agents.game_batch import GameBatch
 from llgym.agents.records import column
 from llgym.analysis.answers.estimates import Difference, clustered
 from llgym.analysis.answers.pilot import Pilot, points_of
+from llgym.analysis.coach import Changes
 from llgym.engine.batch import Command
 from llgym.engine.state.record import Status
 from llgym.game.actions import legal_ids
@@ -101,6 +102,7 @@ class Move:
     """`frame` is an index into the replay's frames, and `chosen` and `best` are action ids.
 
     `win_chance` is the mover's after the best action, and `loss` is how much of it they gave up.
+    A marked move has `changes`: each figure of its preview, and of the best action's, that differs.
     """
 
     frame: int
@@ -114,3 +116,4 @@ class Move:
     loss: float
     interval: tuple[float, float]
     mark: str
+    changes: Changes = field(default_factory=dict, hash=False)

@@ -15,11 +15,13 @@ from llgym.analysis.answers.estimates import Difference
 from llgym.analysis.answers.judging import Judge, Move, Verdict
 from llgym.analysis.answers.pilot import Pilot
 from llgym.analysis.answers.result import Result, Row
+from llgym.analysis.coach import changes
 from llgym.analysis.workers import Progress
 from llgym.decks.field import tournament
 from llgym.game.game import Game
 from llgym.replays.format import Replay
 from llgym.replays.resuming import decisions_of
+from llgym.text.coaching import changes_text
 from llgym.text.words import Words
 from llgym.utils.checks import whole_number
 from llgym.utils.messages import Message
@@ -100,9 +102,17 @@ class Review(Result):
             for turn in sorted({turn for turn, _ in openings})
             if (turn, 0) in openings and (turn, 1) in openings
         ]
-        worst = [self._row(move, words) for player in range(2) for move in self.worst(player)]
-        moves = [self._row(move, words) for move in self.moves]
-        return {"players": players, "turns": turns, "worst": worst, "moves": moves}
+        worst = [*self.worst(0), *self.worst(1)]
+        return {
+            "players": players,
+            "turns": turns,
+            "worst": [self._row(move, words) for move in worst],
+            "reasons": [
+                {"frame": move.frame + 1, "changes": changes_text(move.changes, words)}
+                for move in worst
+            ],
+            "moves": [self._row(move, words) for move in self.moves],
+        }
 
     def _printed_tables(self, words: Words) -> dict[str, list[Row]]:
         return {name: rows for name, rows in self.tables(words).items() if name != "moves"}
@@ -157,7 +167,7 @@ def review(
         )
     _count_missed_picks_once(replay, [frame for frame, *_ in decisions], verdicts)
     judged = zip(decisions, verdicts, strict=False)  # fewer, after a stop
-    moves = tuple(_move(replay, frame, verdict) for (frame, *_), verdict in judged)
+    moves = tuple(_move(replay, frame, game, verdict) for (frame, game, _), verdict in judged)
 
     def given_up(player: int) -> Difference:
         """Leads below 0 count too, or noise alone would add up to a loss."""
@@ -199,11 +209,12 @@ def _count_missed_picks_once(replay: Replay, frames: list[int], verdicts: list[V
             verdicts[index] = Verdict(worth, this.chosen, Difference(0, 0, 0))
 
 
-def _move(replay: Replay, frame: int, verdict: Verdict) -> Move:
+def _move(replay: Replay, frame: int, game: Game, verdict: Verdict) -> Move:
     decision, lead = replay.frames[frame].decision, verdict.lead
     assert decision is not None
     loss = max(0.0, lead.value)
     best = verdict.rival if loss else decision.chosen
+    mark = next((mark for mark, least in MARKS.items() if lead.low > 0 and loss >= least), "")
     return Move(
         frame=frame,
         turn=replay.frames[frame].board.turn,
@@ -215,5 +226,6 @@ def _move(replay: Replay, frame: int, verdict: Verdict) -> Move:
         win_chance=min(1.0, verdict.chosen_worth + loss),
         loss=loss,
         interval=(max(0.0, lead.low), max(0.0, lead.high)),
-        mark=next((mark for mark, least in MARKS.items() if lead.low > 0 and loss >= least), ""),
+        mark=mark,
+        changes=changes(game, best, decision.chosen) if mark else {},
     )
