@@ -39,6 +39,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
     add("--agent", action="append", default=[], help="also offer a checkpoint, or FILE.py:NAME")
     add("--card-texts", metavar="FILE", type=_path, help="card texts by number, as JSON or CSV")
     add("--pictures", metavar="FOLDER", type=_path, help="pictures named after card numbers")
+    unpractised = "do not let the opponent and the adviser practise their decks"
+    add("--no-practise", dest="practise", action="store_false", help=unpractised)
     return parser
 
 
@@ -52,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
 
     folder = args.folder or platformdirs.user_data_path("llgym", appauthor=False)
     cards = Cards(args.card_texts, args.pictures)
-    app = site(folder, _players(args.agent), cards, [args.host, *args.allow_host])
+    app = site(folder, _players(args.agent), cards, [args.host, *args.allow_host], args.practise)
     family = socket.AF_INET6 if ":" in args.host else socket.AF_INET
     address = args.host, whole_number("--port", args.port, 0, 65535)
     with claimed(folder), socket.create_server(address, family=family) as listener:

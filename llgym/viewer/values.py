@@ -16,6 +16,7 @@ from llgym.decks.field import shipped_titles
 from llgym.game.positions.writer import PHASES
 from llgym.scene.events import Event, HeartsChecked, Yelled
 from llgym.scene.prompts import Question
+from llgym.text.coaching import changes_text
 from llgym.text.narration import Line
 from llgym.text.prompts import question_text
 from llgym.text.scripts import script_text
@@ -110,6 +111,9 @@ def review_json(review: Any) -> Json:
     """What the graph and the marks need of an `llgym.review`."""
     fields = ("frame", "player", "best", "win_chance", "loss", "mark")
     moves = [{name: getattr(move, name) for name in fields} for move in review.moves]
+    for shown, move in zip(moves, review.moves, strict=True):
+        if move.mark:
+            shown["why"] = {each: changes_text(move.changes, Words(each)) for each in LANGUAGES}
     totals = ({"given_up": review.given_up[side], "luck": review.luck(side)} for side in range(2))
     players = [
         {key: {"value": total.value, "margin": total.margin} for key, total in side.items()}

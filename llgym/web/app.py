@@ -23,6 +23,7 @@ from llgym.web.decks import LIMITS, Decks
 from llgym.web.games import Games
 from llgym.web.guard import Guard
 from llgym.web.jobs import Jobs
+from llgym.web.practice import Practice
 from llgym.web.questions import question_routes
 
 _STATIC = Path(__file__).parent / "static"
@@ -35,6 +36,7 @@ def site(
     players: Mapping[str, Callable[[], Any]] | None = None,
     cards: Cards | None = None,
     hosts: Collection[str] = (),
+    practise: bool = True,
 ) -> Starlette:
     """`folder` keeps the games and decks. `players` make those offered beside the agents."""
     offered = {name: partial(str, name) for name in agent_names()} | dict(players or {})
@@ -43,6 +45,7 @@ def site(
     known, jobs = cards or Cards(), Jobs(folder)
     decks = Decks(folder, jobs)
     answers = Answers(folder, decks)
+    practice = Practice() if practise else None
 
     def setting(call: Call) -> Json:
         words, limits = page_words(call.words.language), LIMITS | {"upload": LARGEST_UPLOAD}
@@ -54,10 +57,12 @@ def site(
             yield
         finally:
             await run_in_threadpool(jobs.interrupt_all)
+            if practice:
+                await run_in_threadpool(practice.stop)
 
     routes = [
         route("GET", "/setting", setting),
-        *Games(folder, offered, decks, jobs).routes(),
+        *Games(folder, offered, decks, jobs, practice).routes(),
         *question_routes(decks, answers, jobs),
         *answers.routes(),
         *decks.routes(),

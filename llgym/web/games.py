@@ -16,6 +16,7 @@ from starlette.routing import Route
 
 from llgym.agents import Agent, agent
 from llgym.analysis.answers.review import review
+from llgym.decks.choices import FRESH_DECKS
 from llgym.game.game import Game
 from llgym.replays.format import Replay, ReplayError
 from llgym.replays.resuming import game_at
@@ -28,6 +29,7 @@ from llgym.web.calls import Call, Refusal, as_json, download, route
 from llgym.web.decks import Decks
 from llgym.web.jobs import Jobs, Progress
 from llgym.web.match import Beat, Match, Moves, StoredGame
+from llgym.web.practice import DeckList, Player, Practice
 from llgym.web.seat import hints, shown_match
 from llgym.web.shelf import Shelf, Stored, new_id
 
@@ -35,6 +37,9 @@ _MATCHES_IN_MEMORY = 16
 
 
 class StoredReview(Stored, kw_only=True):
+    """Version 1 does not say why a move is better."""
+
+    version: int = 2
     review: dict[str, Any]
 
 
@@ -70,12 +75,18 @@ class Games:
     """Under each name that a request may give, `players` makes what `llgym.agent` takes."""
 
     def __init__(
-        self, folder: Path, players: Mapping[str, Callable[[], Any]], decks: Decks, jobs: Jobs
+        self,
+        folder: Path,
+        players: Mapping[str, Callable[[], Any]],
+        decks: Decks,
+        jobs: Jobs,
+        practice: Practice | None,
     ) -> None:
         self._games = Shelf(folder / "games", StoredGame)
         self._reviews = Shelf(folder / "reviews", StoredReview)
         self._players, self._decks, self._jobs = players, decks, jobs
-        self._agent = functools.lru_cache(2 * _MATCHES_IN_MEMORY)(self._new_agent)
+        self._practice = practice
+        self._seated = functools.lru_cache(2 * _MATCHES_IN_MEMORY)(self._new_player)
         self._match = functools.lru_cache(_MATCHES_IN_MEMORY)(self._resumed)
         self._lock = threading.RLock()  # matches are shared between requests
 
@@ -91,6 +102,7 @@ class Games:
             route("POST", "/games/{id}/unpick", self.unpick),
             route("POST", "/games/{id}/concede", self.concede),
             route("GET", "/games/{id}/hint", self.hint),
+            route("GET", "/games/{id}/practice", self.practice),
             route("GET", "/games/{id}/replay", self.replay),
             route("GET", "/games/{id}/file", self.file),
             route("GET", "/games/{id}/page", self.page),
@@ -124,7 +136,14 @@ class Games:
     def show(self, call: Call) -> Json:
         with self._lock:
             name = call.path["id"]
+            self._practise_for(name, self._match(name).stored)
             return shown_match(self._match(name), self._adviser(name), call.words)
+
+    def practice(self, call: Call) -> float | None:
+        """The share that is done of the practice for this game, while that goes on."""
+        with self._lock:
+            decks = self._decks_to_practise(call.path["id"], self._match(call.path["id"]).stored)
+        return self._practice.share(decks) if self._practice else None
 
     def move(self, call: Call) -> Response:
         return self._change(call, lambda match: match.play(call.json(_Change).action))
@@ -142,7 +161,7 @@ class Games:
         with self._lock:
             match = self._match(call.path["id"])
             _check_current(match, int(call.query.get("revision", -1)))
-            return hints(match.game, self._adviser(call.path["id"]))
+            return hints(match.game, self._adviser(call.path["id"]), call.words)
 
     def remove(self, call: Call) -> None:
         with self._lock:
@@ -182,7 +201,7 @@ class Games:
 
     def review(self, call: Call) -> Json:
         name, wanted = call.path["id"], call.json(_Review)
-        replay, judge = self._replay(name), self._player(wanted.agent)
+        replay, judge = self._replay(name), self._offered(wanted.agent)
         stored = self._games.load(name)
 
         def work(progress: Progress) -> Callable[[Any], Json]:
@@ -210,9 +229,9 @@ class Games:
             moves=Moves(players.opponent, players.adviser, game.position()),
         )
         with self._lock:
-            self._agent(players.adviser, name, you)
-            opponent = self._agent(players.opponent, name, 1 - you)
-            self._games.save(name, Match(stored, opponent).stored)
+            self._player_of(name, stored, you)  # an unknown adviser is refused now
+            self._games.save(name, Match(stored, self._player_of(name, stored, 1 - you)).stored)
+            self._practise_for(name, stored)
         return {"id": name}
 
     def _change(self, call: Call, change: Callable[[Match], list[Beat] | None]) -> Response:
@@ -228,28 +247,47 @@ class Games:
                 self._match.cache_clear()  # back to what is stored
                 raise
             answer = as_json(shown_match(match, self._adviser(name), call.words, beats))
+            if self._practice and not match.stored.in_play:
+                self._practice.drop(self._decks_to_practise(name, match.stored))
         if not match.stored.in_play:
             answer.background = BackgroundTask(self._recorded, name)
         return answer
 
-    def _player(self, name: str) -> Any:
+    def _offered(self, name: str) -> Any:
         if name not in self._players:
             raise Refusal(404, "agent", name=name[:100])
         return self._players[name]()
 
-    def _new_agent(self, name: str, game: str, seat: int) -> Agent:
+    def _new_player(self, name: str, game: str, seat: int, deck: DeckList | None) -> Player:
         """Each seat of each game has its own, since one that served two would know both hands."""
-        return agent(self._player(name), secrets.randbelow(10**9), greedy=True)
+        made = agent(self._offered(name), secrets.randbelow(10**9), greedy=True)
+        return Player(made, deck, self._practice)
+
+    def _player_of(self, game: str, stored: StoredGame, seat: int) -> Player:
+        """The adviser in the person's seat, and the opponent in the other."""
+        assert stored.moves is not None
+        name = stored.moves.adviser if seat == stored.you else stored.moves.opponent
+        ids = sorted(Game.from_position(stored.moves.start).state.players[seat].ids)
+        lasting = all(ids) and stored.decks[seat] not in FRESH_DECKS
+        return self._seated(name, game, seat, tuple(ids) if lasting else None)
 
     def _adviser(self, game: str) -> Agent:
-        match = self._match(game)
-        return self._agent(match.moves.adviser, game, match.stored.you)
+        stored = self._match(game).stored
+        return self._player_of(game, stored, stored.you).best
+
+    def _decks_to_practise(self, game: str, stored: StoredGame) -> list[DeckList]:
+        decks = (self._player_of(game, stored, seat).deck for seat in range(2))
+        return [deck for deck in decks if deck]
+
+    def _practise_for(self, game: str, stored: StoredGame) -> None:
+        if self._practice and stored.in_play:
+            self._practice.want(self._decks_to_practise(game, stored))
 
     def _resumed(self, name: str) -> Match:
         stored = self._games.load(name)
         if stored.moves is None:
             raise Refusal(409, "over")
-        return Match(stored, self._agent(stored.moves.opponent, name, 1 - stored.you))
+        return Match(stored, self._player_of(name, stored, 1 - stored.you))
 
     def _recorded(self, name: str) -> Path:
         """A replay shows every card, so a game has none until it is over."""

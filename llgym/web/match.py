@@ -24,24 +24,31 @@ from llgym.text.words import Words
 from llgym.utils.messages import Message
 from llgym.viewer.values import agent_titles
 from llgym.web.calls import Refusal
+from llgym.web.practice import Player
 from llgym.web.shelf import Stored
 
 
 class Moves(Struct):
-    """All that is needed to play a game again. The agents are given by name."""
+    """All that is needed to play a game again. The agents are given by name.
+
+    `practised` has the places among `actions` of those that the opponent chose after its practice.
+    """
 
     opponent: str
     adviser: str
     start: dict[str, Any]
     actions: list[Annotated[int, Meta(ge=0)]] = []
+    practised: list[int] = []
 
 
 class StoredGame(Stored, kw_only=True):
     """`you` is the person's seat. An uploaded game has no `moves`.
 
     `revision` rises with each change, so that an answer to an earlier question can be refused.
+    In version 1 no opponent practised.
     """
 
+    version: int = 2
     began: float
     names: tuple[str, str]
     decks: tuple[str, str]
@@ -83,7 +90,7 @@ def for_an_agent(game: Game) -> Game:
 class Match:
     """It keeps `stored` up to date, and always stands at the person's decision or at the end."""
 
-    def __init__(self, stored: StoredGame, opponent: Agent) -> None:
+    def __init__(self, stored: StoredGame, opponent: Player) -> None:
         assert stored.moves is not None
         self.stored, self.moves, self._opponent = stored, stored.moves, opponent
         self.game = self._start()
@@ -99,6 +106,12 @@ class Match:
     def can_undo(self) -> bool:
         return self.stored.in_play and bool(self._decisions)
 
+    @property
+    def fresh(self) -> int:
+        """The first event since the person last moved. A pick that did nothing yet is no move."""
+        told = len(self.events)
+        return next((then.events for then in reversed(self._decisions) if then.events < told), 0)
+
     def play(self, action: int) -> list[Beat]:
         """There is a beat for each event that the person sees, and none for a mere decision."""
         beats: list[Beat] = []
@@ -110,6 +123,7 @@ class Match:
         if self._decisions:
             self.game, self._witness, actions, events = self._decisions.pop()
             del self.moves.actions[actions:], self.events[events:]
+            self.moves.practised = [place for place in self.moves.practised if place < actions]
             self.stored.turn = self.game.turn
 
     def unpick(self, card: str) -> None:
@@ -131,12 +145,14 @@ class Match:
         self.stored.ending, self.stored.winner = "forfeited", seat(1 - self.stored.you)
 
     def replay(self) -> Replay:
-        """With both hands, and the opponent's probabilities."""
+        """With both hands, and the probabilities of the opponent as it was at each move."""
         stored, game = self.stored, self._start()
         recorder = Recorder(game, names=stored.names, decks=stored.decks)
-        for action in self.moves.actions:
-            if game.to_move != stored.you:
-                recorder.annotate(self._opponent.probabilities(for_an_agent(game)))
+        opponent, practised = self._opponent, set(self.moves.practised)
+        for place, action in enumerate(self.moves.actions):
+            chooser = opponent.practised if place in practised else opponent.unpractised
+            if game.to_move != stored.you and chooser:
+                recorder.annotate(chooser.probabilities(for_an_agent(game)))
             game.step(action)
         return replace(recorder.replay(), ending=stored.ending, winner=stored.winner)
 
@@ -145,17 +161,20 @@ class Match:
 
     def _let_the_opponent_move(self, beats: list[Beat] | None) -> None:
         while self.stored.in_play and not self.game.done and self.game.to_move != self.stored.you:
-            self._take(self._opponents_action(), beats)
+            if practised := self._opponent.practised:
+                self.moves.practised.append(len(self.moves.actions))
+                self.stored.version = max(self.stored.version, 2)
+            self._take(self._action_of(practised or self._opponent.unpractised), beats)
         self.stored.turn = self.game.turn
         if self.game.done:
             winner = self.game.winner
             self.stored.ending = "played" if self.game.state.status == Status.OVER else "stopped"
             self.stored.winner = None if winner is None else seat(winner)
 
-    def _opponents_action(self) -> int:
+    def _action_of(self, opponent: Agent) -> int:
         game = for_an_agent(self.game)
         try:
-            return legal_action(self._opponent, self.game, self._opponent.act(game)).id
+            return legal_action(opponent, self.game, opponent.act(game)).id
         except Exception:
             # The error may tell of the opponent's hand, so it does not go to the page.
             logging.getLogger(__name__).exception("%s could not move", self.moves.opponent)

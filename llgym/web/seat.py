@@ -6,17 +6,20 @@ from msgspec.structs import asdict
 
 from llgym.agents.base import Agent, legal_action
 from llgym.agents.search import searches
+from llgym.analysis.coach import changes
 from llgym.analysis.odds import chance_if_last_pick
 from llgym.game.actions import legal_ids, meaning_of
 from llgym.game.game import Game
 from llgym.game.prices import price_of_play
 from llgym.game.prompts import question_of
 from llgym.game.table import board_of
+from llgym.text.coaching import changes_text
 from llgym.text.narration import line_of
 from llgym.text.prompts import answer_text, question_text
 from llgym.text.words import Words
 from llgym.viewer.values import Json, lines_json, prompt_parts, spotlight_of
 from llgym.web.match import Beat, Match, for_an_agent
+from llgym.web.news import news_json
 
 _MOST_HINTS, _LEAST_SHARE = 3, 0.005
 
@@ -35,6 +38,8 @@ def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat
             for board, told in beats
         ],
         "account": lines_json((line_of(event, words) for event in events), names, words),
+        "fresh": match.fresh,
+        "news": news_json(events[match.fresh :], stored.you, names, words),
         "board": board_of(game.state, stored.you),
         "decision": _decision(game, words) if stored.in_play else None,
         "win_chance": adviser.win_chance(for_an_agent(game)) if stored.in_play else None,
@@ -43,15 +48,18 @@ def shown_match(match: Match, adviser: Agent, words: Words, beats: Sequence[Beat
     }
 
 
-def hints(game: Game, adviser: Agent) -> list[Json]:
-    """The adviser's choice, and the likeliest others if it has a policy."""
+def hints(game: Game, adviser: Agent, words: Words) -> list[Json]:
+    """The adviser's choice, and the likeliest others if it has a policy, with what each changes."""
     seen = for_an_agent(game)
     shares = adviser.probabilities(seen.copy()) or {}
     likely = (action for action, share in shares.items() if share >= _LEAST_SHARE)
     best = sorted(likely, key=lambda action: -shares[action])
     if searches(adviser) or not best:
         best.insert(0, legal_action(adviser, game, adviser.act(seen)).id)
-    return [{"id": id, "share": shares.get(id)} for id in list(dict.fromkeys(best))[:_MOST_HINTS]]
+    return [
+        {"id": id, "share": shares.get(id), "why": changes_text(changes(game, id), words)}
+        for id in list(dict.fromkeys(best))[:_MOST_HINTS]
+    ]
 
 
 def _decision(game: Game, words: Words) -> Json:

@@ -11,7 +11,8 @@ from llgym.web.app import site
 
 @contextlib.contextmanager
 def served(folder, **options):
-    server = uvicorn.Server(uvicorn.Config(site(folder, **options), log_level="warning", ws="none"))
+    app = site(folder, **{"practise": False} | options)
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

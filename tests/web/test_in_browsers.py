@@ -1,6 +1,7 @@
 """The site and the replay page: in Chromium as a laptop in English, and in Firefox as a phone."""
 
 import dataclasses
+import json
 import time
 
 import httpx
@@ -13,7 +14,10 @@ from llgym import Deck, Replay
 from llgym.analysis import odds
 from llgym.viewer.values import page_words
 from llgym.web import games, questions
-from tests.support.browsers import LAPTOP, PHONE, browser_page
+from llgym.web.shelf import new_id
+from tests.support.browsers import LAPTOP, PHONE, SMALL_PHONE, browser_page
+from tests.support.example_cards import COST_2, COST_4, COST_9, SCORE_1, SCORE_2, SCORE_3
+from tests.support.play import Table
 from tests.support.replays import VERSION_1, VERSION_2
 from tests.support.site import served
 
@@ -26,8 +30,13 @@ ANSWERED = f"{IDLE}:not(:has(.hints))"
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with served(tmp_path_factory.mktemp("site")) as address:
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("site")
+
+
+@pytest.fixture(scope="module")
+def address(folder):
+    with served(folder) as address:
         yield address
 
 
@@ -88,7 +97,7 @@ def test_a_whole_game_is_played_by_keys_or_touch_then_reviewed_and_played_on(
     monkeypatch.setattr(games, "review", quick_review)
     monkeypatch.setattr(odds, "live_chance", lambda game, picks: 0.5)
     begin(page, address, "instant")
-    assert page.text('[data-key="concede"]') == page.words["play.concede"]
+    assert page.text('.dock [data-key="rules"]') == page.words["rules.title"]
     assert all(map(page.in_view, [".hand .card", ".decision .button", '[data-key="undo"]']))
     page.click(".hand .card.legal")
     page.find(f"{IDLE} .card.picked")
@@ -104,6 +113,7 @@ def test_a_whole_game_is_played_by_keys_or_touch_then_reviewed_and_played_on(
     assert moves > 10
 
     result = page.text(".result")
+    assert page.text(".banner p") and page.in_view(".decision .round")
     page.click(".decision [data-main]")
     page.find(".graph polyline")
     page.until(lambda: page.words["agent.master"] in page.text(".findings"))
@@ -127,10 +137,76 @@ def test_a_turn_unfolds_and_a_double_click_plays_one_move(page, address):
     page.press("skip")
     page.find(IDLE)
     assert page.words["phase.main"] in page.text(".moment")
+    page.press("settings")
     page.press("concede")
     page.press("agree")
     assert page.words["agent.champion"] in page.text(".result")
     page.driver.refresh()
+
+
+@pytest.fixture
+def seated(page, address, folder):
+    """Opens a game on the smallest phone, and leaves the browser at its usual size."""
+
+    def seated(game):
+        moves = {"opponent": "heuristic", "adviser": "heuristic", "start": game.position()}
+        labels = {"version": 1, "began": 0, "names": ["You", "it"], "decks": ["", ""]}
+        name = new_id()
+        (folder / "games" / f"{name}.json").write_text(json.dumps(labels | {"moves": moves}))
+        page.run(f"document.querySelector('.table')?.remove(); location.hash = '#/play/{name}'")
+        page.find(IDLE)
+
+    page.resize(SMALL_PHONE)
+    page.driver.get(address)
+    page.run("""localStorage.setItem('llgym.play', '{"pace": "instant"}')""")
+    page.find("form.box")
+    yield seated
+    page.resize(PHONE if page.phone else LAPTOP)
+
+
+def test_a_small_phone_shows_the_question_and_marks_the_very_card_that_is_picked(page, seated):
+    seated(Table(phase="live_set", hand=[COST_2, COST_2, SCORE_1]).game)
+    assert page.in_view(".question p") and not page.all(".decision [data-main]")
+    page.click('[data-key="0 hand 1"]')
+    page.find(f'{IDLE} .picked[data-key="0 hand 1"]')
+    page.type("H")
+    page.find(".hints .why")
+    page.click('[data-key="0 hand 1"]')
+    page.find(f"{IDLE}:not(:has(.picked))")
+
+    t = Table(hand=["PL!SP-bp2-011"], waiting_room=[SCORE_1, SCORE_2, SCORE_3])
+    t.play("PL!SP-bp2-011")
+    seated(t.game)
+    page.click('[data-key="tray 1"]')
+    page.click(f'{IDLE} .picked[data-key="tray 1"]')
+    page.find(f"{IDLE}:not(:has(.picked)) .legal[data-key='tray 2']")
+
+    t = Table(hand=["PL!HS-bp2-006"], stage=[COST_2, COST_9, COST_4])
+    t.play("PL!HS-bp2-006", "center")
+    t.yes()
+    seated(t.game)
+    assert page.text(".question .number") == page.text('.about[data-key="0 stage left"] .number')
+    assert all(map(page.in_view, [".question p", ".about", '.dock [data-key="rules"]']))
+    assert "[blade]" not in page.text("main")
+
+
+def test_the_guide_explains_each_step_once_and_the_opponents_move_stays_in_view(page, seated):
+    page.press("guide")
+    for lesson in ("welcome", "mulligan"):
+        assert page.text(f'[data-lesson="{lesson}"] p') == page.words[f"guide.{lesson}"]
+        page.press("got it")
+    page.find(".hints")
+    page.press("answer 0")
+    page.find('[data-lesson="main"]')
+    page.press("end guide")
+    page.press("answer 0")
+    page.until(lambda: page.words["phase.live_set"] in page.text(f"{IDLE} .moment"))
+    page.driver.refresh()
+    assert page.text(".far .field .name") in page.text(".news") and page.in_view(".news")
+    assert not page.all(".lesson, .hints")
+    page.click('.dock [data-key="rules"]')
+    assert page.text(".topic.now p") == page.words["rules.live_set"]
+    page.press("close")
 
 
 def test_a_deck_is_pasted_edited_and_reported_on(page, address, monkeypatch):
@@ -266,7 +342,8 @@ def old_replay(tmp_path_factory):
 
 def test_the_timeline_reaches_every_frame_and_keeps_it_in_the_address(page, old_replay):
     replay, address = old_replay
-    size, lines = len(replay.frames), [line for frame in replay.frames for line in frame.account]
+    frames = replay.viewer_json("ja" if page.phone else "en")["frames"]
+    size, lines = len(frames), [line["text"] for frame in frames for line in frame["account"]]
     page.driver.get(address)
     page.press("next")
     page.type(Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
@@ -281,7 +358,7 @@ def test_the_timeline_reaches_every_frame_and_keeps_it_in_the_address(page, old_
     assert replay.names[replay.winner] in page.text(".result") == page.text(".outcome")
     told = page.text(".account")
     assert page.run("return document.querySelectorAll('.account li').length") == len(lines)
-    assert {line.text in told for line in lines} == {not page.phone}
+    assert all(line in told for line in lines if "[" not in line) and "[blade]" not in told
     assert page.run("return performance.getEntriesByType('resource')") == []
 
 
@@ -316,7 +393,9 @@ def poor_game():
 
 def test_a_failed_live_says_how_far_it_fell_short_and_a_review_is_marked(opened, poor_game):
     replay, review = poor_game
-    move = dataclasses.replace(review.moves[0], mark="blunder", loss=0.25)
+    move = dataclasses.replace(
+        review.moves[0], mark="blunder", loss=0.25, changes={"hearts": (1, 3)}
+    )
     review = dataclasses.replace(review, moves=(move,))
     last_lines = enumerate((frame.account[-1:] for frame in replay.frames), 1)
     failed = next(n for n, lines in last_lines if lines and lines[0].kind == "failure")
@@ -324,6 +403,7 @@ def test_a_failed_live_says_how_far_it_fell_short_and_a_review_is_marked(opened,
     assert page.text(".lives.failed h3") in page.text(".spotlight.failed h3")
     page.click(".sign")
     assert page.text(".judged") == f"?? {page.words['review.blunder']} −25%"
+    assert "+2" in page.text(".decision .why") in page.text(".findings")
     assert page.text(".place").startswith(f"{move.frame + 1} /")
     assert "%" in page.text(".midline")
     page.press("next_turn")

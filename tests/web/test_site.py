@@ -31,7 +31,7 @@ HONOKA = "PL!-sd1-001"
 
 
 def client_of(folder, **options):
-    return TestClient(site(folder, **options), base_url=f"{ADDRESS}/api")
+    return TestClient(site(folder, **{"practise": False} | options), base_url=f"{ADDRESS}/api")
 
 
 @pytest.fixture
@@ -123,6 +123,18 @@ def test_undo_and_a_restart_give_back_the_same_table(client, tmp_path):
         assert state | {"revision": 0} == earlier | {"revision": 0, "beats": []}
         state = ok(change(client, path, state, "undo"))
     assert len(states[-1]["account"]) > len(state["account"]) and not state["can_undo"]
+
+
+def test_the_news_has_the_opponents_turn_and_outlasts_a_pick(client):
+    path, state = begin(client, first="you")
+    for _ in range(2):
+        state = ok(change(client, path, state, option=0))
+    assert state["decision"]["question"]["purpose"] == "set"
+    theirs = [line["text"] for line in state["news"] if line["player"] == 1]
+    assert any(text.startswith("played") for text in theirs) and "drew" not in str(theirs)
+    picked = ok(change(client, path, state))
+    assert (picked["news"], picked["fresh"]) == (state["news"], state["fresh"])
+    assert ok(change(client, path, picked, option=0))["fresh"] == len(state["account"])
 
 
 def test_any_pick_is_put_back_and_the_others_stay(client):

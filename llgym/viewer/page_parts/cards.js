@@ -1,6 +1,6 @@
 // A card as a tile, and in full. A `face` has its values as they are now in a game.
 import { make } from "./dom.js";
-import { counted, icon, icons } from "./icons.js";
+import { counted, icon, icons, withIcons } from "./icons.js";
 import { say } from "./words.js";
 
 const OFFICIAL_LIST = "https://llofficial-cardgame.com/cardlist/searchresults/?cardno=";
@@ -51,7 +51,11 @@ export function cardTile(card, face) {
       yellIcons(card),
     ),
     make("span.name", card.name),
-    make("span.script", { "aria-hidden": "true" }, card.text ?? card.abilities.join("\n")),
+    make(
+      "span.script",
+      { "aria-hidden": "true" },
+      card.text ?? withIcons(card.abilities.join("\n")),
+    ),
     make(
       "span.states",
       states.filter(Boolean).map((state) => make("span", state)),
@@ -88,7 +92,7 @@ export function cardDetail(card, face, cards) {
     card.picture && make("img", { src: card.picture, alt: "" }),
     make("h3", badge(card, values), card.name),
     card.text && make("p.ability.own", card.text),
-    card.abilities.map((script) => make("p.ability", script)),
+    card.abilities.map((script) => make("p.ability", withIcons(script))),
     make(
       "p.facts",
       fact(card.kind === "live" ? "needs" : "hearts", icons(values.hearts)),

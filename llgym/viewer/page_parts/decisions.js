@@ -26,19 +26,40 @@ export function isTarget(option, player, spot) {
   return option?.kind === "play" && spot.player === player && spot.area === option.area;
 }
 
-/** Gives a function that marks a tile, and says so, if it is one of the cards picked so far. */
-export function pickedMarker(decision) {
-  const unmarked = [...(decision?.question?.picked ?? [])];
-  const source = decision?.options.find((option) => option.kind === "pick");
-  const from = source
-    ? spotOf(source, decision.player)
-    : { player: decision?.player, zone: "hand" };
-  return (node, spot) => {
-    const place =
-      spot.player === from.player && spot.zone === from.zone ? unmarked.indexOf(spot.card) : -1;
-    if (place < 0) return false;
-    unmarked.splice(place, 1);
-    mark(node, "picked", `✓ ${say("decision.picked")}`);
+/** The pile that the cards picked so far are from. */
+export function pickedFrom({ question, options, player }) {
+  const source = options.find((option) => option.kind === "pick");
+  return source ? spotOf(source, player) : { player, zone: question?.zone ?? "hand" };
+}
+
+/**
+ * Gives a function that marks a tile, and says so, if it is one of the cards picked so far.
+ * Copies are alike, so `clicked` has the {key, card} of the tiles that the player took for them.
+ */
+export function pickedMarker(decision, clicked = []) {
+  const picked = decision?.question?.picked ?? [];
+  const from = picked.length > 0 && pickedFrom(decision);
+  const unmarked = picked.map((card, place) => ({ card, place }));
+  for (const { key, card } of clicked) {
+    const pick = unmarked.find((each) => each.card === card && !each.key);
+    if (pick) pick.key = key;
+  }
+  const marker = (node, { player, zone, card }) => {
+    if (player !== from.player || zone !== from.zone) return false;
+    const own = unmarked.findIndex(({ key }) => key === node.dataset.key);
+    const at = own < 0 ? unmarked.findIndex((pick) => pick.card === card && !pick.key) : own;
+    if (at < 0) return false;
+    const [{ place }] = unmarked.splice(at, 1);
+    mark(node, "picked", `✓ ${decision.question.ordered ? place + 1 : say("decision.picked")}`);
     return true;
   };
+  return Object.assign(marker, { unmarked });
+}
+
+/** Marks a member if she is the one that the question is about. */
+export function markAbout(decision, node, { player, zone, area }) {
+  const { about_area, whose } = decision.question ?? {};
+  const owner = whose === "theirs" ? 1 - decision.player : decision.player;
+  if (about_area && zone === "stage" && area === about_area && player === owner)
+    mark(node, "about", say("decision.about"));
 }

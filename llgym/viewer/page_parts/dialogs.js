@@ -1,7 +1,6 @@
-// What opens over the page: a pile of cards, the legend, or anything else.
+// What opens over the page: a pile of cards, or anything else.
 import { cardDetail, cardTile } from "./cards.js";
 import { button, make, redraw } from "./dom.js";
-import { HEARTS, icon } from "./icons.js";
 import { say } from "./words.js";
 
 export const closeButton = (close) =>
@@ -35,28 +34,4 @@ export function openPile(title, numbers, cards, notes = []) {
     return tile;
   });
   openDialog(title, make("div.tiles", tiles), reading);
-}
-
-export function openLegend() {
-  const row = (sign, key) => [make("dt", sign), make("dd", say(`legend.${key}`))];
-  const colours = HEARTS.slice(0, HEARTS.indexOf("wild"));
-  openDialog(
-    say("legend.title"),
-    make(
-      "p.facts",
-      colours.map((name) => make("span.fact", icon(name), say(`icon.${name}`))),
-    ),
-    make(
-      "dl.legend",
-      ["wild", "any", "colourless", "blade", "energy", "draw", "score"].map((name) =>
-        row(icon(name), name),
-      ),
-      row(make("span.badge", 4), "cost"),
-      row(make("span.badge.score", "★2"), "live_score"),
-      row(make("span.yell", icon("pink")), "yell"),
-      row("★★☆", "success"),
-      row("?! ? ??", "marks"),
-      row("← →", "keys"),
-    ),
-  );
 }

@@ -39,3 +39,10 @@ export function summed(tables) {
   }
   return Object.fromEntries([...total].sort(([a], [b]) => HEARTS.indexOf(a) - HEARTS.indexOf(b)));
 }
+
+/** A text in which icons stand for the names that a script has in brackets, such as [blade]. */
+export function withIcons(text) {
+  const isIcon = (name) => HEARTS.includes(name) || Object.hasOwn(OUTLINES, name);
+  const drawn = (name) => (isIcon(name) ? icon(name) : `[${name}]`);
+  return text.split(/\[([a-z]+)\]/).map((part, place) => (place % 2 ? drawn(part) : part));
+}

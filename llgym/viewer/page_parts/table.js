@@ -1,8 +1,10 @@
 // The screen that a game and a replay share: the board, a dock of controls, and a panel.
 import { drawBoard } from "./board.js";
 import { cardDetail, cardTile } from "./cards.js";
-import { closeButton, openLegend } from "./dialogs.js";
+import { closeButton } from "./dialogs.js";
 import { button, make, redraw } from "./dom.js";
+import { withIcons } from "./icons.js";
+import { openRules } from "./rules.js";
 import { say } from "./words.js";
 
 export const isNarrow = () => matchMedia("(max-width: 820px)").matches;
@@ -37,11 +39,11 @@ export class Table {
       button(`tab ${name}`, say(`panel.${name}`), () => this.openTab(name), {
         "aria-pressed": String(name === chosen),
       });
-    redraw(
-      this.tabs,
-      Object.keys(this.parts).map(tab),
-      button("legend", say("legend.title"), openLegend),
-    );
+    redraw(this.tabs, Object.keys(this.parts).map(tab), this.rulesButton());
+  }
+
+  rulesButton() {
+    return button("rules", say("rules.title"), () => openRules(this.phase));
   }
 
   /** A card opens under the mouse or the focus, or at a click unless `wire` gives the tile another use. */
@@ -50,6 +52,7 @@ export class Table {
       if (face) this.makeReadable(node, face.card, face);
       wire(node, spot, face);
     };
+    this.phase = frame.board.phase;
     redraw(this.board, drawBoard(frame, this.game, wired, banner));
   }
 
@@ -88,23 +91,29 @@ export class Table {
     this.onClose?.();
   }
 
-  /** The question, beside the card that asks it. */
-  question({ prompt, question, asks = prompt, ability }, who = "") {
+  announce(text = "") {
+    redraw(this.announcer, withIcons(text));
+  }
+
+  /** The question, beside the card that it is about or else the one that asks it. */
+  question({ prompt, question, asks = prompt }, who = "") {
     const { cards } = this.game;
-    const asking =
-      question?.card && this.makeReadable(cardTile(cards.get(question.card)), question.card);
+    const shown = question?.about ?? question?.card;
     const picked = question?.picked?.map((number) => cards.get(number).name).join(", ");
-    this.announcer.textContent = who + prompt;
+    this.announce(who + prompt);
     return make(
       "div.question",
-      asking,
-      make(
-        "div",
-        make("p", who, asks),
-        picked && make("p.faint", `✓ ${picked}`),
-        ability && make("p.ability", ability),
-      ),
+      shown && this.makeReadable(cardTile(cards.get(shown)), shown),
+      make("div", make("p", who, withIcons(asks)), picked && make("p.faint", `✓ ${picked}`)),
     );
+  }
+
+  /** Whose card asks, and by which ability. */
+  asker({ question, ability }) {
+    if (!question?.card || !ability) return null;
+    const card = this.game.cards.get(question.card).name;
+    const name = say(question.opponents ? "decision.their_asker" : "decision.asker", { card });
+    return make("p.ability.asker", make("b", name), " ", withIcons(ability));
   }
 
   /** Lines from `fresh` on are set off. */
@@ -114,7 +123,7 @@ export class Table {
       return make(
         `li.${whose}.${place >= fresh ? "fresh" : ""}`,
         { onclick, "data-kind": kind },
-        text,
+        withIcons(text),
       );
     });
     redraw(this.parts.account, make("ol", items));

@@ -1,10 +1,15 @@
 // Steps through a recorded game, with its review if it has one.
 import { mark } from "./cards.js";
-import { isTarget, optionsAt, pickedMarker } from "./decisions.js";
+import { isTarget, markAbout, optionsAt, pickedMarker } from "./decisions.js";
 import { button, make, percent, redraw } from "./dom.js";
 import { chanceOf, markText, winGraph } from "./graph.js";
+import { withIcons } from "./icons.js";
+import { gameResult, roundResult } from "./results.js";
 import { isNarrow, Table } from "./table.js";
-import { agentText, resultText, say } from "./words.js";
+import { agentText, language, resultText, say } from "./words.js";
+
+/** What the better move changes. An earlier release's reviews do not say. */
+const reasonText = ({ why }) => why && say("coach.review", { changes: why[language()] });
 
 export class Viewer {
   /** `address(frame)` is the link to a frame, counted from 1. `extras(viewer)` adds controls. */
@@ -49,7 +54,13 @@ export class Viewer {
         make(
           "button.option",
           { onclick: () => goTo(move.frame) },
-          make("span", make("b", heading), make("br"), text),
+          make(
+            "span",
+            make("b", heading),
+            make("br"),
+            withIcons(text),
+            move.why && make("span.why", reasonText(move)),
+          ),
         ),
       );
     });
@@ -75,6 +86,7 @@ export class Viewer {
       this.findings,
       stopped && make("p.problem", say("review.stopped", { frame: last + 1 })),
       make("ol", items),
+      worst.some(reasonText) && make("p.faint", say("coach.hint")),
       totals,
       method,
     );
@@ -107,7 +119,11 @@ export class Viewer {
 
   banner() {
     const { end, names } = this.replay;
-    if (this.at === this.frames.length - 1) return make("strong.result", resultText(end, names));
+    if (this.at === this.frames.length - 1)
+      return gameResult(
+        resultText(end, names),
+        this.frames.flatMap(({ account }) => account),
+      );
     if (this.at > this.judgedTo) return make("span.unjudged", say("review.unjudged"));
     const move = this.review?.moves.findLast(({ frame }) => frame <= this.at);
     const { near } = this.game;
@@ -126,6 +142,7 @@ export class Viewer {
     const done = new Set();
     return (node, spot) => {
       if (!decision || markPicked(node, spot)) return;
+      markAbout(decision, node, spot);
       for (const [kind, id] of Object.entries(wanted)) {
         const option = decision.options.find((offered) => offered.id === id);
         const here = !done.has(kind) && optionsAt(decision, spot).includes(option);
@@ -138,13 +155,16 @@ export class Viewer {
 
   showDecision({ decision, account }, move) {
     const { table, replay } = this;
+    const round = roundResult(account, this.game.near);
     if (!decision) {
       const text =
         this.at === this.frames.length - 1
           ? resultText(replay.end, replay.names)
           : account.at(-1)?.text;
-      table.announcer.textContent = text;
-      return redraw(table.parts.decision, make("div.question", make("p", text)));
+      table.announce(text);
+      const said =
+        text !== round?.textContent && make("div.question", make("p", withIcons(text ?? "")));
+      return redraw(table.parts.decision, round, said);
     }
     const better = move?.mark ? move.best : null;
     const rank = ({ id, probability = 0 }) =>
@@ -157,7 +177,7 @@ export class Viewer {
           `button.option.${kind}`,
           { style: { "--share": percent(probability ?? 0) } },
           kind && make(`span.mark.${kind}`, say(`decision.${kind}`)),
-          make("span", text),
+          make("span", withIcons(text)),
           probability != null && make("span.share", percent(probability, 1)),
         );
         return make("li", this.game.cards.has(card) ? table.makeReadable(option, card) : option);
@@ -166,7 +186,10 @@ export class Viewer {
     redraw(
       table.parts.decision,
       move?.mark && make("p.judged", markText(move)),
+      move?.why && make("p.why", { title: say("coach.hint") }, reasonText(move)),
+      round,
       question,
+      table.asker(decision),
       make("ol", items),
     );
     table.parts.decision.scrollTop = 0;

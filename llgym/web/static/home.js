@@ -17,7 +17,9 @@ import {
   timeText,
 } from "./controls.js";
 import { openImport } from "./decks.js";
+import { beginGuidedGame } from "./guide.js";
 import { button, make } from "./parts/dom.js";
+import { openRules } from "./parts/rules.js";
 import { resultText, say, titleText } from "./parts/words.js";
 import { call, get, post, upload } from "./server.js";
 
@@ -34,6 +36,15 @@ function newGameForm(setting, decks) {
     begin,
     make("h2", say("home.title")),
     make("p.lead", say("home.lead")),
+    make(
+      "div.invitation",
+      make("p", say("guide.invitation")),
+      make(
+        "div.actions",
+        button("guide", say("guide.start"), (event) => event.detail > 1 || beginGuidedGame()),
+        button("rules", say("rules.title"), () => openRules()),
+      ),
+    ),
     make(
       "div.fields",
       field("deck", select("deck", choices, "muse")),

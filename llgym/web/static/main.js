@@ -1,4 +1,5 @@
-// Opens the screen that the address names. A screen is {root, title, onKey, shown, returned}.
+// Opens the screen that the address names.
+// A screen is {root, title, note, onKey, shown, returned}.
 import { clearNotice, link, notify } from "./controls.js";
 import { deckEditor } from "./deck_editor.js";
 import { decksScreen } from "./decks.js";
@@ -20,7 +21,7 @@ const SCREENS = {
 const main = document.querySelector("main");
 let setting, screen, latest;
 
-function showHeader(name, title) {
+function showHeader(name, { title, note }) {
   const onDecks = name.startsWith("deck");
   const tab = (href, key, current) =>
     make("a", { href, "aria-current": current && "page" }, say(key));
@@ -29,6 +30,7 @@ function showHeader(name, title) {
     make("a.brand", { href: "#/" }, make("img", { src: "icon.svg", alt: "" }), "llgym"),
     make("nav", tab("#/", "page.games", !onDecks), tab("#/decks", "page.decks", onDecks)),
     make("h1", title),
+    note,
     languageSwitch(start),
   );
   document.title = title ? `${title} · llgym` : "llgym";
@@ -54,7 +56,7 @@ async function open() {
   if (mine !== latest) return;
   screen = opened;
   clearNotice();
-  showHeader(name, screen.title);
+  showHeader(name, screen);
   main.replaceChildren(screen.root);
   main.scrollTop = 0;
   main.removeAttribute("aria-busy");
