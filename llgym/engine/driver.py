@@ -31,6 +31,7 @@ from llgym.engine.episodes import (
 from llgym.engine.menu.pages import actions_before
 from llgym.engine.menu_link import call_menu
 from llgym.engine.observation.cards import encode
+from llgym.engine.policies.link import forget
 from llgym.engine.policies.seats import seat_action
 from llgym.engine.redealing.belief import guess_list
 from llgym.engine.redealing.frozen import determinize
@@ -69,8 +70,8 @@ def seal_or_check(b: Batch, index: int, command: int) -> None:
 
 
 @rule
-def operate(b: Batch, index: int, command: int) -> None:
-    """Carry out, on one game, a command that writes no observation."""
+def operate(b: Batch, index: int, command: int, memory: int) -> None:
+    """Carry out, on one game, a command that writes no observation. `memory` is for `consult`."""
     out_of_line()
     if command == Command.SEAL or command == Command.CHECK:
         seal_or_check(b, index, command)
@@ -81,7 +82,7 @@ def operate(b: Batch, index: int, command: int) -> None:
         b.choices[index] = sample_action(b, index)
     elif command == Command.SUGGEST:
         seat = b.seating[2 * index + g.to_move] if b.adviser == NO_ADVISER else b.adviser
-        b.choices[index] = 0 if g.status else seat_action(b.seats[seat], g, db)
+        b.choices[index] = 0 if g.status else seat_action(b.seats[seat], g, db, memory)
     elif command == Command.VALIDATE:
         if refusal(b, index):
             flag(b, index, refusal(b, index))
@@ -115,7 +116,7 @@ def operate(b: Batch, index: int, command: int) -> None:
         for _ in range(b.max_steps if command == Command.ROLLOUT else 0):
             if g.status:
                 break
-            decide(b, index, g, policy_action(b, index, g))
+            decide(b, index, g, policy_action(b, index, g, memory))
             g.episode.steps += 1  # so that a policy that draws does not repeat a draw
     if g.fault and not earlier_fault:
         flag_failure(b, index, g)
@@ -196,6 +197,8 @@ def run_checked(b: Batch, command: int, start: int, stop: int) -> int:
             fetch(address_of(b.games[index + SAMPLES_AHEAD]), 0, 1)
             b.choices[index] = sample_action(b, index)
     elif command != Command.VALIDATE:
+        memory = local_bytes()  # a thread's own, and gone before any weights can change
+        forget(address_of(memory))
         for index in range(start, stop):
-            operate(b, index, command)
+            operate(b, index, command, address_of(memory))
     return b.alerts[0]

@@ -163,10 +163,10 @@ def set_up_game(b: Batch, index: int, seed: int, number: int) -> None:
 
 
 @rule
-def policy_action(b: Batch, index: int, g: GameState) -> int:
+def policy_action(b: Batch, index: int, g: GameState, memory: int) -> int:
     """The action of the mover's seat, which the caller goes on to take."""
     seat = b.seats[b.seating[2 * index + g.to_move]]
-    action = seat_action(seat, g, b.tables[0])
+    action = seat_action(seat, g, b.tables[0], memory)
     g.episode.rolls += int(seat.policy == Policy.RANDOM)
     return action
 
@@ -253,7 +253,7 @@ def await_caller(b: Batch, index: int, g: GameState) -> None:
             # The limit stops an endless reply, without cutting short an ordinary turn.
             if episode.replies <= max(b.max_steps, 1000):
                 if b.seats[b.seating[2 * index + 1]].policy != Policy.CALLED:
-                    decide(b, index, g, policy_action(b, index, g))
+                    decide(b, index, g, policy_action(b, index, g, 0))
                     continue
                 b.awaiting[index] = Awaiting.OPPONENT
                 b.players[index] = 1

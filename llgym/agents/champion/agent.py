@@ -94,5 +94,5 @@ class IntegerAgent(CompiledAgent):
             Opinion(),
         )
         for state in (GameState * len(records)).from_buffer(records.data):
-            consult(code, state, tables, weights, 0, 0, ctypes.addressof(opinion))
+            consult(code, state, tables, weights, 0, 0, ctypes.addressof(opinion), 0)
             yield opinion

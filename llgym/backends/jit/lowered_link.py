@@ -10,7 +10,7 @@ from llgym.backends.jit.lowering import INT64, POINTER, RecordType
 from llgym.engine.menu_link import call_menu
 from llgym.engine.policies import link, opinion, search
 
-NETWORK_TYPE = ir.FunctionType(INT64, [INT64] * 6)
+NETWORK_TYPE = ir.FunctionType(INT64, [INT64] * 7)
 
 primitive(opinion.opinion_at, RecordType(opinion.Opinion), 1)(to_pointer)
 primitive(search.search_at, RecordType(search.Search), 1)(to_pointer)
@@ -21,7 +21,7 @@ def as_integers(builder: Any, arguments: Any) -> list[Any]:
 
 
 @primitive(call_menu, types.int64, 4)
-@primitive(link.consult, types.int64, 7)
+@primitive(link.consult, types.int64, 8)
 def _call(builder: Any, code: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(INT64, [INT64] * len(arguments))
     function = builder.inttoptr(code, kind.as_pointer())

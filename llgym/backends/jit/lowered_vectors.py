@@ -20,6 +20,7 @@ from llgym.core.vectors import BLOCK, INT16_MAX, LANES
 
 ALIGNMENT = 4  # of every run
 MOST_PAIRS = 48  # of inputs, whose zeros are found at once
+RUN = ir.VectorType(INT16, LANES)
 
 
 def _place(builder: Any, address: Any, size: int) -> Any:
@@ -64,6 +65,42 @@ def _subtract(builder: Any, target: Any, *sources: Any) -> None:
     _store(builder, target, builder.sub(*(_load(builder, at, LANES) for at in sources)))
 
 
+def _as_bits(builder: Any, truths: Any) -> Any:
+    return builder.zext(builder.bitcast(truths, ir.IntType(truths.type.count)), INT64)
+
+
+@primitive(vectors.unequal_lanes, types.int64, 2)
+def _unequal(builder: Any, *sources: Any) -> Any:
+    runs = (_load(builder, at, LANES) for at in sources)
+    return _as_bits(builder, builder.icmp_signed("!=", *runs))
+
+
+@primitive(vectors.sum_rows, types.none, 4)
+def _sum_rows(builder: Any, target: Any, table: Any, rows: Any, count: Any) -> None:
+    total = cgutils.alloca_once_value(builder, RUN(None))
+    with cgutils.for_range(builder, count) as loop:
+        row = builder.load(builder.gep(builder.inttoptr(rows, INT16.as_pointer()), [loop.index]))
+        at = builder.add(table, builder.mul(builder.sext(row, INT64), INT64(2 * LANES)))
+        builder.store(builder.add(builder.load(total), _load(builder, at, LANES)), total)
+    _store(builder, target, builder.load(total))
+
+
+@primitive(vectors.take_changes, types.int64, 3)
+def _take_changes(builder: Any, values: Any, last: Any, size: Any) -> Any:
+    wrapped = cgutils.alloca_once_value(builder, RUN(None))  # in the sign bits
+    with cgutils.for_range(builder, builder.udiv(size, INT64(LANES))) as loop:
+        offset = builder.mul(loop.index, INT64(2 * LANES))
+        new_at, old_at = builder.add(values, offset), builder.add(last, offset)
+        new, old = _load(builder, new_at, LANES), _load(builder, old_at, LANES)
+        rise = builder.sub(new, old)
+        _store(builder, old_at, new)
+        _store(builder, new_at, rise)
+        wraps = builder.and_(builder.xor(new, old), builder.xor(new, rise))
+        builder.store(builder.or_(builder.load(wrapped), wraps), wrapped)
+    lanes = _as_bits(builder, builder.icmp_signed("<", builder.load(wrapped), RUN(None)))
+    return builder.zext(builder.icmp_signed("!=", lanes, INT64(0)), INT64)
+
+
 @primitive(vectors.scale_lanes, types.none, 3)
 def _scale(builder: Any, target: Any, source: Any, scales: Any) -> None:
     floats = ir.VectorType(ir.FloatType(), LANES)
@@ -83,14 +120,17 @@ def _dot(builder: Any, *sources: Any) -> Any:
 
 def lower_layers() -> None:
     for function, layer in vectors.LAYERS.items():
-        primitive(function, types.none, 5)(functools.partial(_layer, layer))
+        primitive(function, types.none, 5 + layer.running)(functools.partial(_layer, layer))
 
 
 def _layer(layer: vectors.Layer, builder: Any, *arguments: Any) -> None:
-    target, inputs, weights, biases, shift = arguments
+    target, inputs, weights, biases, shift, *kept = arguments
     blocks = range(0, layer.outputs, BLOCK)
     zeros = ir.Constant(ir.VectorType(INT32, BLOCK), None)
     totals = [cgutils.alloca_once_value(builder, zeros) for _ in blocks]
+    places = [_sums_at(builder, at, start) for at in kept for start in blocks]
+    for place, total in zip(places, totals, strict=False):
+        builder.store(builder.load(place, align=ALIGNMENT), total)
     for first in range(0, layer.inputs // 2, MOST_PAIRS):
         count = min(layer.inputs // 2 - first, MOST_PAIRS)
         with _each_pair(builder, builder.add(inputs, INT64(4 * first)), count) as (place, pair):
@@ -100,6 +140,8 @@ def _layer(layer: vectors.Layer, builder: Any, *arguments: Any) -> None:
                 at = builder.add(row, INT64(4 * (first * layer.outputs + start)))
                 products = _paired_products(builder, copies, _load(builder, at, 2 * BLOCK))
                 builder.store(builder.add(builder.load(total), products), total)
+    for place, total in zip(places, totals, strict=False):
+        builder.store(builder.load(total), place, align=ALIGNMENT)
     for start, total in zip(blocks, totals, strict=True):
         sums = builder.ashr(
             builder.load(total), _spread(builder, builder.trunc(shift, INT32), BLOCK)
@@ -113,14 +155,18 @@ def _layer(layer: vectors.Layer, builder: Any, *arguments: Any) -> None:
         _store(builder, builder.add(target, INT64(2 * start)), halves)
 
 
+def _sums_at(builder: Any, sums: Any, start: int) -> Any:
+    at = builder.add(sums, INT64(4 * start))
+    return builder.inttoptr(at, ir.VectorType(INT32, BLOCK).as_pointer())
+
+
 @contextmanager
 def _each_pair(builder: Any, inputs: Any, count: int) -> Iterator[tuple[Any, Any]]:
     """A loop over the place and the 32 bits of each pair of inputs. Half are 0, and are skipped."""
     pairs = builder.inttoptr(inputs, INT32.as_pointer())
     every = ir.VectorType(INT32, count)
     values = builder.load(builder.inttoptr(inputs, every.as_pointer()), align=ALIGNMENT)
-    used = builder.icmp_signed("!=", values, ir.Constant(every, None))
-    bits = builder.zext(builder.bitcast(used, ir.IntType(count)), INT64)
+    bits = _as_bits(builder, builder.icmp_signed("!=", values, ir.Constant(every, None)))
     left = cgutils.alloca_once_value(builder, bits)
     with cgutils.for_range(builder, builder.ctpop(bits)):
         bits = builder.load(left)

@@ -4,20 +4,37 @@ from ctypes import CFUNCTYPE, addressof, c_int64
 from importlib import import_module
 
 from llgym.core.card_tables import Tables
+from llgym.core.primitives import rule, zero_bytes
 from llgym.engine.state.record import GameState
 
-_MachineCode = CFUNCTYPE(c_int64, *[c_int64] * 6)
+_MachineCode = CFUNCTYPE(c_int64, *[c_int64] * 7)
+MEMORY_HEAD = 16  # the bytes at the start of a memory that say what it holds
+
+
+@rule
+def forget(memory: int) -> None:
+    zero_bytes(memory, MEMORY_HEAD)
 
 
 def consult(
-    code: int, g: GameState, db: Tables, weights: int, temperature: int, key: int, opinion: int
+    code: int,
+    g: GameState,
+    db: Tables,
+    weights: int,
+    temperature: int,
+    key: int,
+    opinion: int,
+    memory: int,
 ) -> int:
     """The network's action. `code` is the address of its machine code for the CPU, or 0.
 
     `weights` is the address of a `PackedNetwork`, and `opinion` that of an `Opinion` to fill, or 0.
+    `memory` is 0, or the address of `local_bytes` in which the network keeps work for its next
+    decision. It starts as `forget` leaves it, and no weights may change while it is in use.
     """
     if code:
-        return _MachineCode(code)(addressof(g), addressof(db), weights, temperature, key, opinion)
+        records = addressof(g), addressof(db)
+        return _MachineCode(code)(*records, weights, temperature, key, opinion, memory)
     # An import statement would make the network part of the engine's digest.
     forward = import_module("llgym.engine.policies.network.forward")
-    return forward.think(g, db, weights, temperature, key, opinion)
+    return forward.think(g, db, weights, temperature, key, opinion, memory)

@@ -50,15 +50,18 @@ def search_at(address: int) -> Search:
 
 
 @rule
-def searched_action(g: GameState, db: Tables, code: int, net: int, rollouts: int, key: int) -> int:
+def searched_action(
+    g: GameState, db: Tables, code: int, net: int, rollouts: int, key: int, memory: int
+) -> int:
     """Each round gives the actions still in the running the same worlds, and drops the worse half.
 
-    `code` and `net` are as `consult` takes them.
+    `code`, `net` and `memory` are as `consult` takes them.
     """
     out_of_line()
-    memory = local_bytes()
-    s = search_at(address_of(memory))
-    running = list_candidates(s, g, consult(code, g, db, net, 0, 0, address_of(s.opinion)))
+    scratch = local_bytes()
+    s = search_at(address_of(scratch))
+    favourite = consult(code, g, db, net, 0, 0, address_of(s.opinion), memory)
+    running = list_candidates(s, g, favourite)
     s.guess.listed[0] = 0
     rounds = highest(2 * running - 1)
     for _ in range(rounds):
@@ -69,7 +72,7 @@ def searched_action(g: GameState, db: Tables, code: int, net: int, rollouts: int
             guess_list(s.believed, db, g.to_move, s.guess)
             redeal(s.believed, db, g.to_move, mix(key ^ 2), s.guess)
             for place in range(running):
-                s.totals[place] += roll_out(s, db, code, net, s.actions[place])
+                s.totals[place] += roll_out(s, db, code, net, s.actions[place], memory)
         for place in range(running):
             move_up(s, place)
         running = running + 1 >> 1
@@ -99,7 +102,7 @@ def move_up(s: Search, place: int) -> None:
 
 
 @rule
-def roll_out(s: Search, db: Tables, code: int, net: int, action: int) -> int:
+def roll_out(s: Search, db: Tables, code: int, net: int, action: int, memory: int) -> int:
     """The mover's win chance after this action in the believed world."""
     world, start = s.world, s.believed
     copy_bytes(address_of(world), address_of(start), GAME_BYTES)
@@ -108,7 +111,7 @@ def roll_out(s: Search, db: Tables, code: int, net: int, action: int) -> int:
         if world.status:
             break
         judged = world.turn >= start.turn + TURNS_AHEAD and world.to_move == start.to_move
-        action = consult(code, world, db, net, 0, 0, address_of(s.opinion) * int(judged))
+        action = consult(code, world, db, net, 0, 0, address_of(s.opinion) * int(judged), memory)
         if judged:
             return s.opinion.win_chance
     return CERTAIN // 2 if world.winner == NOBODY else CERTAIN * int(world.winner == start.to_move)

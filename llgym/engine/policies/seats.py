@@ -33,15 +33,18 @@ class Seat(Record):
 
 
 @rule
-def seat_action(seat: Seat, g: GameState, db: Tables) -> int:
-    """This seat's action for the player to move. The game is left as it is."""
+def seat_action(seat: Seat, g: GameState, db: Tables, memory: int) -> int:
+    """This seat's action for the player to move. `memory` is as `consult` takes it.
+
+    The game is left as it is.
+    """
     if seat.policy == Policy.HEURISTIC:
         return heuristic_action(g, db)
     if seat.policy == Policy.NETWORK:
         key = decision_key(seat, g) if seat.temperature | seat.rollouts else 0
         if seat.rollouts:
-            return searched_action(g, db, seat.code, seat.data, seat.rollouts, key)
-        return consult(seat.code, g, db, seat.data, seat.temperature, key, 0)
+            return searched_action(g, db, seat.code, seat.data, seat.rollouts, key, memory)
+        return consult(seat.code, g, db, seat.data, seat.temperature, key, 0, memory)
     place = 0
     if seat.policy == Policy.RANDOM:
         place = roll(g.key ^ POLICY_STREAM, g.episode.rolls + 1, legal_count(g))

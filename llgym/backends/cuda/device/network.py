@@ -16,7 +16,7 @@ QUAD = ir.VectorType(INT32, 4)  # a pair of weights for each of four outputs, in
 
 
 def _layer(layer: Layer, builder: Any, *arguments: Any) -> None:
-    target, inputs, weights, biases, shift = arguments
+    target, inputs, weights, biases, shift, *kept = arguments
 
     def item(address: Any, kind: Any, index: Any, offset: int = 0) -> Any:
         first = builder.gep(builder.inttoptr(address, kind.as_pointer()), [index])
@@ -29,8 +29,9 @@ def _layer(layer: Layer, builder: Any, *arguments: Any) -> None:
     with cgutils.for_range(builder, INT64(layer.outputs // OUTPUTS_AT_ONCE)) as outer:
         first = builder.mul(outer.index, INT64(OUTPUTS_AT_ONCE))
         columns = builder.add(weights, builder.mul(first, INT64(4)))
-        for total in totals:
-            builder.store(INT32(0), total)
+        for place, total in enumerate(totals):
+            start = builder.load(item(kept[0], INT32, first, place)) if kept else INT32(0)
+            builder.store(start, total)
         with cgutils.for_range(builder, INT64(layer.inputs // 2)) as inner:
             pair = halves(builder.load(item(inputs, INT32, inner.index)))
             row = builder.mul(inner.index, INT64(layer.outputs // 4))
@@ -42,6 +43,8 @@ def _layer(layer: Layer, builder: Any, *arguments: Any) -> None:
                     product = builder.mul(value, factor)
                     builder.store(builder.add(builder.load(total), product), total)
         for place, total in enumerate(totals):
+            if kept:
+                builder.store(builder.load(total), item(kept[0], INT32, first, place))
             value = builder.ashr(builder.load(total), builder.trunc(shift, INT32))
             bias = builder.load(item(biases, INT16, first, place))
             value = builder.add(value, builder.sext(bias, INT32))

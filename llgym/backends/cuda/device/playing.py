@@ -33,7 +33,7 @@ def play(
             next_episode(b, index)
             marks[index] = Due.CURRENT
     elif command > Command.OBSERVE:
-        operate(b, index, command)
+        operate(b, index, command, 0)  # a thread has no memory to spare
     elif command == Command.OBSERVE:
         marks[index] = Due.CURRENT
     elif step_game(b, index, command):

@@ -4,37 +4,29 @@ A trunk reads the situation. From it come the win chance, and the biases and out
 small layer that scores each legal action.
 """
 
-from llgym.core.card_tables import CARD_IDS, Tables
-from llgym.core.codes import SLOTS
+from llgym.core.card_tables import Tables
 from llgym.core.primitives import (
     address_of,
     copy_bytes,
     each,
     local_bytes,
     rule,
-    zero_bytes,
 )
 from llgym.core.vectors import BLOCK, INT16_MAX, INT16_MIN, Layer, add_lanes, dot_block
 from llgym.engine.menu.features import (
-    CARD_TOKENS,
     LANE_BYTES,
-    NUMBERS,
     OPTION_BYTES,
     OPTION_NUMBERS,
     SITUATION_BYTES,
-    TOKEN_GROUPS,
     Situation,
-    Token,
 )
 from llgym.engine.menu.options import describe_option
 from llgym.engine.menu.situation import describe_situation
 from llgym.engine.policies.network.layout import (
-    INPUTS,
     NOISES,
     SIGMOID_SHIFT,
     SIGMOID_STEPS,
     TRUNK,
-    TRUNK_PART,
     WIDTH,
     Activations,
     PackedNetwork,
@@ -42,20 +34,14 @@ from llgym.engine.policies.network.layout import (
     journal_at,
     network_at,
 )
+from llgym.engine.policies.network.trunk import run_trunk
 from llgym.engine.policies.opinion import ONE, opinion_at
 from llgym.engine.rules.decisions import legal_count
-from llgym.engine.state.card_sets import has
 from llgym.engine.state.chance import roll
 from llgym.engine.state.packed import action_id
 from llgym.engine.state.record import ACTION_BLOCKS, GameState
 
 ONE_BITS = ONE.bit_length() - 1
-GROUP_ENDS = sum(1 << getattr(Token, g.name.upper()) + g.size - 1 for g in TOKEN_GROUPS)
-
-
-@Layer(INPUTS, TRUNK_PART, 0)
-def trunk_layer() -> None:
-    """Reads the situation."""
 
 
 @Layer(TRUNK, 2 * WIDTH, INT16_MIN)
@@ -74,13 +60,16 @@ def option_layer() -> None:
 
 
 @rule
-def think(g: GameState, db: Tables, weights: int, temperature: int, key: int, opinion: int) -> int:
+def think(
+    g: GameState, db: Tables, weights: int, temperature: int, key: int, opinion: int, memory: int
+) -> int:
     """As `llgym.engine.policies.link.consult` describes it."""
-    memory = local_bytes()
-    layers, net = activations_at(address_of(memory)), network_at(weights)
+    scratch = local_bytes()
+    layers, net = activations_at(address_of(scratch)), network_at(weights)
     m = layers.features
     describe_situation(m, g, db)
-    run_trunk(layers, net)
+    run_trunk(layers, net, memory, g.to_move)
+    run_heads(layers, net)
     recording = net.journal != 0 and has_room(net, legal_count(g))
     best, best_score, chosen, options = 0, 0, 0, 0
     for block in range(ACTION_BLOCKS):
@@ -111,23 +100,8 @@ def think(g: GameState, db: Tables, weights: int, temperature: int, key: int, op
 
 
 @rule
-def run_trunk(layers: Activations, net: PackedNetwork) -> None:
-    inputs, trunk = address_of(layers.inputs), address_of(layers.trunk)
-    copy_bytes(inputs, address_of(layers.features.situation.power), 2 * NUMBERS)
-    group = inputs + 2 * NUMBERS
-    zero_bytes(group, 2 * (INPUTS - NUMBERS))
-    for place in range(Token.SIZE):
-        row = layers.features.situation.tokens[place] + CARD_IDS * int(place >= CARD_TOKENS)
-        add_lanes(group, group, address_of(net.token_rows) + row * LANE_BYTES)
-        group += LANE_BYTES * has(GROUP_ENDS, place)
-    for slot in range(SLOTS):
-        row = layers.features.situation.listed[slot]
-        add_lanes(group, group, address_of(net.list_rows) + row * LANE_BYTES)
-    zero_bytes(trunk, 2 * TRUNK)
-    weights, biases = address_of(net.trunk_weights), address_of(net.trunk_biases)
-    for part in range(net.trunk_parts):
-        at = 2 * TRUNK_PART * part
-        trunk_layer(trunk + at, inputs, weights + at * INPUTS, biases + at, net.trunk_shift)
+def run_heads(layers: Activations, net: PackedNetwork) -> None:
+    trunk = address_of(layers.trunk)
     weights, biases = address_of(net.head_weights), address_of(net.head_biases)
     head_layer(address_of(layers.heads), trunk, weights, biases, net.head_shift)
 

@@ -1,10 +1,11 @@
 """The network's sizes, and the records that hold its weights and its work."""
 
 import ctypes
-from ctypes import c_int16
+from ctypes import c_int16, c_int32, c_int64
 from typing import Annotated
 
 from llgym.core.card_tables import CARD_IDS
+from llgym.core.codes import SLOTS
 from llgym.core.primitives import LOCAL_BYTES
 from llgym.core.records import I64, Record, record
 from llgym.core.vectors import BLOCK, LANES
@@ -18,6 +19,7 @@ from llgym.engine.menu.features import (
     Tag,
     Workspace,
 )
+from llgym.engine.policies.link import MEMORY_HEAD
 
 INPUTS = NUMBERS + LANES * (len(TOKEN_GROUPS) + 1)  # the list's are last
 TRUNK, TRUNK_PART = 192, 96  # a part's sums fit in a processor's registers
@@ -68,6 +70,25 @@ class PackedNetwork(Record):
 
 
 @record
+class TrunkSums(Record):
+    """The trunk's products for some inputs, which are the start for any others."""
+
+    sums: Annotated[list[int], c_int32 * TRUNK]
+    inputs: Annotated[list[int], c_int16 * INPUTS]
+    listed: Annotated[list[int], c_int16 * SLOTS]  # the list that the last inputs stand for
+    padding: I64
+
+
+@record
+class Memory(Record):
+    """What is kept from each player's last decision."""
+
+    networks: Annotated[list[int], c_int64 * 2]  # the address of the weights used, or 0
+    padding: Annotated[list[int], c_int64 * 2]
+    trunks: Annotated[list[TrunkSums], TrunkSums * 2]
+
+
+@record
 class Activations(Record):
     """The values of the network's layers in one decision."""
 
@@ -75,10 +96,12 @@ class Activations(Record):
     trunk: Annotated[list[int], c_int16 * TRUNK]
     heads: Annotated[list[int], c_int16 * (2 * WIDTH)]
     hidden: Annotated[list[int], c_int16 * WIDTH]
+    fresh: TrunkSums  # for a decision that has no memory
     features: Workspace
 
 
-assert ctypes.sizeof(Activations) <= LOCAL_BYTES
+assert max(map(ctypes.sizeof, (Activations, Memory))) <= LOCAL_BYTES
+assert ctypes.sizeof(Memory().networks) == MEMORY_HEAD
 
 
 def network_at(address: int) -> PackedNetwork:
@@ -87,6 +110,10 @@ def network_at(address: int) -> PackedNetwork:
 
 def activations_at(address: int) -> Activations:
     return Activations.from_address(address)
+
+
+def memory_at(address: int) -> Memory:
+    return Memory.from_address(address)
 
 
 def journal_at(address: int) -> Journal:
