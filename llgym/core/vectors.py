@@ -34,6 +34,16 @@ def unequal_lanes(one: int, other: int) -> int:
     return int((_run(one, LANES) != _run(other, LANES)) @ _LANE_BITS)
 
 
+def negative_lanes(source: int) -> int:
+    """The lanes below 0, as bits."""
+    return int((_run(source, LANES) < 0) @ _LANE_BITS)
+
+
+def sum_lanes(source: int, lanes: int) -> int:
+    """The sum of the lanes in a constant set."""
+    return int(_run(source, LANES) @ (lanes & _LANE_BITS != 0).astype(np.int64))
+
+
 def sum_rows(target: int, table: int, rows: int, count: int) -> None:
     """Add up the runs of a table whose numbers are at `rows`. There is at least one."""
     runs = [_run(table + 2 * LANES * row, LANES) for row in _run(rows, count).tolist()]

@@ -75,6 +75,18 @@ def _unequal(builder: Any, *sources: Any) -> Any:
     return _as_bits(builder, builder.icmp_signed("!=", *runs))
 
 
+@primitive(vectors.negative_lanes, types.int64, 1)
+def _negative(builder: Any, source: Any) -> Any:
+    return _as_bits(builder, builder.icmp_signed("<", _load(builder, source, LANES), RUN(None)))
+
+
+@primitive(vectors.sum_lanes, types.int64, 2)
+def _sum_lanes(builder: Any, source: Any, lanes: Any) -> Any:
+    chosen = builder.bitcast(builder.trunc(lanes, INT16), ir.VectorType(ir.IntType(1), LANES))
+    ones = builder.zext(chosen, RUN)
+    return _total(builder, _paired_products(builder, _load(builder, source, LANES), ones))
+
+
 @primitive(vectors.sum_rows, types.none, 4)
 def _sum_rows(builder: Any, target: Any, table: Any, rows: Any, count: Any) -> None:
     total = cgutils.alloca_once_value(builder, RUN(None))
@@ -112,7 +124,11 @@ def _scale(builder: Any, target: Any, source: Any, scales: Any) -> None:
 
 @primitive(vectors.dot_block, types.int64, 2)
 def _dot(builder: Any, *sources: Any) -> Any:
-    sums = _paired_products(builder, *(_load(builder, at, BLOCK) for at in sources))
+    runs = (_load(builder, at, BLOCK) for at in sources)
+    return _total(builder, _paired_products(builder, *runs))
+
+
+def _total(builder: Any, sums: Any) -> Any:
     while half := sums.type.count // 2:
         sums = builder.add(*(_picked(builder, sums, range(n, n + half)) for n in (0, half)))
     return builder.sext(builder.extract_element(sums, INT32(0)), INT64)

@@ -9,7 +9,7 @@ from ctypes import c_int8, c_int16, c_int32
 from typing import Annotated
 
 from llgym.core.card_rows import Field, offsets
-from llgym.core.codes import SLOTS
+from llgym.core.codes import HEART_KINDS, SLOTS
 from llgym.core.records import I16, I32, I64, Record, record
 from llgym.core.vectors import LANES
 from llgym.engine.state.record import GameState
@@ -140,6 +140,8 @@ Power, Tally, Outlook = offsets(POWER_FIELDS), offsets(TALLY_FIELDS), offsets(OU
 Board, About = offsets(BOARD_FIELDS), offsets(ABOUT_FIELDS)
 assert Power.SIZE == Tally.SIZE == Outlook.SIZE == About.SIZE == LANES and Board.SIZE == 3 * LANES
 
+HEART_LANES = (1 << HEART_KINDS) - 1 | 1 << Power.COLOURLESS
+
 # Each group of tokens is summed into LANES inputs. The first hold card ids, and the rest tags.
 # So is the list, whose cards have rows of their own.
 CARD_GROUPS = (
@@ -241,8 +243,7 @@ class Workspace(Record):
     studied: I64
     may_set: I64  # 1 while further lives can join those already picked
     may_play: I64  # 1 until this turn's main phase is over
-    margin: I64  # these two are left by `clear_chance`
-    short: I64
+    short: I64  # left by `clear_chance`
 
 
 PLAN_BYTES, OPTION_BYTES, SITUATION_BYTES = map(ctypes.sizeof, (Plan, Option, Situation))

@@ -1,11 +1,8 @@
 """Describes one legal action: what it names, and what it would change."""
 
-from ctypes import sizeof
-
 from llgym.core.card_tables import Tables
 from llgym.core.codes import (
     DETAIL_SHIFT,
-    HEART_KINDS,
     STORED_STATS,
     Answer,
     Event,
@@ -16,11 +13,12 @@ from llgym.core.codes import (
     Zone,
 )
 from llgym.core.opcodes import QUERY_REGISTERS
-from llgym.core.primitives import address_of, copy_bytes, each, lowest, rule, zero_bytes
-from llgym.core.vectors import add_lanes, subtract_lanes
+from llgym.core.primitives import address_of, copy_bytes, count, each, lowest, rule, zero_bytes
+from llgym.core.vectors import add_lanes, subtract_lanes, sum_lanes, unequal_lanes
 from llgym.engine.abilities.trigger_order import waiting_for
 from llgym.engine.abilities.triggers import subject_of
 from llgym.engine.menu.features import (
+    HEART_LANES,
     LANE_BYTES,
     OPTION_BYTES,
     PLAN_BYTES,
@@ -34,7 +32,9 @@ from llgym.engine.menu.features import (
 )
 from llgym.engine.menu.outlook import (
     clear_chance,
+    costing,
     live_power,
+    spare_hearts,
     write_chances,
     write_growth,
 )
@@ -48,6 +48,7 @@ from llgym.engine.menu.preview import (
 from llgym.engine.rules.prices import best_saving
 from llgym.engine.rules.stage import reset_member
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
+from llgym.engine.state.knowledge import copies_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.packed import action_block, action_index, ref_slot
 from llgym.engine.state.record import (
@@ -66,8 +67,9 @@ from llgym.engine.state.record import (
 from llgym.engine.state.stats import member_value, price_of
 from llgym.engine.state.visibility import rival_slot
 
-PLAYER_BYTES = sizeof(Player)
+CHANGING_BYTES = Player.listed.offset  # the rest of a player is its list and the deck's order
 ON_ENTERING = Kind.ENTER | Kind.CONSTANT | Kind.LIVE_START
+LIVE_LANES = HEART_LANES | 1 << Power.BLADES | 1 << Power.SCORE
 LAST_PURPOSE = ActionKind.DECLINE - ActionKind.PICK - 1
 
 
@@ -206,7 +208,7 @@ def plan_play(m: Workspace, g: GameState, db: Tables, slot: int, area: int) -> N
     w.event_detail = 1 << area | int(left != 0) << DETAIL_SHIFT
     for listener in each(p.listeners & p.cards[Zone.STAGE]):
         preview_card(m, db, plan, listener, 0, Event.ENTER)
-    copy_bytes(address_of(p), address_of(g.players[me]), PLAYER_BYTES)
+    copy_bytes(address_of(p), address_of(g.players[me]), CHANGING_BYTES)
 
 
 @rule
@@ -215,11 +217,7 @@ def write_changes(m: Workspace, db: Tables) -> None:
     option, plan, now, about, gained = m.option, m.plan, m.now, m.option.about, m.margins
     subtract_lanes(address_of(option.tally), address_of(plan.tally), address_of(now.tally))
     subtract_lanes(address_of(gained), address_of(plan.power), address_of(now.power))
-    hearts = changed = gained[Power.COLOURLESS]
-    for kind in range(HEART_KINDS):
-        hearts += gained[kind]
-        changed |= gained[kind]
-    about[About.HEARTS] = hearts
+    about[About.HEARTS] = sum_lanes(address_of(gained), HEART_LANES)
     about[About.BLADES] = gained[Power.BLADES]
     about[About.SCORE] = gained[Power.SCORE]
     about[About.COST] = gained[Power.COST]
@@ -229,12 +227,14 @@ def write_changes(m: Workspace, db: Tables) -> None:
     outlook, before = address_of(option.outlook), address_of(m.situation.outlook)
     copy_bytes(outlook, before, LANE_BYTES)
     lives, cards = m.world.players[m.world.to_move].lives, plan.hand ^ now.hand | plan.offered
-    energy = option.tally[Tally.ENERGY] | option.tally[Tally.ALL_ENERGY]
-    stage = gained[Power.COST] | plan.closed ^ now.closed
-    if changed | gained[Power.BLADES] | gained[Power.SCORE] | cards & lives:
+    changed = unequal_lanes(address_of(plan.power), address_of(now.power))
+    energy = plan.tally[Tally.ENERGY] ^ now.tally[Tally.ENERGY]
+    energy |= plan.tally[Tally.ALL_ENERGY] ^ now.tally[Tally.ALL_ENERGY]
+    stage = has(changed, Power.COST) | plan.closed ^ now.closed
+    if changed & LIVE_LANES | cards & lives:
         write_chances(m, db, plan, option.outlook)
     if energy | stage | cards & ~lives:
-        write_growth(m, db, plan, option.outlook)
+        write_growth(m, plan, option.outlook)
     about[About.SET_CHANCE] = option.outlook[Outlook.SET_CHANCE]
     about[About.SET_SCORE] = option.outlook[Outlook.SET_SCORE]
     subtract_lanes(outlook, outlook, before)
@@ -253,15 +253,13 @@ def write_card(m: Workspace, g: GameState, db: Tables, owner: int, slot: int) ->
     if owner != g.to_move:
         return
     is_live, cost = has(p.lives, slot), entry(db, p, slot).values[Stat.COST]
-    copies = peers = 0
-    for other in each(now.hand & ~(1 << slot) & (p.lives if is_live else ~p.lives)):
-        copies += int(p.ids[other] == p.ids[slot])
-        peers += int(abs(entry(db, p, other).values[Stat.COST] - cost) <= 2)
-    about[About.COPIES], about[About.PEERS] = copies, peers
+    others = now.hand & ~(1 << slot) & (p.lives if is_live else ~p.lives)
+    about[About.COPIES] = count(others & copies_of(p, slot))
+    about[About.PEERS] = count(costing(p, others, cost - 2, cost + 2))
     if is_live:
         add_lanes(address_of(m.margins), address_of(now.power), live_power(m, db, slot))
         about[About.LIVE_CHANCE] = clear_chance(m, db, 0)
-        about[About.LIVE_MARGIN] = m.margin
+        about[About.LIVE_MARGIN] = spare_hearts(m)
     else:
         costs, energy = now.costs, now.tally[Tally.ALL_ENERGY] + 1
         about[About.BEYOND] = max(0, cost - max(costs[0], costs[1], costs[2]) - energy)

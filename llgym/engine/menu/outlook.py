@@ -12,8 +12,9 @@ from llgym.core.primitives import (
     rule,
     zero_bytes,
 )
-from llgym.core.vectors import add_lanes
+from llgym.core.vectors import add_lanes, negative_lanes, sum_lanes
 from llgym.engine.menu.features import (
+    HEART_LANES,
     LANE_BYTES,
     PLAN_BYTES,
     Outlook,
@@ -26,12 +27,15 @@ from llgym.engine.menu.preview import preview_card
 from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.lookups import entry
-from llgym.engine.state.record import NO_CARD
+from llgym.engine.state.modifiers import modified_slots
+from llgym.engine.state.record import NO_CARD, Player
+from llgym.engine.state.slot_bytes import slots_below
 from llgym.engine.state.stats import card_value
 
 HIGHEST_COST = 30
 CLOSED = HIGHEST_COST + 1  # as the cost of an area, it is one that no card exceeds
 PER_CARD = -(-(1 << 16) // YELL_DECK)  # multiplying is quicker than dividing
+COLOUR_LANES = (1 << COLOUR_COUNT) - 1
 SURE_BITS = SURE.bit_length() - 1
 
 
@@ -54,10 +58,12 @@ def study_live(m: Workspace, db: Tables, slot: int) -> None:
     zero_bytes(address_of(plan), PLAN_BYTES)
     card = entry(db, p, slot)
     performed = p.cards[Zone.LIVE]
+    modified = has(modified_slots(w, w.to_move), slot)
     for kind in range(HEART_KINDS):
-        need = card_value(w, db, w.to_move, slot, kind) if w.modifier_count else card.values[kind]
+        need = card_value(w, db, w.to_move, slot, kind) if modified else card.values[kind]
         plan.power[Power.COLOURLESS if kind == Stat.WILD else kind] = -need
-    plan.power[Power.SCORE] = card_value(w, db, w.to_move, slot, Stat.SCORE)
+    score = card_value(w, db, w.to_move, slot, Stat.SCORE) if modified else card.values[Stat.SCORE]
+    plan.power[Power.SCORE] = score
     if card.kinds & (Kind.LIVE_START | Kind.CONSTANT) and not has(performed, slot):
         p.cards[Zone.LIVE] = performed | 1 << slot
         preview_card(m, db, plan, slot, Kind.LIVE_START | Kind.CONSTANT, 0)
@@ -80,21 +86,24 @@ def clear_chance(m: Workspace, db: Tables, extra: int) -> int:
     margins, shares = m.margins, m.shares
     yelled = max(0, min(margins[Power.BLADES] + 2 * extra, MOST_YELLED))
     wild = margins[Power.WILD] + extra
-    total = wild + margins[Power.COLOURLESS] + extra
-    lacking = 0
-    for colour in range(COLOUR_COUNT):
-        total += margins[colour]
-        lacking |= int(margins[colour] < 0) << colour
     chance, short, share = SURE, -wild, shares[Power.WILD]
-    for colour in each(lacking):
+    for colour in each(negative_lanes(address_of(margins)) & COLOUR_LANES):
         helpful = shares[colour] + shares[Power.WILD]
         chance = chance * yell_chance(db, yelled, helpful, -margins[colour] - wild) >> SURE_BITS
         short -= margins[colour]
         share += shares[colour]
-    m.short = max(0, short)
-    m.margin = max(-12, min(total + (yelled * shares[Power.HEARTS] * PER_CARD >> 16), 12))
+    m.short = short
+    total = sum_lanes(address_of(margins), HEART_LANES) + 2 * extra
     chance = min(chance, yell_chance(db, yelled, share, short))
     return min(chance, yell_chance(db, yelled, shares[Power.HEARTS], -total))
+
+
+@rule
+def spare_hearts(m: Workspace) -> int:
+    """What an average yell leaves over, with `m.margins`."""
+    yelled = max(0, min(m.margins[Power.BLADES], MOST_YELLED))
+    expected = yelled * m.shares[Power.HEARTS] * PER_CARD >> 16
+    return max(-12, min(sum_lanes(address_of(m.margins), HEART_LANES) + expected, 12))
 
 
 @rule
@@ -119,8 +128,8 @@ def write_chances(m: Workspace, db: Tables, plan: Plan, out: list[int]) -> None:
         out[Outlook.SET_CHANCE] = chance
         out[Outlook.SET_SCORE] = m.margins[Power.SCORE]
         out[Outlook.SET_WORTH] = worth(m, chance)
-        out[Outlook.SET_MARGIN] = m.margin
-        out[Outlook.SET_SHORT] = min(m.short, 8)
+        out[Outlook.SET_MARGIN] = spare_hearts(m)
+        out[Outlook.SET_SHORT] = max(0, min(m.short, 8))
     lives = (plan.hand | plan.offered) & p.lives
     out[Outlook.LIVES] = min(count(plan.hand & p.lives) + int(plan.offered & p.lives != 0), 4)
     best = NO_CARD
@@ -147,16 +156,24 @@ def write_chances(m: Workspace, db: Tables, plan: Plan, out: list[int]) -> None:
 
 
 @rule
-def write_growth(m: Workspace, db: Tables, plan: Plan, out: list[int]) -> None:
+def costing(p: Player, slots: int, least: int, most: int) -> int:
+    """Those of these cards whose printed cost is in a range. A live's is 0."""
+    members = slots_below(p.listed, slots & ~p.lives, most + 2)
+    members ^= slots_below(p.listed, members, max(least + 1, 0))
+    return members | slots & p.lives * int(least <= 0)
+
+
+@rule
+def write_growth(m: Workspace, plan: Plan, out: list[int]) -> None:
     out_of_line()
     p = m.world.players[m.world.to_move]
     once = twice = offered = 0  # the costs in the hand, as bits
     for slot in each(plan.hand & ~p.lives):
-        cost = 1 << entry(db, p, slot).values[Stat.COST]
+        cost = 1 << p.listed[slot] - 1
         twice |= once & cost
         once |= cost
     for slot in each(plan.offered & ~p.lives):
-        offered |= 1 << entry(db, p, slot).values[Stat.COST]
+        offered |= 1 << p.listed[slot] - 1
     once |= offered
     left, center, right = plan.costs[0], plan.costs[1], plan.costs[2]
     energy = max(0, min(plan.tally[Tally.ALL_ENERGY] + 1, ENERGY_CARDS))

@@ -31,7 +31,7 @@ from llgym.engine.menu.features import (
     Token,
     Workspace,
 )
-from llgym.engine.menu.outlook import HIGHEST_COST, write_chances, write_growth
+from llgym.engine.menu.outlook import HIGHEST_COST, costing, write_chances, write_growth
 from llgym.engine.menu.preview import preview_ability, preview_card
 from llgym.engine.observation.board import asking_card
 from llgym.engine.state.card_sets import has, slots_of
@@ -65,7 +65,7 @@ def describe_situation(m: Workspace, g: GameState, db: Tables) -> None:
     study_deck(m, g, db)
     copy_bytes(address_of(m.situation.power), address_of(m.now.power), LANE_BYTES)
     write_chances(m, db, m.now, m.situation.outlook)
-    write_growth(m, db, m.now, m.situation.outlook)
+    write_growth(m, m.now, m.situation.outlook)
     write_own_side(m, g, db)
     write_rival_side(m, g, db)
     write_tokens(m, g)
@@ -130,16 +130,14 @@ def study_deck(m: Workspace, g: GameState, db: Tables) -> None:
         cards |= p.cards[Zone.WAITING]
     cheap = min(costs[0], costs[1], costs[2]) + (all_energy(p) + 1 >> 1)
     dear = max(costs[0], costs[1], costs[2]) + all_energy(p) + 1
-    hearts = total = scores = draws = steps = 0
+    hearts = total = scores = draws = 0
     for slot in each(cards):
         card = entry(db, p, slot)
         hearts += card.yell_hearts
         total += card.yell_colourless
         scores += card.yell_score
         draws += card.yell_draws
-        steps += int(cheap <= card.values[Stat.COST]) & int(card.values[Stat.COST] <= dear)
-    for slot in each(m.now.hand):
-        board[Board.HAND_STEPS] += int(cheap <= entry(db, p, slot).values[Stat.COST] <= dear)
+    board[Board.HAND_STEPS] = count(costing(p, m.now.hand, cheap, dear))
     scale = (YELL_DECK << 16) // max(count(cards), 1)
     for kind in range(HEART_KINDS):
         total += lane(hearts, kind)
@@ -147,7 +145,7 @@ def study_deck(m: Workspace, g: GameState, db: Tables) -> None:
     m.shares[Power.HEARTS] = board[Board.YELL_SHARE] = total * scale + (1 << 15) >> 16
     board[Board.YELL_SCORES] = scores
     board[Board.YELL_DRAWS] = draws
-    board[Board.DECK_STEPS] = steps
+    board[Board.DECK_STEPS] = count(costing(p, cards, cheap, dear))
     board[Board.DECK_LIVES] = count(cards & p.lives)
 
 
