@@ -16,7 +16,7 @@ from numba.core import cgutils
 from llgym.backends.jit.lowered_primitives import primitive
 from llgym.backends.jit.lowering import INT16, INT32, INT64
 from llgym.core import vectors
-from llgym.core.vectors import BLOCK, INT16_MAX, LANES
+from llgym.core.vectors import BLOCK, INT16_MAX, INT16_MIN, LANES
 
 ALIGNMENT = 4  # of every run
 MOST_PAIRS = 48  # of inputs, whose zeros are found at once
@@ -164,10 +164,13 @@ def _layer(layer: vectors.Layer, builder: Any, *arguments: Any) -> None:
         )
         added = _load(builder, builder.add(biases, INT64(2 * start)), BLOCK)
         sums = builder.add(sums, _widened(builder, added))
-        for comparison, bound in ((">", layer.floor), ("<", INT16_MAX)):
+        for comparison, bound in ((">", INT16_MIN), ("<", INT16_MAX)):
             bounds = _spread(builder, INT32(bound), BLOCK)
             sums = builder.select(builder.icmp_signed(comparison, sums, bounds), sums, bounds)
         halves = builder.trunc(sums, ir.VectorType(INT16, BLOCK))
+        # Raising the floor last lets LLVM clamp and narrow in one instruction.
+        floors = ir.Constant(halves.type, [layer.floor] * BLOCK)
+        halves = builder.select(builder.icmp_signed(">", halves, floors), halves, floors)
         _store(builder, builder.add(target, INT64(2 * start)), halves)
 
 

@@ -243,7 +243,6 @@ class Workspace(Record):
     studied: I64
     may_set: I64  # 1 while further lives can join those already picked
     may_play: I64  # 1 until this turn's main phase is over
-    short: I64  # left by `clear_chance`
 
 
 PLAN_BYTES, OPTION_BYTES, SITUATION_BYTES = map(ctypes.sizeof, (Plan, Option, Situation))

@@ -85,6 +85,10 @@ def clear_chance(m: Workspace, db: Tables, extra: int) -> int:
     out_of_line()
     margins, shares = m.margins, m.shares
     yelled = max(0, min(margins[Power.BLADES] + 2 * extra, MOST_YELLED))
+    total = sum_lanes(address_of(margins), HEART_LANES) + 2 * extra
+    for_all = yell_chance(db, yelled, shares[Power.HEARTS], -total)
+    if not for_all:
+        return 0
     wild = margins[Power.WILD] + extra
     chance, short, share = SURE, -wild, shares[Power.WILD]
     for colour in each(negative_lanes(address_of(margins)) & COLOUR_LANES):
@@ -92,10 +96,16 @@ def clear_chance(m: Workspace, db: Tables, extra: int) -> int:
         chance = chance * yell_chance(db, yelled, helpful, -margins[colour] - wild) >> SURE_BITS
         short -= margins[colour]
         share += shares[colour]
-    m.short = short
-    total = sum_lanes(address_of(margins), HEART_LANES) + 2 * extra
-    chance = min(chance, yell_chance(db, yelled, share, short))
-    return min(chance, yell_chance(db, yelled, shares[Power.HEARTS], -total))
+    return min(chance, yell_chance(db, yelled, share, short), for_all)
+
+
+@rule
+def lacking_hearts(m: Workspace) -> int:
+    """The coloured hearts that the yell must supply, with `m.margins`."""
+    short = -m.margins[Power.WILD]
+    for colour in range(COLOUR_COUNT):
+        short -= min(m.margins[colour], 0)
+    return max(0, short)
 
 
 @rule
@@ -129,7 +139,7 @@ def write_chances(m: Workspace, db: Tables, plan: Plan, out: list[int]) -> None:
         out[Outlook.SET_SCORE] = m.margins[Power.SCORE]
         out[Outlook.SET_WORTH] = worth(m, chance)
         out[Outlook.SET_MARGIN] = spare_hearts(m)
-        out[Outlook.SET_SHORT] = max(0, min(m.short, 8))
+        out[Outlook.SET_SHORT] = min(lacking_hearts(m), 8)
     lives = (plan.hand | plan.offered) & p.lives
     out[Outlook.LIVES] = min(count(plan.hand & p.lives) + int(plan.offered & p.lives != 0), 4)
     best = NO_CARD
@@ -200,12 +210,12 @@ def steps_up(costs: int, cost: int, energy: int) -> int:
 def growth(once: int, twice: int, left: int, center: int, right: int, energy: int) -> int:
     """The most energy that one play in each area can put into the stage."""
     out_of_line()
-    most = 0
+    totals = 0  # that some three plays reach, as bits
     for first in each(steps_up(once, left, energy)):
         used = int(first > 0) << left + first
-        still, spare = once ^ used & ~twice, twice & ~used
-        for second in each(steps_up(still, center, energy - first)):
-            last = still ^ int(second > 0) << center + second & ~spare
-            spent = first + second
-            most = max(most, spent + highest(steps_up(last, right, energy - spent)))
-    return most
+        still, single = once ^ used & ~twice, ~twice | used
+        totals |= (still >> right | 1) << first
+        for second in each(steps_up(still, center, energy - first) ^ 1):
+            last = still ^ 1 << center + second & single
+            totals |= (last >> right | 1) << first + second
+    return highest(totals & (2 << energy) - 1)

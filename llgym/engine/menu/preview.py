@@ -17,7 +17,7 @@ from llgym.core.codes import (
     Stat,
     Zone,
 )
-from llgym.core.opcodes import QUERY_REGISTERS, SUBJECT_REGISTER, Op
+from llgym.core.opcodes import EFFECT, QUERY_REGISTERS, SUBJECT_REGISTER, Op
 from llgym.core.primitives import (
     address_of,
     count,
@@ -118,8 +118,10 @@ def preview(
     p = w.players[me]
     guessed = looked = free_colour = 0
     for _ in range(MOST_EFFECTS):
-        pc = evaluate(w, db, pc, value, me, holder, source)
-        instruction, value = db.code[pc], w.query_result
+        if not db.code[pc].op & EFFECT:
+            pc = evaluate(w, db, pc, value, me, holder, source)
+            value = w.query_result
+        instruction = db.code[pc]
         pc += 1
         op, arg = instruction.op, instruction.arg
         if op == Op.END or op == Op.DECLINE:
