@@ -76,7 +76,7 @@ class TrunkSums(Record):
     sums: Annotated[list[int], c_int32 * TRUNK]
     inputs: Annotated[list[int], c_int16 * INPUTS]
     listed: Annotated[list[int], c_int16 * SLOTS]  # the list that the last inputs stand for
-    padding: I64
+    padding: I64  # runs of lanes are quickest at multiples of their size
 
 
 @record
