@@ -67,7 +67,7 @@ from llgym.engine.state.record import (
 from llgym.engine.state.stats import member_value, price_of
 from llgym.engine.state.visibility import rival_slot
 
-CHANGING_BYTES = Player.listed.offset  # the rest of a player is its list and the deck's order
+CHANGING_BYTES = vars(Player)["listed"].offset  # the rest is the list and the deck's order
 ON_ENTERING = Kind.ENTER | Kind.CONSTANT | Kind.LIVE_START
 LIVE_LANES = HEART_LANES | 1 << Power.BLADES | 1 << Power.SCORE
 LAST_PURPOSE = ActionKind.DECLINE - ActionKind.PICK - 1

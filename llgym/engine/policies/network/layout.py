@@ -101,7 +101,7 @@ class Activations(Record):
 
 
 assert max(map(ctypes.sizeof, (Activations, Memory))) <= LOCAL_BYTES
-assert ctypes.sizeof(Memory().networks) == MEMORY_HEAD
+assert vars(Memory)["networks"].size == MEMORY_HEAD
 
 
 def network_at(address: int) -> PackedNetwork:
