@@ -31,7 +31,7 @@ from llgym.engine.episodes import (
 from llgym.engine.menu.pages import actions_before
 from llgym.engine.menu_link import call_menu
 from llgym.engine.observation.cards import encode
-from llgym.engine.policies.link import forget
+from llgym.engine.policies.memory import forget
 from llgym.engine.policies.seats import seat_action
 from llgym.engine.redealing.belief import guess_list
 from llgym.engine.redealing.frozen import determinize

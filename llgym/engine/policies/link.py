@@ -4,16 +4,9 @@ from ctypes import CFUNCTYPE, addressof, c_int64
 from importlib import import_module
 
 from llgym.core.card_tables import Tables
-from llgym.core.primitives import rule, zero_bytes
 from llgym.engine.state.record import GameState
 
 _MachineCode = CFUNCTYPE(c_int64, *[c_int64] * 7)
-MEMORY_HEAD = 16  # the bytes at the start of a memory that say what it holds
-
-
-@rule
-def forget(memory: int) -> None:
-    zero_bytes(memory, MEMORY_HEAD)
 
 
 def consult(

@@ -15,7 +15,8 @@ from llgym.core.primitives import LOCAL_BYTES
 from llgym.core.vectors import INT16_MAX, INT16_MIN, take_changes
 from llgym.decks.choices import deck_ids
 from llgym.engine.batch import Command
-from llgym.engine.policies.link import consult, forget
+from llgym.engine.policies.link import consult
+from llgym.engine.policies.memory import forget
 from llgym.engine.policies.network import trunk
 from llgym.engine.policies.opinion import Opinion
 from llgym.engine.policies.search import searched_action

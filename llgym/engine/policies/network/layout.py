@@ -19,7 +19,7 @@ from llgym.engine.menu.features import (
     Tag,
     Workspace,
 )
-from llgym.engine.policies.link import MEMORY_HEAD
+from llgym.engine.policies.memory import MEMORY_HEAD
 
 INPUTS = NUMBERS + LANES * (len(TOKEN_GROUPS) + 1)  # the list's are last
 TRUNK, TRUNK_PART = 192, 96  # a part's sums fit in a processor's registers
