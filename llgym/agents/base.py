@@ -79,6 +79,31 @@ class Agent:
         """The chance that the player to move wins, from 0 to 1, if the agent has an estimate."""
         return None
 
+    def evaluate_batch(self, games: Any) -> tuple[np.ndarray, np.ndarray]:
+        """For a `GameBatch`: `probabilities` by action id, of shape (n, 448), and `win_chance`s.
+
+        An agent with no policy gives 1 to its `act_batch`'s action, and one with no estimate gives
+        NaN. A finished game gets zeros and NaN.
+        """
+        if not hasattr(games, "done") or not hasattr(games, "snapshot"):
+            raise TypeError(f"expected a GameBatch, not {type(games).__name__}")
+        records = opened(games.snapshot(), self._backend)
+        policies, chances = np.zeros((len(records), ACTION_COUNT)), np.full(len(records), np.nan)
+        if (playing := column(records, "status") == Status.PLAYING).any():
+            policies[playing], chances[playing] = self._evaluate(records[playing])
+        return policies, chances
+
+    def _evaluate(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For games of which none is finished. Agents that can do better than one by one do."""
+        policies = np.zeros((len(records), ACTION_COUNT))
+        games = [Game._of(row, self._backend) for row in records]
+        for policy, game in zip(policies, games, strict=True):
+            for action, chance in (self.probabilities(game) or {}).items():
+                policy[action] = chance
+        if len(rows := np.flatnonzero(~policies.any(axis=1))):
+            policies[rows, legal_actions(self, records[rows], actions_of(self, records[rows]))] = 1
+        return policies, np.array([self.win_chance(game) for game in games], float)
+
     @functools.cached_property
     def _random(self) -> np.random.Generator:
         return np.random.default_rng(self._seed)
@@ -120,6 +145,12 @@ class Agent:
         return batch
 
 
+def by_action(policy: np.ndarray, game: Game) -> dict[int, float]:
+    """A row of `evaluate_batch`'s probabilities, as `probabilities` gives them."""
+    legal = np.flatnonzero(legal_masks(record_of(game)))
+    return dict(zip(legal.tolist(), policy[legal].tolist(), strict=True))
+
+
 def actions_of(agent: Agent, records: np.ndarray) -> Any:
     """`act_batch` for rows of our own, which are sealed only if a user's code will see them."""
     if agent._writes("act_batch"):
@@ -151,12 +182,19 @@ def name_of(player: Any) -> str:
     return named.strip("<>").removesuffix("Agent").lower() or "agent"
 
 
-def legal_actions(agent: Agent, records: np.ndarray, chosen: Any) -> np.ndarray:
-    """The ids that an agent chose in these games. An illegal one raises, and names the agent."""
+def legal_actions(
+    agent: Agent, records: np.ndarray, chosen: Any, instead: int | None = None
+) -> np.ndarray:
+    """The ids that an agent chose in these games, with `instead` for an illegal one.
+
+    Without `instead`, such an id raises an error that names the agent.
+    """
     actions = checked_actions(np.asarray(chosen), len(records))
     legal = legal_masks(records)
     allowed = (actions >= 0) & (actions < ACTION_COUNT)
     allowed[allowed] = legal[allowed, actions[allowed]]
+    if instead is not None:
+        return np.where(allowed, actions.astype(np.int64), instead)
     for row in np.flatnonzero(~allowed):
         raise _illegal(agent, actions[row], legal[row])
     return actions

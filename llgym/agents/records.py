@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from llgym.engine.state.record import Episode, GameState
+from llgym.engine.state.record import NOBODY, Episode, GameState, Status
 from llgym.game.game import Game
 from llgym.utils.messages import Message
 
@@ -26,6 +26,12 @@ def column(records: np.ndarray, name: str) -> np.ndarray:
 def episode_column(records: np.ndarray, name: str) -> np.ndarray:
     """The same for a field of each record's episode."""
     return _view(records, GameState.episode.offset, getattr(Episode, name))  # type: ignore[attr-defined]
+
+
+def wins_of(records: np.ndarray) -> np.ndarray:
+    """Both players' points. Nobody gets any from a game that is cut off, so stalling never pays."""
+    winners, over = column(records, "winner"), column(records, "status") == Status.OVER
+    return ((winners[:, None] == (0, 1)) + 0.5 * (winners == NOBODY)[:, None]) * over[:, None]
 
 
 def legal_masks(records: np.ndarray) -> np.ndarray:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from llgym.agents.base import Agent, draw, name_of
+from llgym.agents.base import Agent, by_action, draw, name_of
 from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.menus import actions_from_menus
 from llgym.agents.records import record_of
 from llgym.backends import Backend
 from llgym.engine.menu.layout import MENU, ROWS
 from llgym.engine.menu.pages import TURN_PAGE
+from llgym.engine.state.record import ACTION_COUNT
 from llgym.game.game import Game
 
 
@@ -57,23 +58,35 @@ class ModuleAgent(Agent):
         self.__wrapped__, self.greedy = model, greedy
 
     def probabilities(self, game: Game) -> dict[int, float]:
-        observer = self._observer(record_of(game))
-        chances = {TURN_PAGE: 1.0}
+        return by_action(self._evaluate(record_of(game))[0][0], game)
 
-        def read_page(menus: np.ndarray, masks: np.ndarray, _: np.ndarray) -> list[int]:
-            reached, policy = chances.pop(TURN_PAGE), self._policy(menus, masks)[0].tolist()
-            for action, chance in zip(observer.action_ids[0].tolist(), policy, strict=True):
-                chances[action] = chances.get(action, 0) + reached * chance
-            return [ROWS - 1]
+    def win_chance(self, game: Game) -> float | None:
+        """Its value, read as running from -1 for a loss to 1 for a win."""
+        (chance,) = self._evaluate(record_of(game))[1]
+        return None if np.isnan(chance) else float(chance)
 
-        actions_from_menus(observer, 1, read_page)
-        return chances
+    def _evaluate(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        observer, values = self._observer(records), []
+        # One more column holds the chance of reaching the page, where TURN_PAGE indexes.
+        policies = np.zeros((len(records), ACTION_COUNT + 1))
+        policies[:, TURN_PAGE] = 1
+
+        def read_page(menus: np.ndarray, masks: np.ndarray, games: np.ndarray) -> np.ndarray:
+            policy, value = self._outputs(menus, masks, with_values=not values)
+            values.append(value)
+            reached, policies[games, TURN_PAGE] = policies[games, TURN_PAGE], 0
+            places = games[:, None], observer.action_ids[: len(games)]
+            np.add.at(policies, places, reached[:, None] * policy)
+            return np.full(len(games), ROWS - 1)
+
+        actions_from_menus(observer, len(records), read_page)
+        return policies[:, :ACTION_COUNT], (1 + values[0].clip(-1, 1)) / 2
 
     def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
         keys = keys.copy()
 
         def choose(menus: np.ndarray, masks: np.ndarray, games: np.ndarray) -> np.ndarray:
-            policy = self._policy(menus, masks)
+            policy, _ = self._outputs(menus, masks)
             rows = policy.argmax(axis=1) if self.greedy else draw(policy, keys[games])
             keys[games] = keys[games] % 2**47 << 16  # the next page draws from other bits
             return rows
@@ -83,7 +96,10 @@ class ModuleAgent(Agent):
     def _observer(self, records: np.ndarray) -> Backend:
         return self._loaded(records, "float32", obs_mode="menu")
 
-    def _policy(self, menus: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    def _outputs(
+        self, menus: np.ndarray, masks: np.ndarray, with_values: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The chance of each row, and each value or NaN."""
         import torch
 
         module = _sb3_policy(self.__wrapped__) or self.__wrapped__
@@ -91,16 +107,19 @@ class ModuleAgent(Agent):
         try:
             with torch.no_grad():
                 seen = torch.from_numpy(menus).to(device), torch.from_numpy(masks).to(device).bool()
-                policy = self._logits(module.eval(), *seen).cpu().double().softmax(dim=1).numpy()
+                logits, values = self._forward(module.eval(), *seen, with_values)
+                policy = logits.cpu().double().softmax(dim=1).numpy()
         finally:
             module.train(was_training)
         if np.isnan(policy).any():
             raise ValueError(f"the agent {name_of(self)} gave logits that are not finite")
-        return policy
+        if values is None:
+            return policy, np.full(len(menus), np.nan)
+        return policy, values.detach().cpu().double().numpy()
 
-    def _logits(self, module: Any, menus: Any, masks: Any) -> Any:
-        logits, _ = checked_outputs(module(menus), len(menus))
-        return logits.masked_fill(~masks, -np.inf)
+    def _forward(self, module: Any, menus: Any, masks: Any, with_values: bool) -> tuple[Any, Any]:
+        logits, values = checked_outputs(module(menus), len(menus))
+        return logits.masked_fill(~masks, -np.inf), values
 
 
 class SB3Agent(ModuleAgent):
@@ -120,12 +139,13 @@ class SB3Agent(ModuleAgent):
                 'obs_mode = "menu", and takes env_ids and episode_starts'
             )
 
-    def _logits(self, module: Any, menus: Any, masks: Any) -> Any:
+    def _forward(self, module: Any, menus: Any, masks: Any, with_values: bool) -> tuple[Any, Any]:
         if not hasattr(module, "get_distribution"):  # DQN and its kin have only a best action
             best = module(menus, deterministic=True)
-            return menus.new_full(masks.shape, -np.inf).scatter_(1, best[:, None], 0)
+            return menus.new_full(masks.shape, -np.inf).scatter_(1, best[:, None], 0), None
         maskable = "action_masks" in inspect.signature(module.get_distribution).parameters
-        return module.get_distribution(menus, *[masks] * maskable).distribution.logits
+        logits = module.get_distribution(menus, *[masks] * maskable).distribution.logits
+        return logits, module.predict_values(menus)[:, 0] if with_values else None
 
 
 def checked_outputs(outputs: Any, count: int) -> tuple[Any, Any]:

@@ -11,6 +11,7 @@ import llgym
 import llgym.sb3
 from examples import own_network
 from llgym.agents.checkpoints import Checkpoint, CheckpointError
+from llgym.agents.records import record_of
 from llgym.cli import main
 from llgym.engine.menu.layout import MENU, ROWS
 from llgym.engine.policies.opinion import ONE
@@ -43,7 +44,7 @@ def test_the_champion_in_torch_gives_the_engines_logits_from_the_public_observat
         with torch.no_grad():
             logits, values = network(torch.from_numpy(np.stack(pages)))
         ours = torch.cat([logits[:-1, :-1].flatten(), logits[-1]]).numpy()
-        engines = np.array(champion._opinion(game).logits)[legal] / ONE
+        engines = champion._opinions(record_of(game).copy())["logits"][0, legal] / ONE
         assert (ours[len(legal) :] < -1e6).all()
         # Rounding shifts a decision's logits together, which changes no probability.
         errors.append(np.ptp(ours[: len(legal)] - engines) / (1 + np.ptp(engines)))

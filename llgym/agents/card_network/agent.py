@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from llgym.agents.base import Agent, draw
+from llgym.agents.base import Agent, by_action, draw
 from llgym.agents.card_network.arrays import Arrays
 from llgym.agents.card_network.forward import Forward, printed_values
 from llgym.agents.checkpoints import Checkpoint, CheckpointError, check_weights
@@ -68,9 +68,11 @@ class NetworkAgent(Agent):
         self._scales = LAYOUTS[architecture.obs_mode].scales()
 
     def probabilities(self, game: Game) -> dict[int, float]:
-        records = record_of(game)
-        chances, legal = self._policy(records)[0], np.flatnonzero(legal_masks(records))
-        return dict(zip(legal.tolist(), chances[legal].tolist(), strict=True))
+        return by_action(self._policy(record_of(game))[0], game)
+
+    def _evaluate(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Its value counts rewards for lives too, and so is no win chance."""
+        return self._policy(records), np.full(len(records), np.nan)
 
     def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
         policy = self._policy(records)

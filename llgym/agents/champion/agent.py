@@ -1,13 +1,12 @@
 """The agent of an integer network: the champion, and with search the master."""
 
-import ctypes
 import os
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
-from llgym.agents.base import BackendChoice
+from llgym.agents.base import BackendChoice, by_action
 from llgym.agents.champion.packing import packed
 from llgym.agents.champion.weights import Weights, checkpoint_of
 from llgym.agents.compiled import CompiledAgent
@@ -24,6 +23,7 @@ from llgym.game.game import Game
 
 MASTER_ROLLOUTS = 400
 TEMPERATURE = ONE // 4  # training explores at 1; an agent varies only between close actions
+_OPINION = np.dtype(Opinion)
 
 
 def network_policy(weights: Weights, temperature: int = ONE, rollouts: int = 0) -> CompiledPolicy:
@@ -65,34 +65,33 @@ class IntegerAgent(CompiledAgent):
 
     def probabilities(self, game: Game) -> dict[int, float]:
         """The network's own policy, before any search."""
-        legal = np.flatnonzero(legal_masks(record_of(game)))
-        logits = np.ctypeslib.as_array(self._opinion(game).logits)[legal] / TEMPERATURE
-        weights = np.exp(logits - logits.max())
-        return dict(zip(legal.tolist(), (weights / weights.sum()).tolist(), strict=True))
+        return by_action(self._evaluate(record_of(game).copy())[0][0], game)
 
     def win_chance(self, game: Game) -> float | None:
-        return self._opinion(game).win_chance / CERTAIN if self.has_value else None
+        return self.win_chances(record_of(game).copy()).item() if self.has_value else None
 
     def win_chances(self, records: np.ndarray) -> np.ndarray:
         """`win_chance` for rows of our own, none of them finished."""
-        return np.array([opinion.win_chance for opinion in self._opinions(records)]) / CERTAIN
+        return self._opinions(records)["win_chance"] / CERTAIN
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the network as a checkpoint, which `llgym.agent` and `opponent=` take."""
         checkpoint_of(self.weights).save(os.path.expanduser(path))
 
-    def _opinion(self, game: Game) -> Opinion:
-        return next(self._opinions(record_of(game).copy()))
+    def _evaluate(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        opinions, (games, actions) = self._opinions(records), legal_masks(records).nonzero()
+        policies = np.zeros(opinions["logits"].shape)
+        # No logit of 16 bits overflows here.
+        policies[games, actions] = np.exp(opinions["logits"][games, actions] / TEMPERATURE)
+        policies /= policies.sum(axis=1, keepdims=True)
+        return policies, opinions["win_chance"] / (CERTAIN if self.has_value else np.nan)
 
-    def _opinions(self, records: np.ndarray) -> Iterator[Opinion]:
-        """One `Opinion`, filled in afresh for each game."""
+    def _opinions(self, records: np.ndarray) -> np.ndarray:
         tables, network = Tables.from_buffer(card_tables().data), self._policy.data
         assert network is not None
-        code, weights, opinion = (
-            self._backend.machine_code("network"),
-            network.ctypes.data,
-            Opinion(),
-        )
-        for state in (GameState * len(records)).from_buffer(records.data):
-            consult(code, state, tables, weights, 0, 0, ctypes.addressof(opinion), 0)
-            yield opinion
+        code, weights = self._backend.machine_code("network"), network.ctypes.data
+        opinions = np.zeros(len(records), _OPINION)
+        states = (GameState * len(records)).from_buffer(records.data)
+        for state, address in zip(states, count(opinions.ctypes.data, _OPINION.itemsize)):
+            consult(code, state, tables, weights, 0, 0, address, 0)
+        return opinions
