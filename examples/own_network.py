@@ -1,4 +1,4 @@
-"""Train a torch module of your own in self-play, then have it play the champion."""
+"""Train a torch module of your own in self-play, then score it on the benchmark."""
 
 import argparse
 import time
@@ -34,7 +34,7 @@ class Network(nn.Module):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=15_000_000, help="decisions to train on")
-    parser.add_argument("--games", type=int, default=500, help="with each held-out list")
+    parser.add_argument("--games", type=int, default=4896, help="against each opponent")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     torch.set_num_threads(1)
@@ -48,16 +48,7 @@ def main() -> None:
     started = time.process_time()
     network, _ = train("native-ppo", run, games, config, network=Network())
     print(f"Training took {time.process_time() - started:.0f} CPU seconds.")
-    print("Wins in mirrors of the held-out lists:")
-
-    player = llgym.agent(network, greedy=True)
-    for opponent in ("heuristic", "champion"):
-        results = [
-            llgym.arena(deck, [player, opponent], games=args.games)
-            for deck in llgym.field(split="test")
-        ]
-        rates = [result.pairing(0, 1).win_rate for result in results]
-        print(f"  against {opponent}: {sum(rates) / len(rates):.1%}, worst list {min(rates):.1%}")
+    print(llgym.evaluate(llgym.agent(network, greedy=True), args.games))
 
 
 if __name__ == "__main__":

@@ -35,18 +35,14 @@ class Progress(BaseCallback):
 
 
 def report(name: str, player: object, games: int) -> None:
-    """Both sides play the same list, and each goes first in half of the games."""
-    rates = [
-        llgym.arena(deck, [player, "heuristic"], games=games).pairing(0, 1).win_rate
-        for deck in llgym.field(split="test")
-    ]
-    print(f"  {name:22}{sum(rates) / len(rates):6.1%}  (worst list {min(rates):.1%})", flush=True)
+    rate = llgym.evaluate(player, games, opponents="heuristic").win_rates["heuristic"]
+    print(f"  {name:22}{rate.value:6.1%}  ({rate.low:.1%} to {rate.high:.1%})", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=5_000_000, help="decisions to train on")
-    parser.add_argument("--games", type=int, default=500, help="with each held-out list")
+    parser.add_argument("--games", type=int, default=4896, help="for each score")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--save", metavar="FILE", help="keep the model, for PPO.load")
     args = parser.parse_args()

@@ -10,6 +10,8 @@ from llgym.analysis.answers.report import deck_report
 from llgym.analysis.answers.review import review
 from llgym.analysis.arena.round_robin import arena
 from llgym.analysis.card_search import find_cards
+from llgym.analysis.evaluation.evaluate import evaluate
+from llgym.analysis.evaluation.response import best_response
 from llgym.analysis.practice import practise
 from llgym.analysis.repeating import repeat
 from llgym.cards.card import Card, CardError
@@ -47,10 +49,12 @@ __all__ = [
     "aec_env",
     "agent",
     "arena",
+    "best_response",
     "card",
     "collect_scenarios",
     "compare",
     "deck_report",
+    "evaluate",
     "field",
     "find_cards",
     "hand_odds",

@@ -149,13 +149,14 @@ def test_an_installed_copy_runs_the_example_from_another_folder(source, tmp_path
     )
     if source == "wheel" and find_spec("sb3_contrib"):
         shutil.copy(ROOT / "examples" / "ppo.py", tmp_path)
-        assert "after training" in run("ppo.py", "--steps", "1", "--games", "2")
+        assert "after training" in run("ppo.py", "--steps", "1", "--games", "4")
     (tmp_path / "extras.py").write_text(
         "import llgym\n"
         "game = llgym.Game('muse', 'aqours', seed=0)\n"
         "recorder = llgym.Recorder(game)\n"
         "game.step(llgym.agent('champion').act(game))\n"
         "recorder.replay().save_html('page.html')\n"
+        "llgym.evaluate('heuristic', games=4)\n"
     )
     run("extras.py")
     assert "<html" in (tmp_path / "page.html").read_text("utf-8")

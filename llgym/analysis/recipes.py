@@ -44,7 +44,7 @@ def described(player: Agent) -> dict[str, Any]:
         "name": name_of(player),
         "source": source,
         "seed": int(seed),
-        "greedy": bool(getattr(network or asked, "greedy", False)),
+        "greedy": bool(getattr(network or asked or player, "greedy", False)),
         "rollouts": int(getattr(searcher, "rollouts", None) or 0) or None,
         "weights": _digest(network.weights) if network else None,
     }

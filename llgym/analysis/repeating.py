@@ -20,6 +20,7 @@ from llgym.analysis.answers.report import deck_report
 from llgym.analysis.answers.review import review
 from llgym.analysis.arena import results
 from llgym.analysis.arena.round_robin import arena
+from llgym.analysis.evaluation.evaluate import evaluate
 from llgym.analysis.recipes import described, own_cards
 from llgym.decks.deck import Deck
 from llgym.replays.format import Replay
@@ -32,6 +33,7 @@ from llgym.utils.warning import warn_caller
 _LARGEST_FILE = 64 << 20
 _MAKERS: dict[str, Callable[..., Any]] = {
     "llgym-arena": arena,
+    "llgym-evaluation": evaluate,
     "llgym-compare": compare,
     "llgym-report": deck_report,
     "llgym-improve": improve,
@@ -55,7 +57,7 @@ class _Saved(msgspec.Struct):
 
 
 def repeat(saved: str | os.PathLike[str] | Mapping[str, Any], **changes: Any) -> Any:
-    """Make an arena's result or an answer again, from its JSON file or its `to_dict()`.
+    """Make an arena's result, an evaluation or an answer again, from its JSON or `to_dict()`.
 
     `changes` are arguments of the function that made it, such as `agent` for a player of your own.
     """

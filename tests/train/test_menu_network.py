@@ -260,6 +260,6 @@ def test_a_run_does_not_write_over_its_own_opponent(tmp_path):
 
 
 def test_the_example_of_a_module_runs(monkeypatch, capsys):
-    monkeypatch.setattr("sys.argv", ["own_network.py", "--steps", "1", "--games", "2"])
+    monkeypatch.setattr("sys.argv", ["own_network.py", "--steps", "1", "--games", "4"])
     own_network.main()
-    assert "against champion" in capsys.readouterr().out
+    assert "champion-2" in capsys.readouterr().out

@@ -1,7 +1,8 @@
 """Plays one chunk of an arena's games. Its tally is the same in any process."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from llgym.agents import Agent
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.playing import play_out
 from llgym.agents.records import column
+from llgym.agents.search import searches
 from llgym.analysis.arena.tally import Tally
 from llgym.backends import Backend, CompiledPolicy, Settings
 from llgym.core.card_tables import Ids
@@ -18,6 +20,9 @@ from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import NOBODY, Status
 
 __all__: list[str] = []
+
+# Games in a chunk, which is about a second's work at most. The number of workers has no say in it.
+_ENGINE_CHUNK, _AGENT_CHUNK, _SEARCH_CHUNK = 4096, 256, 1
 
 
 class Contender(NamedTuple):
@@ -49,34 +54,51 @@ class Lineup:
         first, second = self.contenders[chunk.first], self.contenders[chunk.second]
         for contender in (first, second):
             name_deck(contender.deck, contender.deck_name)  # this may be another process
-        seats = compiled_seats(first.agent, second.agent)
         settings = Settings(
             decks=((first.deck,), (second.deck,)),
             pool=self.pool,
-            obs_mode="compressed",
-            obs_dtype="uint8",
-            seats=seats,
-            first_player=0,
             max_turns=self.max_turns,
             max_steps=self.max_decisions,
-            forgiving=True,
         )
-        batch = self.backend(settings, len(chunk.seeds))
-        batch.seeds[...] = batch.from_host(np.array(chunk.seeds))
-        batch.run(Command.DEAL)
-        if seats:
-            batch.actions[...] = NO_ACTION
-            batch.run(Command.ROLLOUT)
-        batch.wait()
-        records = batch.to_host(batch.games)
-
-        def take(actions: np.ndarray) -> None:
-            batch.put_actions(actions)
-            batch.run_over(Command.ACT, records)
-
-        if not seats:
-            play_out((first.agent, second.agent), records, take, self.max_decisions)
+        agents = first.agent, second.agent
+        batch = arena_batch(self.backend, settings, agents, len(chunk.seeds))
+        records, _ = played_out(batch, agents, np.array(chunk.seeds))
         return _tally(batch, records)
+
+
+def arena_batch(
+    backend: type[Backend], settings: Settings, agents: Sequence[Agent], games: int
+) -> Backend:
+    """Player 0 goes first. The engine seats the agents, if it can seat both."""
+    lean: dict[str, Any] = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
+    return backend(replace(settings, **lean, seats=compiled_seats(*agents), first_player=0), games)
+
+
+def played_out(
+    batch: Backend, agents: Sequence[Agent], seeds: np.ndarray, forfeit: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """Deal and play. Returns the games' records, and which were lost by an illegal action."""
+    batch.seeds[...] = batch.from_host(seeds)
+    batch.run(Command.DEAL)
+    if seated := batch.settings.seats:
+        batch.actions[...] = NO_ACTION
+        batch.run(Command.ROLLOUT)
+    batch.wait()
+    records = batch.to_host(batch.games)
+    if seated:
+        return records, np.zeros(len(records), bool)
+
+    def take(actions: np.ndarray) -> None:
+        batch.put_actions(actions)
+        batch.run_over(Command.ACT, records)
+
+    return records, play_out(agents, records, take, batch.settings.max_steps, forfeit)
+
+
+def chunk_size(*agents: Agent) -> int:
+    if any(map(searches, agents)):
+        return _SEARCH_CHUNK
+    return _ENGINE_CHUNK if compiled_seats(*agents) else _AGENT_CHUNK
 
 
 def compiled_seats(*agents: Agent) -> tuple[CompiledPolicy, ...]:

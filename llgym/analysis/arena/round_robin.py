@@ -10,8 +10,7 @@ import numpy as np
 from llgym.agents import Agent, agent
 from llgym.agents.adapted import is_player
 from llgym.agents.base import is_stateless, name_of
-from llgym.agents.search import searches
-from llgym.analysis.arena.playing import Chunk, Contender, Lineup, compiled_seats
+from llgym.analysis.arena.playing import Chunk, Contender, Lineup, chunk_size
 from llgym.analysis.arena.practice import practised_pilot
 from llgym.analysis.arena.results import ArenaResult, Entrant
 from llgym.analysis.arena.tally import Tally
@@ -35,8 +34,6 @@ AgentChoice = Any
 Pilot = Callable[[Deck | str, Agent], AgentChoice]
 
 MAX_GAMES = 10**8
-# Games in a chunk, which is about a second's work at most. The number of workers has no say in it.
-_ENGINE_CHUNK, _AGENT_CHUNK, _SEARCH_CHUNK = 4096, 256, 1
 
 
 def arena(
@@ -161,12 +158,6 @@ def _chunks(contenders: tuple[Contender, ...], games: int, seed: int) -> Iterato
         start = int(np.random.default_rng([seed, first, second]).integers(2**62))
         # Of an odd number of games, the earlier entrant opens the one left over.
         seeds = range(start, start + (games + (first < second)) // 2)
-        size = _share_size(contenders[first].agent, contenders[second].agent)
+        size = chunk_size(contenders[first].agent, contenders[second].agent)
         for offset in range(0, len(seeds), size):
             yield Chunk(first, second, seeds[offset : offset + size])
-
-
-def _share_size(*agents: Agent) -> int:
-    if any(map(searches, agents)):
-        return _SEARCH_CHUNK
-    return _ENGINE_CHUNK if compiled_seats(*agents) else _AGENT_CHUNK

@@ -11,6 +11,14 @@ __all__ = ["Tally"]
 Z_95 = NormalDist().inv_cdf(0.975)
 
 
+def wilson(rate: float, games: float, z: float = Z_95) -> tuple[float, float]:
+    centre = games * rate + z**2 / 2
+    spread = z * math.sqrt(games * rate * (1 - rate) + z**2 / 4)
+    low, high = ((centre + side * spread) / (games + z**2) for side in (-1, 1))
+    # Rounding must not leave a rate of 0 or 1 outside its own interval.
+    return max(0.0, min(low, rate)), min(1.0, max(high, rate))
+
+
 @dataclass(frozen=True)
 class Tally:
     """Games from one side's view. `turns` and `decisions` are totals, of both players."""
@@ -45,12 +53,7 @@ class Tally:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for `win_rate`."""
-        rate, games = self.win_rate, self.games
-        centre = games * rate + Z_95**2 / 2
-        spread = Z_95 * math.sqrt(games * rate * (1 - rate) + Z_95**2 / 4)
-        low, high = ((centre + side * spread) / (games + Z_95**2) for side in (-1, 1))
-        # Rounding must not leave a rate of 0 or 1 outside its own interval.
-        return max(0.0, min(low, rate)), min(1.0, max(high, rate))
+        return wilson(self.win_rate, self.games)
 
     @property
     def mean_turns(self) -> float:

@@ -8,15 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from llgym.agents.records import column
+from llgym.agents.base import Agent
+from llgym.agents.playing import play_out
+from llgym.agents.records import column, wins_of
 from llgym.backends import Backend, CompiledPolicy, Settings, backend_class
+from llgym.backends.base import RANDOM
 from llgym.core.codes import SLOTS
 from llgym.engine.batch import Command
 from llgym.engine.menu.features import Option, Situation
 from llgym.engine.policies.network.layout import Journal, PackedNetwork
 from llgym.engine.policies.opinion import ONE
 from llgym.engine.rules.advance import NO_ACTION
-from llgym.engine.state.record import GAME_BYTES, NOBODY, Status
+from llgym.engine.state.record import GAME_BYTES, Status
 from llgym.train.advantages import advantages
 
 GAMES_A_SHARE = 128
@@ -29,7 +32,7 @@ class Share(NamedTuple):
     """Games in which the learner is player 0, and also player 1 if there is no `opponent`."""
 
     decks: np.ndarray  # (games, 2, 60) card ids
-    opponent: CompiledPolicy | None
+    opponent: CompiledPolicy | Agent | None  # an `Agent` answers from Python
     seed: int  # of the first game; the others count on from it
 
 
@@ -66,17 +69,19 @@ def training_seed(random: np.random.Generator) -> int:
 
 def wins_in(share: Share, learner: CompiledPolicy, backend: str | None = None) -> np.ndarray:
     """Play the games without learning from them."""
-    return _played_out(_dealt(share, learner, backend))
+    return _played_out(_dealt(share, learner, backend), share.opponent)
 
 
 def _dealt(share: Share, learner: CompiledPolicy, backend: str | None) -> Backend:
+    # An agent's seat is only a stand-in, whose suggestions are not taken.
+    other = RANDOM if isinstance(share.opponent, Agent) else share.opponent or learner
     settings = Settings(
         decks=((tuple(share.decks[0, 0]),), (tuple(share.decks[0, 1]),)),
         obs_mode="compressed",
         obs_dtype="uint8",
         max_turns=MAX_TURNS,
         max_steps=MAX_DECISIONS,
-        seats=(learner, share.opponent or learner),
+        seats=(learner, other),
         forgiving=True,
     )
     batch = backend_class(backend)(settings, len(share.decks))
@@ -88,12 +93,34 @@ def _dealt(share: Share, learner: CompiledPolicy, backend: str | None) -> Backen
     return batch
 
 
-def _played_out(batch: Backend) -> np.ndarray:
-    """Nobody wins a game that is cut off, so that stalling never pays."""
-    batch.actions[:] = NO_ACTION
-    batch.run(Command.ROLLOUT)
-    winners, over = column(batch.games, "winner"), column(batch.games, "status") == Status.OVER
-    return ((winners[:, None] == (0, 1)) + 0.5 * (winners == NOBODY)[:, None]) * over[:, None]
+class _Seat(Agent):
+    """The learner, asked in its own batch, since the journal knows a game by its address."""
+
+    def __init__(self, batch: Backend) -> None:
+        super().__init__()
+        self._batch = batch
+
+    def _choose(self, records: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        games = self._batch.games
+        self._batch.run(Command.SUGGEST)
+        asked = (column(games, "status") == Status.PLAYING) & (column(games, "to_move") == 0)
+        return self._batch.choices[asked]
+
+    def _keys(self, records: np.ndarray) -> np.ndarray:
+        return np.zeros(len(records), np.int64)
+
+
+def _played_out(batch: Backend, opponent: CompiledPolicy | Agent | None) -> np.ndarray:
+    def take(actions: np.ndarray) -> None:
+        batch.actions[:] = actions
+        batch.run(Command.ACT)
+
+    if isinstance(opponent, Agent):
+        play_out((_Seat(batch), opponent), batch.games, take, MAX_DECISIONS, forfeit=True)
+    else:
+        batch.actions[:] = NO_ACTION
+        batch.run(Command.ROLLOUT)
+    return wins_of(batch.games)
 
 
 def play(rollout: RolloutSettings, share: Share) -> Played:
@@ -108,10 +135,13 @@ def play(rollout: RolloutSettings, share: Share) -> Played:
         option_room=len(options),
     )
     PackedNetwork.from_buffer(batch.seat_data[0]).journal = ctypes.addressof(journal)
-    wins = _played_out(batch)
+    wins = _played_out(batch, share.opponent)
     situations, options = situations[: journal.situation_count], options[: journal.option_count]
     games = (situations["game"] - batch.games.ctypes.data) // GAME_BYTES
-    whole = games < games[-1] if journal.situation_count == journal.situation_room else games >= 0
+    whole = games >= 0
+    if journal.situation_count == journal.situation_room:
+        # Against an agent the games go on side by side, so a full journal may have cut any short.
+        whole = games < (0 if isinstance(share.opponent, Agent) else games[-1])
     samples = _samples(situations, options, games, wins, whole, rollout, random)
     return Played(samples, wins, len(situations), np.unique(share.decks))
 
@@ -125,6 +155,8 @@ def _samples(
     rollout: RolloutSettings,
     random: np.random.Generator,
 ) -> Samples:
+    if not len(situations):  # the opponent lost every game by its first action
+        return Samples(situations, options, *np.zeros((4, 0), np.float32))
     firsts, players = situations["first_option"], situations["player"]
     logits = options["logit"] / ONE
     taken = logits[firsts + situations["chosen"]]

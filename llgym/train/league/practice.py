@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from llgym.agents.base import Agent
 from llgym.agents.champion.weights import Weights
+from llgym.backends import CompiledPolicy
 from llgym.train.config import LeagueConfig
 from llgym.train.league.games import Share, training_seed
 from llgym.train.league.learner import Learner, Mapper
@@ -16,15 +18,27 @@ LONG_PRACTICE = 40_000  # games, beyond which larger steps pay
 
 
 class Practice:
-    """Lists are rows of card ids. `games` is about how many will be played in all."""
+    """Lists are rows of card ids. `games` is about how many will be played in all.
 
-    def __init__(self, weights: Weights, field: np.ndarray, games: int, seed: int) -> None:
+    With an `opponent`, the network learns to beat that player, and holds only the other seat.
+    """
+
+    def __init__(
+        self,
+        weights: Weights,
+        field: np.ndarray,
+        games: int,
+        seed: int,
+        opponent: CompiledPolicy | Agent | None = None,
+    ) -> None:
         scale = min(max(1, round((games / LONG_PRACTICE) ** 0.5)), 4)
         config = LeagueConfig(minibatch_size=scale * LeagueConfig.minibatch_size)
         self.weights = {name: weight.copy() for name, weight in weights.items()}
         self._learner = Learner(self.weights, config, LEARNING_RATE)
         self._field, self._random = field, np.random.default_rng(seed)
-        self._round = scale * GAMES_A_ROUND
+        self._round, self._opponent = scale * GAMES_A_ROUND, opponent
+        # Each call to an agent costs much the same for few games as for many.
+        self._share = self._round if isinstance(opponent, Agent) else GAMES_A_SHARE
 
     def rounds(self, games: int) -> Iterator[range]:
         return (range(at, min(at + self._round, games)) for at in range(0, games, self._round))
@@ -35,6 +49,6 @@ class Practice:
         own = np.sort(lists)[(random.integers(len(lists)) + np.arange(games)) % len(lists)]
         mirrored = random.random((games, 1)) < MIRRORS
         pairs = np.stack([own, np.where(mirrored, own, random.choice(self._field, games))], axis=1)
-        parts = np.array_split(pairs.astype(np.int16), -(-games // GAMES_A_SHARE))
-        shares = [Share(part, None, training_seed(random)) for part in parts]
+        parts = np.array_split(pairs.astype(np.int16), -(-games // self._share))
+        shares = [Share(part, self._opponent, training_seed(random)) for part in parts]
         self._learner.learn(self._learner.play(shares, mapper), LEARNING_RATE * (1 - spent), random)

@@ -1,0 +1,1 @@
+"""The benchmark: one frozen protocol, and a best response to any agent."""
