@@ -66,7 +66,8 @@ class ModuleAgent(Agent):
         return None if np.isnan(chance) else float(chance)
 
     def _evaluate(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        observer, values = self._observer(records), []
+        observer = self._observer(records)
+        values: list[np.ndarray] = []  # by page; only the first has every game
         # One more column holds the chance of reaching the page, where TURN_PAGE indexes.
         policies = np.zeros((len(records), ACTION_COUNT + 1))
         policies[:, TURN_PAGE] = 1

@@ -33,10 +33,10 @@ class _Table(NamedTuple):
 
     def play(self, chunk: _Chunk) -> np.ndarray:
         own, other, _, seeds = (each[chunk.games] for each in self.fixtures)
-        by_seat = slice(None, None, -1 if chunk.seat else 1)
-        agents = (self.agent, self.opponents[chunk.opponent])[by_seat]
+        order = -1 if chunk.seat else 1
+        agents = (self.agent, self.opponents[chunk.opponent])[::order]
         batch = arena_batch(backend_class(None), self.settings, agents, len(seeds))
-        for draw, lists in zip((Draw.DECK, Draw.OPPONENT_DECK), (own, other)[by_seat], strict=True):
+        for draw, lists in zip((Draw.DECK, Draw.OPPONENT_DECK), (own, other)[::order], strict=True):
             batch.ranges[:, draw, Range.FIRST] = batch.from_host(lists)
             batch.ranges[:, draw, Range.COUNT] = 1
         records, illegal = played_out(batch, agents, seeds, forfeit=True)

@@ -20,7 +20,7 @@ from llgym.decks.choices import DeckChoice, list_ids
 from llgym.game.seeds import checked_seed
 from llgym.utils.checks import whole_number
 
-GAMES = 100_000
+GAMES = 60_000
 _MOST_FRESH_GAMES = 4000
 _LEARNING = 0.9  # its share of the work
 
