@@ -17,7 +17,6 @@ import pytest
 import llgym
 from llgym import cli
 from llgym.agents.builtin import RandomAgent
-from llgym.analysis.arena import round_robin
 from llgym.cards.catalogue import use_catalogue
 from llgym.cluster import Cluster, ClusterError
 from tests.support.loopback_cluster import LOOPBACK, loopback_cluster
@@ -282,7 +281,9 @@ def test_a_lost_node_changes_nothing_and_nor_does_having_one_worker(ray, nodes, 
     play = partial(llgym.arena, DECKS, games=60)
     expected = play("random").openings
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(round_robin, "_AGENT_CHUNK", 2)  # Enough jobs to reach both nodes.
+        patch.setattr(
+            "llgym.analysis.arena.playing._AGENT_CHUNK", 2
+        )  # Enough jobs to reach both nodes.
         assert play(doomed, ray="auto").openings == expected
     assert raylet.poll() == -signal.SIGKILL
     assert play("random", ray="auto").openings == expected

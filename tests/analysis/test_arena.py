@@ -16,7 +16,6 @@ import llgym
 from llgym import Deck, cli
 from llgym.agents.builtin import HeuristicAgent, RandomAgent
 from llgym.agents.champion.agent import IntegerAgent
-from llgym.analysis.arena import round_robin
 from llgym.analysis.arena.ratings import Strengths
 from llgym.analysis.arena.tally import Tally
 from llgym.engine.state.record import GameState
@@ -109,7 +108,7 @@ def test_only_the_seed_decides_the_result(monkeypatch):
         return llgym.arena("muse", ["heuristic", "random"], games=30, **options)
 
     expected = play(num_threads=1)
-    monkeypatch.setattr(round_robin, "_AGENT_CHUNK", 4)
+    monkeypatch.setattr("llgym.analysis.arena.playing._AGENT_CHUNK", 4)
     assert play(num_threads=3) == expected
     assert play(seed=1).openings != expected.openings
     assert expected.names == ["heuristic", "random"]
