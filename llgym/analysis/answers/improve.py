@@ -96,9 +96,9 @@ def improve(
         if swaps and not workers.stopped:
             dealer = dealer.practised([deck, new], practice, workers, 0.6)
         dealer = dealer if dealer.pilot.practice else learner.first
-        after, before = points_of_each(
-            dealer, [new, deck], _MEASURE_SHARE * whole, MEASURE, workers
-        )
+        # Even after a stop, one whole job is played.
+        games_left = max(_MEASURE_SHARE * whole, 512 * workers.stopped)
+        after, before = points_of_each(dealer, [new, deck], games_left, MEASURE, workers)
     if after.sum() <= before.sum() and deck.points <= MAX_POINTS:
         new, swaps, after = deck, [], before
     limits = {"lock": locked, "collection": owned, "max_swaps": max_swaps, "practise": practise}
