@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from llgym.agents.card_network import jit
 from llgym.backends.cpu import compiled, units
+from llgym.backends.jit import stored
 from llgym.cli import main
 from llgym.utils.cache import say_once
 
@@ -55,7 +55,7 @@ def test_a_damaged_file_is_reported_and_rebuilt(suffix, start, info, tmp_path):
 
 def test_a_networks_loop_is_kept_and_checked_too(info, tmp_path, monkeypatch):
     def compiles():
-        loop = jit.compiled(stand_in)
+        loop = stored.compiled(stand_in)
         assert loop(6, 7) == 43
         return bool(loop.stats.cache_misses)
 
