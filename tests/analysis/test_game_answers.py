@@ -187,3 +187,7 @@ def test_a_position_gives_each_set_of_the_lives_in_the_hand():
 def test_what_cannot_be_is_refused_by_name(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_position_of_fewer_than_60_cards_is_reviewed_with_no_practice():
+    assert llgym.review(recorded(match_point(), None), rollouts=12).practice == 0

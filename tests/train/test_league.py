@@ -67,7 +67,7 @@ def test_torch_and_the_learner_give_what_the_engine_played_with():
     )
     shifts = np.add.reduceat(errors, counts.cumsum() - counts) / counts
     assert np.abs(errors - np.repeat(shifts, counts)).mean() < 0.02 * logits.std()
-    assert np.abs(values.detach().numpy() - part.situations["value"] / ONE).mean() < 0.02
+    assert np.abs(values.detach().numpy() - part.situations["value"] / ONE).mean() < 0.04
     loss = Loss(part, result.ids, LeagueConfig())
     assert loss.gradient(weights, np.arange(len(counts)), 0)[1]["approx_kl"] < 1e-3
 

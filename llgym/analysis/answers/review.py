@@ -159,7 +159,8 @@ def review(
     pilot = _without_search(pilot)
     with pilot.workers(num_threads, progress) as workers:
         # Each player has a pilot of their own, since one that knew both lists would know too much.
-        lists, field = (p.ids[:] for p in decisions[0][1].state.players), ids_of(tournament())
+        lists, field = [p.ids[:] for p in decisions[0][1].state.players], ids_of(tournament())
+        practice *= all(map(all, lists))  # a typed position may have fewer than 60 cards
         pilots = [pilot.practised([own], field, practice, workers, 0.25) for own in lists]
         pilots = [pilot] * 2 if workers.stopped else pilots
         verdicts = list(

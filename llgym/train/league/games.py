@@ -75,6 +75,8 @@ def wins_in(share: Share, learner: CompiledPolicy, backend: str | None = None) -
 def _dealt(share: Share, learner: CompiledPolicy, backend: str | None) -> Backend:
     # An agent's seat is only a stand-in, whose suggestions are not taken.
     other = RANDOM if isinstance(share.opponent, Agent) else share.opponent or learner
+    if not share.decks.all():
+        raise ValueError("only decks of 60 cards can be dealt")
     settings = Settings(
         decks=((tuple(share.decks[0, 0]),), (tuple(share.decks[0, 1]),)),
         obs_mode="compressed",

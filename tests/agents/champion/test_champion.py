@@ -65,7 +65,7 @@ def test_the_master_is_not_told_the_opponents_list():
     """With so few rollouts, its choices follow every accident of its worlds."""
     rng, searched = random.Random(0), 0
     master, champion = llgym.agent("master", rollouts=1), llgym.agent("champion", greedy=True)
-    for game in sampled_games(12):
+    for game in sampled_games(24):
         if "in_progress" not in game.position():
             twin = with_another_list(game, game.to_move, rng)
         else:
