@@ -90,7 +90,7 @@ class Player:
 
     def __init__(self, agent: Agent, deck: DeckList | None, source: Practice | None) -> None:
         self.unpractised, self._source = agent, source
-        self.deck = deck if source and deck and all(deck) and practice.is_champion(agent) else None
+        self.deck = deck if source and practice.is_champion(agent) else None
         self._practised: Agent | None = None
 
     @property
