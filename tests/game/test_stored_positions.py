@@ -110,6 +110,7 @@ LATER_RELEASE = [
     ),
     ("engine/state/record.py", r"^    (legal|values|cards): ", r"    added: I64\n\g<0>"),
     ("engine/state/record.py", r"^assert .*", r""),
+    ("engine/policies/network/layout.py", r"^assert .*LOCAL_BYTES", r""),
 ]
 PLAY_ON = """
 import json, random, sys, llgym

@@ -14,7 +14,7 @@ from llgym.train.league.learner import Learner, Mapper
 LEARNING_RATE = 3e-3
 MIRRORS = 0.5
 GAMES_A_ROUND, GAMES_A_SHARE = 256, 64
-LONG_PRACTICE = 40_000  # games, beyond which larger steps pay
+LONG_PRACTICE = 8000  # games, beyond which larger steps pay
 
 
 class Practice:
