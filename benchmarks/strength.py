@@ -20,7 +20,7 @@ import llgym
 from llgym.agents import Agent
 from llgym.analysis.arena.tally import Z_95, Tally
 from llgym.cli.players import AGENT_HELP, player_named
-from llgym.decks.field import split_field
+from llgym.decks.field import split_field, tournament
 
 MOST_DECISIONS = 2000  # as in the arena, where a game cut short counts half
 
@@ -57,21 +57,6 @@ def mirrors(args: argparse.Namespace) -> None:
     print(f"{args.agent} against {args.opponent}, {args.games:,} games a deck\n")
     matches = (_match(deck, deck, agents, args) for deck in _decks(args.decks))
     _report(matches, args.agent, args.opponent)
-
-
-def practice(args: argparse.Namespace) -> None:
-    """As mirrors, after the champion has practised each deck against the training lists."""
-    import torch
-
-    torch.set_num_threads(1)
-    opponent, lists = _agent(args.agent, args), _decks(["training"])
-    llgym.practise("muse", 0.001)  # so that no compile is timed
-    print(f"The practised champion against {args.agent}, {args.games:,} games a deck\n")
-    matches = (
-        _match(deck, deck, (llgym.practise(deck, args.minutes, lists, args.seed), opponent), args)
-        for deck in _decks(args.decks)
-    )
-    _report(matches, "champion", args.agent)
 
 
 def field(args: argparse.Namespace) -> None:
@@ -206,6 +191,7 @@ def _agent(text: str, args: argparse.Namespace, rollouts: int | None = None) -> 
 def _decks(names: Sequence[str]) -> list[llgym.Deck]:
     training, held_out = (list(itertools.chain(*part.values())) for part in split_field())
     sets = {"held-out": held_out, "training": training, "field": llgym.field()}
+    sets["tournament-held-out"] = tournament("test")
     return [deck for name in names for deck in sets.get(name) or [llgym.Deck.load(name)]]
 
 
@@ -220,7 +206,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         subparser.set_defaults(run=run)
         add = subparser.add_argument
         add("agent", help=AGENT_HELP)
-        sets = f"names, files, held-out, training or field (default: {decks})"
+        sets = f"names, files, held-out, tournament-held-out, training or field (default: {decks})"
         add("--decks", nargs="+", default=[decks], help=sets)
         add("--seed", type=int, default=0)
         add("--greedy", action="store_true", help="networks take their likeliest action")
@@ -231,8 +217,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     add = command(mirrors, "held-out", games=200)
     add("opponent", nargs="?", default="heuristic", help="likewise (default: %(default)s)")
     add("--opponent-rollouts", type=int, help="default: as --rollouts")
-    add = command(practice, "held-out", games=1000)
-    add("--minutes", type=float, default=1.0, help="for each deck (default: %(default)s)")
     add = command(field, "field", games=100)
     add("--against", default="muse", help="the deck that each list meets (default: %(default)s)")
     add = command(speed, "heartbeat", games=512)

@@ -12,11 +12,15 @@ from llgym.agents.champion.weights import CHAMPION, checked_weights, checkpoint_
 from llgym.agents.checkpoints import Checkpoint
 from llgym.analysis.arena.tally import Tally
 
+# The league's average deck is weaker than players' lists, against which a network hopes too much.
+OPTIMISM = 0.125  # in the logit of its win chance
+
 
 def promote(path: Path, title: Path = CHAMPION, games: int = 200) -> bool:
     """The match is in mirrors of the training lists, so the held-out lists choose no network."""
     checkpoint = Checkpoint.load(path)
     weights = {n: w.astype(np.float16) for n, w in checked_weights(checkpoint, path).items()}
+    weights["value_bias"] -= np.float16(OPTIMISM)
     players = [IntegerAgent(weights), title if title.exists() else "champion-2"]
     decks = llgym.field(split="train")
     results = (llgym.arena(deck, players, games=games).pairing(0, 1) for deck in decks)

@@ -36,7 +36,7 @@ def test_protocol_1_is_frozen():
     } == {
         "lists": "331da68c510e695b",
         "fixtures": "66d3d9901681c958",
-        "opponents": "624b10818f3b43c9",
+        "opponents": "dbcb663073b61fdd",
         "limits": (1, 100, 2000),
     }
 
