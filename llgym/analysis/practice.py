@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from llgym.agents.base import Agent, backend_of
 from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.champion.weights import Weights, read_weights
 from llgym.analysis.workers import Progress, Workers
@@ -85,6 +86,12 @@ def is_champion(player: Any) -> bool:
     return type(player) is IntegerAgent and all(
         np.array_equal(array, player.weights[name]) for name, array in _shipped("champion").items()
     )
+
+
+def with_weights(player: Agent, weights: Weights, seed: int) -> IntegerAgent:
+    """The champion or the master, playing in the same manner with a practised network."""
+    assert isinstance(player, IntegerAgent)
+    return IntegerAgent(weights, seed, backend_of(player), player.greedy, player.rollouts)
 
 
 def practised(

@@ -5,8 +5,7 @@ import threading
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from llgym.agents.base import Agent, backend_of
-from llgym.agents.champion.agent import IntegerAgent
+from llgym.agents.base import Agent
 from llgym.agents.champion.weights import Weights
 from llgym.analysis import practice
 from llgym.analysis.answers.deals import ids_of
@@ -98,9 +97,7 @@ class Player:
         """None until its practice is done."""
         weights = self._source and self.deck and self._source.weights(self.deck)
         if weights and not self._practised:
-            was = self.unpractised
-            assert isinstance(was, IntegerAgent)
-            self._practised = IntegerAgent(weights, 0, backend_of(was), was.greedy, was.rollouts)
+            self._practised = practice.with_weights(self.unpractised, weights, 0)
         return self._practised
 
     @property

@@ -9,12 +9,11 @@ import numpy as np
 
 from llgym.agents import Agent, agent
 from llgym.agents.base import backend_of, is_stateless, name_of
-from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.champion.weights import Weights
 from llgym.agents.compiled import compiled_policy
 from llgym.agents.playing import next_actions, play_out
 from llgym.agents.records import column, episode_column
-from llgym.analysis.practice import GAMES, Lists, is_champion, practised
+from llgym.analysis.practice import GAMES, Lists, is_champion, practised, with_weights
 from llgym.analysis.recipes import Recipe, recipe
 from llgym.analysis.workers import Progress, Workers
 from llgym.backends import Backend
@@ -64,10 +63,7 @@ class Pilot:
         return self if workers.stopped else replace(self.with_weights(weights), practice=games)
 
     def with_weights(self, weights: Weights) -> "Pilot":
-        then = self.agent
-        assert isinstance(then, IntegerAgent)
-        now = IntegerAgent(weights, self.seed, backend_of(then), then.greedy, then.rollouts)
-        return replace(self, agent=now)
+        return replace(self, agent=with_weights(self.agent, weights, self.seed))
 
     def recipe(self, workers: Workers, **arguments: Any) -> Recipe:
         made = recipe(workers.stopped_after, **arguments, agent=self.asked, seed=self.seed)
