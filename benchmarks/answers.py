@@ -16,6 +16,7 @@ import llgym
 from llgym.analysis.answers.deals import Dealer, lined_up
 from llgym.analysis.answers.estimates import paired
 from llgym.analysis.answers.pilot import Pilot
+from llgym.analysis.workers import Workers
 from llgym.decks.card_logits import CardLogits
 
 GAMES_FOR_THE_LOSS = 4000
@@ -57,8 +58,8 @@ def improve(args):
     field = [other for other in llgym.field() if (own & Counter(other.cards)).total() <= NEAR_COPY]
     dealer = Dealer.of(Pilot.of("champion", args.seed + 1), field)
     lists = np.array([lined_up(deck.card_ids(), each.card_ids()) for each in (deck, poor)])
-    shares = dealer.shares(0, GAMES_FOR_THE_LOSS, len(lists))
-    good, bad = np.hstack([dealer.points((lists, deals, 0)) for deals in shares])
+    with Workers(1) as workers:
+        good, bad = dealer.points(workers, lists, range(GAMES_FOR_THE_LOSS), 0, (0, 1))
     loss = paired(good - bad)
     print(f"against {len(field)} lists, that loses {loss} points", flush=True)
     import_module("llgym.analysis.answers.searching").clock = time.process_time

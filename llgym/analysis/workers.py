@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self, TypeVar
 
+from llgym.backends import Backend
 from llgym.backends.cpu.workers import usable_cores
 from llgym.cluster import Cluster
 from llgym.utils.checks import whole_number
@@ -45,6 +47,10 @@ class Workers(ExitStack):
     def stopped(self) -> bool:
         return self.stopped_after is not None
 
+    @property
+    def are_remote(self) -> bool:
+        return self._cluster is not None
+
     def __enter__(self) -> Self:
         if self._cluster:
             self.enter_context(self._cluster)
@@ -72,11 +78,21 @@ class Workers(ExitStack):
         span: tuple[float, float] = (0, 1),
     ) -> Iterator[Result]:
         """The results in order, while progress goes over `span`. After a stop, only the first."""
-        listed = list(jobs)
-        results: Any = (self._cluster or self._executor).map(function, common, listed)
-        for done, result in enumerate(results, 1):
+        return self.map_batches(_alone, (function, common), [[job] for job in jobs], span)
+
+    def map_batches(
+        self,
+        function: Callable[[Common, list[Job]], list[Result]],
+        common: Common,
+        batches: list[list[Job]],
+        span: tuple[float, float] = (0, 1),
+    ) -> Iterator[Result]:
+        """As `map`, for a function that does several jobs at once. Each still counts as one."""
+        jobs = sum(map(len, batches))
+        results: Any = (self._cluster or self._executor).map(function, common, batches)
+        for done, result in enumerate(chain.from_iterable(results), 1):
             yield result
-            if self.advance(span[0] + (span[1] - span[0]) * done / len(listed)):
+            if self.advance(span[0] + (span[1] - span[0]) * done / jobs):
                 results.close()  # which cancels the jobs that have not begun
                 return
 
@@ -94,3 +110,22 @@ class Workers(ExitStack):
         if self._progress and self._progress(share) is True:
             self.stopped_after = self.stopped_after or self._jobs_done
         return self.stopped
+
+
+def batched(
+    jobs: Iterable[Job], games: Callable[[Job], float], backend: type[Backend]
+) -> list[list[Job]]:
+    """Runs of jobs whose games fill a GPU. On the host each is alone, for a thread to take."""
+    batches: list[list[Job]] = []
+    room = 0.0
+    for job in jobs:
+        if games(job) > room:
+            batches.append([])
+            room = 0 if backend.on_host else backend.chunk_size()
+        batches[-1].append(job)
+        room -= games(job)
+    return batches
+
+
+def _alone(call: tuple[Callable[[Common, Job], Result], Common], jobs: list[Job]) -> list[Result]:
+    return [call[0](call[1], job) for job in jobs]

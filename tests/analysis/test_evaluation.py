@@ -71,7 +71,7 @@ def test_each_fixture_is_the_game_that_the_arena_would_play(given):
             for place, agent in ((own, player), (other, rival))
         )
         lineup = Lineup(sides, ((), ()), backend_class(None), 100, 2000)
-        tally = lineup.play(Chunk(seat, 1 - seat, range(seed, seed + 1)))
+        (tally,) = lineup.play([Chunk(seat, 1 - seat, range(seed, seed + 1))])
         assert points[index] == (tally.flipped() if seat else tally).points
 
 

@@ -140,7 +140,7 @@ def test_the_cards_that_are_named_are_the_ones_redrawn(first, monkeypatch):
     )
     assert {position["first_player"] for position in positions} == {int(not first)}
     kept_all, first_gone, all_gone = (
-        Counter(positions[n]["players"][0]["hand"]) for n in (0, 2, 94)
+        Counter(positions[n]["players"][0]["hand"]) for n in (0, 1, 47)
     )
     assert kept_all >= hand and first_gone >= hand - Counter(["PL!-sd1-001"])
     assert not first_gone >= hand and (all_gone & hand).total() < 4

@@ -33,10 +33,11 @@ def test_a_moves_interval_covers_the_guess_at_the_list(monkeypatch):
 def test_the_best_redraw_is_not_flattered_by_having_come_first(monkeypatch):
     """Every choice wins half of its games."""
     random, hand = np.random.default_rng(0), [f"sd1-00{number}" for number in range(1, 7)]
+    monkeypatch.setattr(Pilot, "play_out", lambda pilot, records: None)
     monkeypatch.setattr(
         hands._Opening,
-        "_points",
-        lambda _, cards, deals, stream: random.integers(2, size=len(deals)),
+        "set_up",
+        lambda _, job: (np.empty(0), lambda played: random.integers(2, size=(2, len(job[1])))),
     )
     best, behind = [], []
     for _ in range(100):

@@ -73,6 +73,4 @@ def points_of_each(
 ) -> np.ndarray:
     """A row for each deck, from about so many games in all on the same deals."""
     lists = np.array([lined_up(decks[0].card_ids(), deck.card_ids()) for deck in decks])
-    shares = dealer.shares(0, max(2, int(games) // len(lists)), len(lists))
-    jobs = ((lists, deals, stream) for deals in shares)
-    return np.hstack(list(workers.map(Dealer.points, dealer, jobs, span)))
+    return dealer.points(workers, lists, range(max(2, int(games) // len(lists))), stream, span)

@@ -117,9 +117,8 @@ def compare(
         dealer = Dealer.of(pilot, opponents).practised(decks, practice, workers, 0.4)
         for look in looks:
             start = points.shape[1]
-            jobs = ((lists, deals, 0) for deals in dealer.shares(start, look, len(lists)))
             span = start / games, look / games
-            points = np.hstack([points, *workers.map(Dealer.points, dealer, jobs, span)])
+            points = np.hstack([points, dealer.points(workers, lists, range(start, look), 0, span)])
             lead = paired(points[0] - points[1], z)
             if workers.stopped or lead.clear or max(-lead.low, lead.high) < _NEGLIGIBLE:
                 break

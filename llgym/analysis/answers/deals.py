@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from llgym.agents.search import searches
-from llgym.analysis.answers.pilot import MAX_TURNS, Pilot, points_of
+from llgym.analysis.answers.pilot import MAX_TURNS, SHARE, Pilot, SetUp, points_of
 from llgym.analysis.workers import Workers
 from llgym.core.codes import ALL_SLOTS, SLOTS, Zone
 from llgym.decks.choices import DeckChoice
@@ -82,7 +82,7 @@ class Dealer:
 
     def shares(self, start: int, stop: int, lists: int = 1) -> list[range]:
         """These deals in runs that take under a second, whatever the number of workers."""
-        size = max(1, (1 if searches(self.pilot.agent) else 512) // lists)
+        size = max(1, (1 if searches(self.pilot.agent) else SHARE) // lists)
         return [range(at, min(at + size, stop)) for at in range(start, stop, size)]
 
     def opponent_in(self, deals: np.ndarray) -> np.ndarray:
@@ -115,11 +115,20 @@ class Dealer:
         self.pilot.run(Command.INDEX, records)
         return records
 
-    def points(self, job: tuple[np.ndarray, range, int]) -> np.ndarray:
-        """From lists, deals and a stream, to each list's points in each deal."""
-        records = self.dealt(*job)
-        self.pilot.play_out(records)
-        return points_of(records).reshape(len(job[0]), -1)
+    def points(
+        self,
+        workers: Workers,
+        lists: np.ndarray,
+        deals: range,
+        stream: int,
+        span: tuple[float, float],
+    ) -> np.ndarray:
+        """Each list's points in each of these deals, or after a stop in the first of them."""
+        jobs = ((lists, part, stream) for part in self.shares(deals.start, deals.stop, len(lists)))
+        return np.hstack(list(self.pilot.map(workers, Dealer._set_up, self, jobs, span)))
+
+    def _set_up(self, job: tuple[np.ndarray, range, int]) -> SetUp[np.ndarray]:
+        return self.dealt(*job), lambda played: points_of(played).reshape(len(job[0]), -1)
 
 
 def _stack(players: np.ndarray, ids: np.ndarray, slots: np.ndarray) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from llgym.agents.records import column, legal_masks
 from llgym.analysis.answers.deals import MOST_GAMES, Dealer, FieldChoice, field_of, playable
 from llgym.analysis.answers.estimates import Difference, Estimate, paired, rate
-from llgym.analysis.answers.pilot import Pilot, points_of
+from llgym.analysis.answers.pilot import SHARE, Pilot, SetUp, points_of
 from llgym.analysis.answers.result import Result, Row
 from llgym.analysis.card_search import taken_from
 from llgym.analysis.workers import Progress
@@ -99,12 +99,13 @@ class _Opening(NamedTuple):
     slots: list[int]  # of the hand
     first: int | None
 
-    def play(self, job: tuple[tuple[int, ...], range]) -> np.ndarray:
+    def set_up(self, job: tuple[tuple[int, ...], range]) -> SetUp[np.ndarray]:
         """A row of points for each stream. Luck that helped a choice on must not measure it."""
-        return np.array([self._points(*job, stream) for stream in (_CHOOSE, _MEASURE)])
+        streams = [self._redrawn(*job, stream) for stream in (_CHOOSE, _MEASURE)]
+        return np.concatenate(streams), lambda played: points_of(played).reshape(len(streams), -1)
 
-    def _points(self, cards: tuple[int, ...], deals: range, stream: int) -> np.ndarray:
-        """The points after redrawing the cards with these ids."""
+    def _redrawn(self, cards: tuple[int, ...], deals: range, stream: int) -> np.ndarray:
+        """The games after redrawing the cards with these ids."""
         pilot, picks = (
             self.dealer.pilot,
             slice(action_id(PICK_BLOCK, 0), action_id(PICK_BLOCK, SLOTS)),
@@ -117,8 +118,7 @@ class _Opening(NamedTuple):
             pilot.take(records, picks.start + offered.argmax(axis=1))
         if len(cards) < OPENING_HAND:
             pilot.take(records, np.full(len(records), Answer.PASS))
-        pilot.play_out(records)
-        return points_of(records)
+        return records
 
 
 def hand_odds(
@@ -161,7 +161,7 @@ def hand_odds(
             shares = dealer.shares(start, start + max(2, games // (_ROUNDS * len(running))))
             jobs = [(choice, deals) for deals in shares for choice in running]
             span = done / _ROUNDS, (done + 1) / _ROUNDS
-            results = workers.map(_Opening.play, opening, jobs, span)
+            results = dealer.pilot.map(workers, _Opening.set_up, opening, jobs, span, 2 * SHARE)
             for result, (choice, _) in zip(results, jobs, strict=False):
                 points[choice] = np.hstack([points[choice], result])
             running.sort(key=lambda choice: -_mean(points[choice][_CHOOSE]))

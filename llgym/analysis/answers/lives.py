@@ -10,7 +10,7 @@ import numpy as np
 
 from llgym.analysis.answers.deals import playable
 from llgym.analysis.answers.estimates import Estimate, rate
-from llgym.analysis.answers.pilot import Pilot
+from llgym.analysis.answers.pilot import Pilot, SetUp
 from llgym.analysis.answers.result import Result, Row
 from llgym.analysis.card_search import taken_from
 from llgym.analysis.odds import cleared_in, is_setting, once_set
@@ -60,7 +60,7 @@ class _Setting(NamedTuple):
     pilot: Pilot
     game: Game
 
-    def play(self, job: tuple[tuple[str, ...], range]) -> np.ndarray:
+    def set_up(self, job: tuple[tuple[str, ...], range]) -> SetUp[np.ndarray]:
         (lives, trials), game, picks = job, self.game.copy(), []
         for number in lives:
             if not is_setting(game, self.game.to_move):
@@ -69,8 +69,7 @@ class _Setting(NamedTuple):
             game.step(picks[-1])
         seed = self.pilot.seed * MOST_TRIALS + trials.start
         records = once_set(self.game, picks, len(trials), seed)._records
-        self.pilot.play_out(records)
-        return cleared_in(records, self.game.to_move)
+        return records, lambda played: cleared_in(played, self.game.to_move)
 
 
 def live_odds(
@@ -113,7 +112,7 @@ def live_odds(
     jobs = [(chosen, share) for share in shares for chosen in sets]
     cleared: dict[tuple[str, ...], list[np.ndarray]] = {}
     with pilot.workers(num_threads, progress) as workers:
-        results = workers.map(_Setting.play, _Setting(pilot, game), jobs)
+        results = pilot.map(workers, _Setting.set_up, _Setting(pilot, game), jobs, games=_SHARE)
         for result, (chosen, _) in zip(results, jobs, strict=False):
             cleared.setdefault(chosen, []).append(result)
     chances = {chosen: rate(np.concatenate(parts)) for chosen, parts in cleared.items()}

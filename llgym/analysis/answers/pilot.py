@@ -1,6 +1,7 @@
 """The agent that plays both seats of an analysis's games, which are rows of records."""
 
 import math
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -15,8 +16,8 @@ from llgym.agents.playing import next_actions, play_out
 from llgym.agents.records import column, episode_column
 from llgym.analysis.practice import GAMES, Lists, is_champion, practised, with_weights
 from llgym.analysis.recipes import Recipe, recipe
-from llgym.analysis.workers import Progress, Workers
-from llgym.backends import Backend
+from llgym.analysis.workers import Common, Job, Progress, Result, Workers, batched
+from llgym.backends import Backend, Settings, backend_class
 from llgym.backends.scratch import scratch_batch
 from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
@@ -25,6 +26,9 @@ from llgym.game.seeds import checked_seed
 from llgym.utils.printable import printable
 
 MAX_TURNS, MAX_DECISIONS = 100, 2000
+SHARE = 512  # games, which take under a second
+# Games to play out, and the function that then reads a job's result from them.
+SetUp = tuple[np.ndarray, Callable[[np.ndarray], Result]]
 
 
 @dataclass(frozen=True)
@@ -106,19 +110,48 @@ class Pilot:
             return self.run(Command.ROLLOUT, records)
         play_out([self.agent], records, partial(self.run, Command.ACT, records), MAX_DECISIONS)
 
-    def _batch(self, records: np.ndarray, room: int = 0) -> Backend:
+    def map(
+        self,
+        workers: Workers,
+        set_up: Callable[[Common, Job], SetUp[Result]],
+        common: Common,
+        jobs: Iterable[Job],
+        span: tuple[float, float] = (0, 1),
+        games: int = SHARE,
+    ) -> Iterator[Result]:
+        """As `workers.map`, for jobs that each set up at most so many games to be played out.
+
+        A GPU plays many jobs' games at once.
+        """
+        backend = backend_class(None)
+        if backend.on_host or workers.are_remote or not compiled_policy(self.agent):
+            backend = backend_of(self.agent)
+        batches = batched(jobs, lambda job: games, backend)
+        return workers.map_batches(_play_together, (self, backend, set_up, common), batches, span)
+
+    def settings(self) -> dict[str, Any]:
         policy = compiled_policy(self.agent)
-        batch = scratch_batch(
-            backend_of(self.agent),
-            room or len(records),
-            seats=(policy,) if policy else (),
-            max_steps=MAX_DECISIONS,
-            obs_mode="compressed",
-            obs_dtype="uint8",
-            forgiving=True,
-        )
+        lean = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
+        return {"seats": (policy,) if policy else (), "max_steps": MAX_DECISIONS, **lean}
+
+    def _batch(self, records: np.ndarray, room: int = 0) -> Backend:
+        batch = scratch_batch(backend_of(self.agent), room or len(records), **self.settings())
         batch.games[: len(records)] = records
         return batch
+
+
+def _play_together(call: tuple[Pilot, type[Backend], Any, Any], jobs: list[Any]) -> list[Any]:
+    pilot, backend, set_up, common = call
+    parts, readers = zip(*(set_up(common, job) for job in jobs), strict=True)
+    records = np.concatenate(parts)
+    if backend.on_host:
+        pilot.play_out(records)
+    else:
+        batch = backend(Settings(**pilot.settings()), len(records))  # too large to keep
+        batch.actions[...] = NO_ACTION
+        batch.run_over(Command.ROLLOUT, records)
+    played = np.split(records, np.cumsum([len(part) for part in parts])[:-1])
+    return [read(part) for read, part in zip(readers, played, strict=True)]
 
 
 def points_of(records: np.ndarray, player: int = 0) -> np.ndarray:

@@ -12,6 +12,7 @@ from llgym.analysis.answers.deals import (
     Dealer,
     lined_up,
 )
+from llgym.analysis.answers.pilot import SetUp, points_of
 from llgym.analysis.answers.swaps import Choices, Worths
 from llgym.analysis.practice import new_practice
 from llgym.analysis.workers import Workers
@@ -36,7 +37,7 @@ class _Round(NamedTuple):
     mean: np.ndarray
     root: np.ndarray  # of the covariance
 
-    def play(self, deals: range) -> tuple[np.ndarray, np.ndarray]:
+    def set_up(self, deals: range) -> SetUp[tuple[np.ndarray, np.ndarray]]:
         """Thompson sampling: each variant makes the swaps that one draw of the worths favours."""
         random = np.random.default_rng([self.dealer.pilot.seed, deals.start])
         variants = np.tile(self.counts, (_VARIANTS, 1))
@@ -48,7 +49,8 @@ class _Round(NamedTuple):
         ids = self.choices.ids
         reference = ids.repeat(self.counts).tolist()
         lists = np.array([lined_up(reference, ids.repeat(each).tolist()) for each in variants])
-        return variants, self.dealer.points((lists, deals, _SEARCH))
+        records = self.dealer.dealt(lists, deals, _SEARCH)
+        return records, lambda played: (variants, points_of(played).reshape(_VARIANTS, -1))
 
 
 class Learner:
@@ -115,7 +117,7 @@ def search(
         common = _Round(dealer, choices, counts, mean, np.linalg.cholesky(covariance))
         pace = SEARCH_PROGRESS / _SEARCH_SHARE
         span = pace * spent, pace * min(spent + _ROUND_SHARE, _SEARCH_SHARE)
-        for lists, points in workers.map(_Round.play, common, jobs, span):
+        for lists, points in dealer.pilot.map(workers, _Round.set_up, common, jobs, span):
             worths.learn(lists, points)
             budget.searched += points.size
             tried += [choices.ids.repeat(variant) for variant in lists]

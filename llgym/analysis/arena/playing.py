@@ -1,6 +1,7 @@
-"""Plays one chunk of an arena's games. Its tally is the same in any process."""
+"""Plays chunks of an arena's games. A chunk's tally is the same in any process and any batch."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -12,10 +13,11 @@ from llgym.agents.playing import play_out
 from llgym.agents.records import column
 from llgym.agents.search import searches
 from llgym.analysis.arena.tally import Tally
+from llgym.analysis.workers import batched
 from llgym.backends import Backend, CompiledPolicy, Settings
 from llgym.core.card_tables import Ids
 from llgym.decks.choices import name_deck
-from llgym.engine.batch import Command, Total
+from llgym.engine.batch import Command, Draw, Range, Total
 from llgym.engine.rules.advance import NO_ACTION
 from llgym.engine.state.record import NOBODY, Status
 
@@ -49,29 +51,51 @@ class Lineup:
     max_turns: int
     max_decisions: int
 
-    def play(self, chunk: Chunk) -> Tally:
-        """The first player's tally."""
-        first, second = self.contenders[chunk.first], self.contenders[chunk.second]
-        for contender in (first, second):
+    def batches(self, chunks: Iterable[Chunk]) -> list[list[Chunk]]:
+        """Chunks share a batch only if the engine can seat all their agents."""
+
+        def games(chunk: Chunk) -> float:
+            agents = (self.contenders[entrant].agent for entrant in (chunk.first, chunk.second))
+            return len(chunk.seeds) if compiled_seats(*agents) else math.inf
+
+        return batched(chunks, games, self.backend)
+
+    def play(self, chunks: list[Chunk]) -> list[Tally]:
+        """The first player's tally in each of a batch's chunks."""
+        sides = [entrant for chunk in chunks for entrant in (chunk.first, chunk.second)]
+        entrants = list(dict.fromkeys(sides))
+        contenders = [self.contenders[entrant] for entrant in entrants]
+        for contender in contenders:
             name_deck(contender.deck, contender.deck_name)  # this may be another process
         settings = Settings(
-            decks=((first.deck,), (second.deck,)),
+            decks=(tuple(contender.deck for contender in contenders), ()),
             pool=self.pool,
             max_turns=self.max_turns,
             max_steps=self.max_decisions,
         )
-        agents = first.agent, second.agent
-        batch = arena_batch(self.backend, settings, agents, len(chunk.seeds))
-        records, _ = played_out(batch, agents, np.array(chunk.seeds))
-        return _tally(batch, records)
+        sizes, agents = [len(chunk.seeds) for chunk in chunks], [each.agent for each in contenders]
+        places = np.reshape([entrants.index(side) for side in sides], (-1, 2)).repeat(sizes, axis=0)
+        batch = arena_batch(self.backend, settings, agents, places)
+        if batch.settings.seats:
+            batch.seating[...] = batch.from_host(places)
+        records, _ = played_out(batch, agents, np.concatenate([chunk.seeds for chunk in chunks]))
+        decisions, ends = batch.to_host(batch.totals)[:, Total.DECISIONS], np.cumsum(sizes)[:-1]
+        return list(map(_tally, np.split(records, ends), np.split(decisions, ends)))
 
 
 def arena_batch(
-    backend: type[Backend], settings: Settings, agents: Sequence[Agent], games: int
+    backend: type[Backend], settings: Settings, agents: Sequence[Agent], decks: np.ndarray
 ) -> Backend:
-    """Player 0 goes first. The engine seats the agents, if it can seat both."""
+    """A game for each row of `decks`, which holds both players' places among the settings' decks.
+
+    Player 0 goes first. The engine seats the agents, if it can seat them all.
+    """
     lean: dict[str, Any] = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
-    return backend(replace(settings, **lean, seats=compiled_seats(*agents), first_player=0), games)
+    settings = replace(settings, **lean, seats=compiled_seats(*agents), first_player=0)
+    batch = backend(settings, len(decks))
+    batch.ranges[:, : Draw.OPPONENT, Range.FIRST] = batch.from_host(decks)
+    batch.ranges[:, : Draw.OPPONENT, Range.COUNT] = 1
+    return batch
 
 
 def played_out(
@@ -107,7 +131,7 @@ def compiled_seats(*agents: Agent) -> tuple[CompiledPolicy, ...]:
     return seats if len(seats) == len(agents) else ()
 
 
-def _tally(batch: Backend, records: np.ndarray) -> Tally:
+def _tally(records: np.ndarray, decisions: np.ndarray) -> Tally:
     winners = column(records, "winner")[column(records, "status") == Status.OVER]
     return Tally(
         wins=int((winners == 0).sum()),
@@ -115,5 +139,5 @@ def _tally(batch: Backend, records: np.ndarray) -> Tally:
         draws=int((winners == NOBODY).sum()),
         truncations=len(records) - len(winners),
         turns=int(column(records, "turn").sum()),
-        decisions=int(batch.to_host(batch.totals)[:, Total.DECISIONS].sum()),
+        decisions=int(decisions.sum()),
     )

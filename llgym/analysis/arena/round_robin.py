@@ -90,7 +90,8 @@ def arena(
         if ray is None:
             engine(Settings(), 1)  # Compiles the engine before the threads ask for it.
         chunks = list(_chunks(contenders, games, seed))
-        tallies = workers.map(Lineup.play, Lineup(contenders, pool, engine, **limits), chunks)
+        lineup = Lineup(contenders, pool, engine, **limits)
+        tallies = workers.map_batches(Lineup.play, lineup, lineup.batches(chunks))
         for chunk, tally in zip(chunks, tallies, strict=True):
             openings[chunk.first, chunk.second] += tally
     settings: dict[str, float] = {"games": games, "seed": seed, **limits}

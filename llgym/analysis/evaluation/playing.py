@@ -12,7 +12,6 @@ from llgym.analysis.evaluation.protocol import MAX_DECISIONS, MAX_TURNS, Fixture
 from llgym.analysis.workers import Workers
 from llgym.backends import Settings, backend_class
 from llgym.core.card_tables import Ids
-from llgym.engine.batch import Draw, Range
 from llgym.engine.state.record import Status
 
 # `points` are the agent's. `illegal` marks a game that either side lost by an illegal action.
@@ -35,10 +34,8 @@ class _Table(NamedTuple):
         own, other, _, seeds = (each[chunk.games] for each in self.fixtures)
         order = -1 if chunk.seat else 1
         agents = (self.agent, self.opponents[chunk.opponent])[::order]
-        batch = arena_batch(backend_class(None), self.settings, agents, len(seeds))
-        for draw, lists in zip((Draw.DECK, Draw.OPPONENT_DECK), (own, other)[::order], strict=True):
-            batch.ranges[:, draw, Range.FIRST] = batch.from_host(lists)
-            batch.ranges[:, draw, Range.COUNT] = 1
+        decks = np.stack((own, other)[::order], axis=1)
+        batch = arena_batch(backend_class(None), self.settings, agents, decks)
         records, illegal = played_out(batch, agents, seeds, forfeit=True)
         truncated = column(records, "status") != Status.OVER
         return np.rec.fromarrays([wins_of(records)[:, chunk.seat], illegal, truncated], OUTCOME)
