@@ -63,7 +63,6 @@ assert sizeof(Ability) == 32
 @record
 class CardEntry(Record):
     values: Annotated[list[int], c_int8 * STORED_STATS]
-    yell_hearts: I64  # a byte for each colour, then wild
     groups: I16
     traits: I16
     first_ability: I16
@@ -75,13 +74,12 @@ class CardEntry(Record):
     layers: I8
     watches: I8  # the Change bits that its constant abilities depend on
     hearts: I8
-    yell_colourless: I8
-    yell_draws: I8
-    yell_score: I8
+    icon_twice: I8
     events: I16
     value_events: I16  # those whose guards read values that constant abilities change
     double_filter: I16  # the cards whose effects count it twice in the success zone, if any
     surplus_wanted: I64  # a byte for each colour: the most surplus hearts that it has a use for
+    padding: Annotated[list[int], c_int64 * 2]  # to a cache line
 
 
 assert sizeof(CardEntry) == 64

@@ -120,6 +120,9 @@ class Icon:
     WILD, COLOURLESS, DRAW, SCORE = range(7, 11)
 
 
+YELL_ICONS = code_count(Icon)
+
+
 @codes
 class Flag:
     """Bits of a member's state."""

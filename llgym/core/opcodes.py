@@ -17,8 +17,8 @@ class Family:
     """The high bits of an opcode, which name the function that carries it out."""
 
     # Queries change only the accumulator, the registers and what has been noted.
-    BASIC = 0x00  # queries.evaluate
-    ARITHMETIC = 0x20  # queries.calculate
+    BASIC = 0x00  # queries.outcome
+    ARITHMETIC = 0x20  # likewise
     MEASURE = 0x40  # queries.measure; `arg` is a Stat
     INSPECT = 0x60  # queries.inspect
     # The rest have the EFFECT bit.

@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 LOW_63 = (1 << 63) - 1
 CACHE_LINE = 64
-LOCAL_BYTES = 8192  # the largest observation
+LOCAL_BYTES = 9216  # the largest observation, or the network's work
 RULE_FUNCTIONS: list[Callable[..., Any]] = []
 
 
@@ -30,6 +30,10 @@ def rule(function: F) -> F:
 
 def out_of_line() -> None:
     """Called first in a large function, keeps CUDA's compiler from copying it into callers."""
+
+
+def never_inline() -> None:
+    """The same for every compiler, where a loop that calls this needs its registers."""
 
 
 def inline() -> None:
@@ -129,7 +133,8 @@ def scale_bytes(
 ) -> None:
     """Write `size` float32 values: each run of 16 source bytes, times the scales of its pattern.
 
-    With `streaming`, compiled code writes past the caches, and `target` must be 64-byte aligned.
+    `size` is a multiple of 64. With `streaming`, compiled code writes past the caches, and `target`
+    must be 64-byte aligned.
     """
     runs = np.asarray((ctypes.c_uint8 * (size // 16)).from_address(patterns))
     factors = np.asarray((ctypes.c_float * 16 * (int(runs.max()) + 1)).from_address(scales))

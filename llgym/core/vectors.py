@@ -29,6 +29,12 @@ def subtract_lanes(target: int, one: int, other: int) -> None:
     np.subtract(_run(one, LANES), _run(other, LANES), out=_run(target, LANES))
 
 
+def add_byte_lanes(target: int, one: int, other: int) -> None:
+    """Add two runs of int8 values. A sum below 0 becomes 0."""
+    runs = (np.asarray((ctypes.c_int8 * LANES).from_address(at)) for at in (one, other))
+    _run(target, LANES)[:] = np.add(*runs, dtype=np.int16).clip(0)
+
+
 def unequal_lanes(one: int, other: int) -> int:
     """The lanes that differ, as bits."""
     return int((_run(one, LANES) != _run(other, LANES)) @ _LANE_BITS)

@@ -13,7 +13,6 @@ from llgym.core.primitives import (
     rule,
     scale_bytes,
     spread_bits,
-    zero_bytes,
 )
 from llgym.engine.batch import NO_ADVISER, TOTALS, Awaiting, Batch, Command, Opponent
 from llgym.engine.episodes import (
@@ -30,7 +29,7 @@ from llgym.engine.episodes import (
 )
 from llgym.engine.menu.pages import actions_before
 from llgym.engine.menu_link import call_menu
-from llgym.engine.observation.cards import encode
+from llgym.engine.observation.cards import clear, encode
 from llgym.engine.policies.memory import forget
 from llgym.engine.policies.seats import seat_action
 from llgym.engine.redealing.belief import guess_list
@@ -63,7 +62,7 @@ def seal_or_check(b: Batch, index: int, command: int) -> None:
     g, keys = b.rows[index], b.seal_keys[0]
     fetch(address_of(b.rows[index + 1]), 0, 16)
     if command == Command.SEAL:
-        g.registers[STAMP_REGISTER], g.query_result = stamp_of(g, keys), sums_of(g, keys)
+        g.registers[STAMP_REGISTER], g.checksums = stamp_of(g, keys), sums_of(g, keys)
     else:
         awaits_opponent = b.opponent != Opponent.SELF and g.to_move != 0 and not g.status
         b.selected[index] = int(awaits_opponent or not is_intact(g, keys))
@@ -133,14 +132,14 @@ def write_observation(b: Batch, index: int, row: int, scratch: list[int]) -> Non
     if b.menu_rows:
         fetch(address_of(b.games[index + 1]), 12, 24)
         call_menu(b.menu_code, b, index, row)
-        fetch(address_of(b.games[index + 1]), 24, 36)
+        fetch(address_of(b.games[index + 1]), 24, 38)
         return
     size = b.observation_size
     target = address_of(scratch) if b.floats else row
-    zero_bytes(target, size)
+    clear(target, size, b.mode)
     fetch(address_of(b.games[index + 1]), 12, 20)
     encode(b.games[index], b.tables[0], b.players[index], b.mode, bytes_at(target))
-    fetch(address_of(b.games[index + 1]), 28, 35)
+    fetch(address_of(b.games[index + 1]), 28, 38)
     fetch(address_of(b.masks) + (index + 1) * ACTION_COUNT, 0, 7)
     fetch(address_of(b.totals) + 8 * TOTALS * (index + 2), 0, 1)
     if b.floats:

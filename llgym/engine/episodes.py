@@ -93,7 +93,7 @@ def adopt_game(b: Batch, index: int) -> None:
     fetch(address_of(later.registers) + 8 * STAMP_REGISTER, 0, 1)
     for player in range(2):
         fetch(address_of(later.players[player].ids), 0, 3)
-    g.registers[STAMP_REGISTER] = g.query_result = g.episode.opening = 0
+    g.registers[STAMP_REGISTER] = g.checksums = g.episode.opening = 0
     if not g.episode.first_turn:  # a game from a position counts its turns from now
         g.episode.first_turn = g.turn
     g.turn_limit = max(g.episode.first_turn + b.max_turns - 1, g.turn) if b.max_turns else 0

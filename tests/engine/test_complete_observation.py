@@ -30,7 +30,7 @@ HIDDEN = {
             "event_detail",
             "event_cards",
             "result",
-            "query_result",
+            "checksums",
             "energy_player",
             "fetch_next",
             "fetch_limit",
@@ -43,6 +43,10 @@ HIDDEN = {
     ),
     **dict.fromkeys(
         (f"players.{name}" for name in ["oddly_priced", "at_lives", "listed"]),
+        "follows from the list",
+    ),
+    **dict.fromkeys(
+        (f"players.{name}" for name in ["list_score", "list_needs"]),
         "follows from the list",
     ),
 }

@@ -2,6 +2,7 @@
 
 import functools
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
@@ -157,3 +158,15 @@ def test_a_float_is_the_count_over_the_fields_unit(mode):
     for block in LAYOUTS[mode].blocks:
         for name, _, unit, _ in block.fields:
             assert (floats[block.name][name] == counts[block.name][name] / unit).all(), name
+
+
+@pytest.mark.parametrize("obs_mode", LAYOUTS)
+def test_a_step_overwrites_all_that_a_caller_wrote_in_its_buffers(obs_mode):
+    options = {"obs_mode": obs_mode, "obs_dtype": "uint8", "copy": False, "deck": "random"}
+    clean, spoilt = (gym.make_vec("LoveLiveVec-v0", 8, **options) for _ in range(2))
+    (expected, _), (obs, _) = clean.reset(seed=0), spoilt.reset(seed=0)
+    for _ in range(40):
+        obs[:] = 255
+        for envs in (clean, spoilt):
+            envs.step(envs.sample_actions())
+        assert (obs == expected).all()

@@ -73,7 +73,7 @@ def test_one_damaged_byte_is_refused_or_spoils_no_other_game():
     assert refused > 0.8 * GAME_BYTES
 
 
-@pytest.mark.parametrize("field", ["registers", "query_result"])
+@pytest.mark.parametrize("field", ["registers", "checksums"])
 def test_zeros_over_half_of_a_seal_do_not_hide_it(field):
     saved = played().snapshot()
     llgym.state_views(saved)[field][2] = 0
@@ -81,7 +81,19 @@ def test_zeros_over_half_of_a_seal_do_not_hide_it(field):
         llgym.GameBatch(saved)
 
 
-@pytest.mark.parametrize("field", ["first_copies", "oddly_priced", "at_lives", "listed"])
+@pytest.mark.parametrize(
+    "field",
+    [
+        "first_copies",
+        "oddly_priced",
+        "at_lives",
+        "listed",
+        "with_icon",
+        "icon_twice",
+        "list_score",
+        "list_needs",
+    ],
+)
 def test_an_edit_to_what_follows_from_the_list_is_refused(field):
     envs = played()
     saved = envs.snapshot()

@@ -153,8 +153,8 @@ def test_stored_positions_play_on_alike_with_new_opcodes_fields_and_generated_co
 
 def test_each_field_of_the_record_is_stored_or_can_be_done_without():
     worked_out = "aura card lives constants activated listeners remote watched modifier_count"
-    worked_out += " first_copies oddly_priced at_lives"
-    scratch = "query_result event event_player event_cards event_detail subjects"
+    worked_out += " first_copies oddly_priced at_lives with_icon icon_twice list_score list_needs"
+    scratch = "checksums event event_player event_cards event_detail subjects"
     scratch += " fetch_next fetch_limit"
     of_the_env = "episode turn_limit"
     source = "".join(

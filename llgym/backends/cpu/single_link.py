@@ -8,6 +8,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -25,6 +26,18 @@ def _advise(module: Any, source: Any) -> None:
     for function in module.functions:
         if not function.is_declaration:
             set.add(function.attributes, '"min-legal-vector-width"="256"')
+            _keep_loops_rolled(function)
+
+
+def _keep_loops_rolled(function: Any) -> None:
+    """A loop of unknown length is short here, so unrolling it only adds code to fetch."""
+    module = function.module
+    advice = module.add_metadata(["llvm.loop.unroll.runtime.disable"])
+    loop = ir.MDValue(module, [], name=str(len(module.metadata)))
+    loop.operands = loop, advice
+    for block in function.blocks:
+        if block.terminator.opname == "br":
+            block.terminator.set_metadata("llvm.loop", loop)
 
 
 class _NoEnvironments:

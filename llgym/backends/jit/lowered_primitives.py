@@ -74,6 +74,11 @@ def _out_of_line(builder: Any) -> None:
     pass
 
 
+@primitive(primitives.never_inline, types.none, 0)
+def _never_inline(builder: Any) -> None:
+    builder.function.attributes.add("noinline")
+
+
 @primitive(primitives.inline, types.none, 0)
 def _inline(builder: Any) -> None:
     builder.function.attributes.add("alwaysinline")
@@ -189,18 +194,23 @@ def _scale(
     builder: Any, target: Any, source: Any, scales: Any, patterns: Any, size: Any, streaming: Any
 ) -> None:
     floats = ir.VectorType(ir.FloatType(), 16)
+    table, places = (builder.inttoptr(at, floats.as_pointer()) for at in (scales, target))
+
+    def scale_run(index: Any, past_cache: bool) -> None:
+        pattern = builder.load(to_pointer(builder, builder.add(patterns, index)))
+        factors = builder.load(builder.gep(table, [builder.zext(pattern, INT64)]), align=4)
+        run = builder.add(source, builder.shl(index, INT64(4)))
+        values = builder.fmul(builder.sitofp(_load_lanes(builder, run, 16, INT32), floats), factors)
+        store = builder.store(values, builder.gep(places, [index]), 64 if past_cache else 4)
+        if past_cache:
+            store.set_metadata("nontemporal", builder.module.add_metadata([INT32(1)]))
+
     with builder.if_else(builder.icmp_signed("!=", streaming, INT64(0))) as branches:
         for branch, past_cache in zip(branches, (True, False), strict=True):
-            with branch, cgutils.for_range(builder, builder.ashr(size, INT64(4))) as loop:
-                pattern = builder.load(to_pointer(builder, builder.add(patterns, loop.index)))
-                table = builder.inttoptr(scales, floats.as_pointer())
-                factors = builder.load(builder.gep(table, [builder.zext(pattern, INT64)]), align=4)
-                run = builder.add(source, builder.shl(loop.index, INT64(4)))
-                values = builder.sitofp(_load_lanes(builder, run, 16, INT32), floats)
-                place = builder.gep(builder.inttoptr(target, floats.as_pointer()), [loop.index])
-                store = builder.store(builder.fmul(values, factors), place, 64 if past_cache else 4)
-                if past_cache:
-                    store.set_metadata("nontemporal", builder.module.add_metadata([INT32(1)]))
+            with branch, cgutils.for_range(builder, builder.ashr(size, INT64(6))) as loop:
+                first = builder.shl(loop.index, INT64(2))
+                for run in range(4):
+                    scale_run(builder.add(first, INT64(run)), past_cache)
 
 
 @primitive(primitives.finish_stores, types.none, 0)

@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 
 from llgym.backends.jit.lowered_primitives import primitive
-from llgym.backends.jit.lowering import INT16, INT32, INT64
+from llgym.backends.jit.lowering import BYTE, INT16, INT32, INT64
 from llgym.core import vectors
 from llgym.core.vectors import BLOCK, INT16_MAX, INT16_MIN, LANES
 
@@ -63,6 +63,14 @@ def _add(builder: Any, target: Any, *sources: Any) -> None:
 @primitive(vectors.subtract_lanes, types.none, 3)
 def _subtract(builder: Any, target: Any, *sources: Any) -> None:
     _store(builder, target, builder.sub(*(_load(builder, at, LANES) for at in sources)))
+
+
+@primitive(vectors.add_byte_lanes, types.none, 3)
+def _add_bytes(builder: Any, target: Any, *sources: Any) -> None:
+    places = (builder.inttoptr(at, ir.VectorType(BYTE, LANES).as_pointer()) for at in sources)
+    sums = builder.add(*(builder.sext(builder.load(at, align=ALIGNMENT), RUN) for at in places))
+    zeros = RUN(None)
+    _store(builder, target, builder.select(builder.icmp_signed(">", sums, zeros), sums, zeros))
 
 
 def _as_bits(builder: Any, truths: Any) -> Any:

@@ -12,7 +12,7 @@ from llgym.cards.language.grammar import Vocabulary
 from llgym.cards.language.nodes import Printed
 from llgym.core.card_rows import Row
 from llgym.core.card_tables import CARD_IDS, FILTER_BYTES, MAX_FILTERS, Tables
-from llgym.core.codes import TAGS, TRACKED_GROUPS, Facet, Icon, Stat, Trait, Zone
+from llgym.core.codes import TAGS, TRACKED_GROUPS, Facet, Stat, Trait, Zone
 from llgym.utils.messages import Message, placed
 
 MAX_GROUPS = 255
@@ -47,8 +47,7 @@ class PrintedTables:
         icons = [card.yell.get(name, 0) for name in YELL_ICONS]
         if entry.hearts > 99 or sum(icons) > 2:
             raise CardError(placed(card, Message("over_icons")))
-        entry.yell_hearts = int.from_bytes(bytes(icons[: Icon.COLOURLESS]), "little")
-        entry.yell_colourless, entry.yell_draws, entry.yell_score = icons[Icon.COLOURLESS :]
+        entry.icon_twice = 2 in icons
         entry.yell_icons = sum(1 << icon for icon, amount in enumerate(icons) if amount)
         numbers = {self.groups[group] for group in card.groups}
         entry.groups = sum(1 << number - 1 for number in numbers if number <= TRACKED_GROUPS)
@@ -76,6 +75,7 @@ class PrintedTables:
             self.tables.abilities[entry.first_ability + place]
             for place in range(entry.ability_count)
         ]
+        draws, scores = card.yell.get("draw", 0), card.yell.get("score", 0)
         values = {
             Row.ZONE: [1 + Zone.DECK],
             Row.CARD_ID: divmod(card.id, 256),
@@ -91,9 +91,9 @@ class PrintedTables:
             Row.GROUP_COUNT: [len(card.groups)],
             Row.ABILITY_COUNT: [len(card.abilities)],
             Row.HEART_TOTAL: [entry.hearts],
-            Row.YELL_HEARTS: [sum(card.yell.values()) - entry.yell_draws - entry.yell_score],
-            Row.YELL_DRAWS: [entry.yell_draws],
-            Row.YELL_SCORE: [entry.yell_score],
+            Row.YELL_HEARTS: [sum(card.yell.values()) - draws - scores],
+            Row.YELL_DRAWS: [draws],
+            Row.YELL_SCORE: [scores],
         }
         for start, numbers in values.items():
             row[start : start + len(numbers)] = numbers

@@ -129,12 +129,11 @@ def apply_constant(g: GameState, db: Tables, controller: int, slot: int, ability
     pc = db.abilities[ability].code
     cards = 0
     while db.code[pc].op != Op.END:
-        pc = evaluate(g, db, pc, cards, controller, slot, slot)
+        pc, cards = evaluate(g, db, pc, cards, controller, slot, slot)
         instruction = db.code[pc]
         if instruction.op == Op.END:
             return
         pc += 1
-        cards = g.query_result
         stat = instruction.arg
         amount = g.registers[instruction.register] + instruction.constant
         if instruction.op != Op.GIVE and instruction.op != Op.GIVE_PLAYER:

@@ -96,8 +96,7 @@ def run_ability(g: GameState, db: Tables) -> None:
     while g.pc and not g.prompt and not g.status:
         pc = g.pc
         if not db.code[pc].op & EFFECT:
-            pc = evaluate(g, db, pc, g.result, g.controller, g.holder, g.source)
-            g.result = g.query_result
+            pc, g.result = evaluate(g, db, pc, g.result, g.controller, g.holder, g.source)
         g.pc = pc + 1
         instruction = db.code[pc]
         op = instruction.op

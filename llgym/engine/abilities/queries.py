@@ -1,9 +1,8 @@
 """The instructions that only read the game: selectors, amounts and conditions."""
 
-from llgym.core.card_tables import Tables
+from llgym.core.card_tables import Instruction, Tables
 from llgym.core.codes import (
     ALL_AREAS,
-    ALL_SLOTS,
     CAUSE_GROUPS,
     HISTORY,
     Fact,
@@ -14,12 +13,13 @@ from llgym.core.codes import (
     Zone,
 )
 from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op, Who
-from llgym.core.primitives import count, each, lowest, out_of_line, rule
+from llgym.core.primitives import count, each, inline, lowest, never_inline, out_of_line, rule
 from llgym.core.records import bit_set
-from llgym.engine.state.ahead import fetch_ahead
-from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
+from llgym.engine.state.card_sets import has, narrowed, owned, owner_of, slots_of
 from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import active_player, entry, in_table
+from llgym.engine.state.modifiers import modified_slots
+from llgym.engine.state.printed import costing_less, one_of_each, with_later_copies
 from llgym.engine.state.record import (
     NO_CARD,
     STEPS_OUTSIDE_LIVES,
@@ -43,59 +43,55 @@ def player_meant(g: GameState, controller: int, who: int) -> int:
 @rule
 def evaluate(
     g: GameState, db: Tables, pc: int, value: int, controller: int, holder: int, source: int
-) -> int:
-    """Run from `pc` to the next instruction with an effect, and return where that is.
+) -> tuple[int, int]:
+    """Run from `pc` to the next instruction with an effect, with `value` in the accumulator.
 
-    The accumulator starts as `value` and ends in `g.query_result`.
+    Returns where that is, and the accumulator.
     """
     out_of_line()
-    fetch_ahead(g)
-    while True:
-        instruction = db.code[pc]
-        op = instruction.op
-        if op & EFFECT:
-            g.query_result = value
-            return pc
+    while not db.code[pc].op & EFFECT:
+        query = db.code[pc]
         pc += 1
-        arg = instruction.arg
-        operand = g.registers[instruction.register] + instruction.constant
-        if op == Op.LOAD:
-            value = operand
-        elif op == Op.STORE:
-            g.registers[arg] = value
-        elif op == Op.JUMP_UNLESS:
-            pc = pc if value else arg
-        elif op == Op.JUMP:
-            pc = arg
-        elif op == Op.ZONE:
-            player = player_meant(g, controller, instruction.who)
-            value = owned(player, g.players[player].cards[arg])
-        elif op == Op.THIS:
-            slot = source if arg else holder
-            value = 0 if slot == NO_CARD else owned(controller, 1 << slot)
-        elif op == Op.COUNT:
-            doubled = counted_twice(g, db, value, controller, holder, source) if arg else 0
-            value = count(value & ALL_SLOTS) + doubled
-        elif op == Op.FACT:
-            value = fact(g, db, player_meant(g, controller, instruction.who), arg)
-        elif op == Op.NOTE_COLOUR:
-            g.noted_colour = value
-        elif op == Op.NOTE_PLAYER:
-            g.noted_player = controller ^ value
-        elif op == Op.FILTER:
-            value = filtered(g, db, value, arg, operand)
-        elif op & FAMILY_BITS == Family.ARITHMETIC:
-            value = calculate(g, op, value, operand)
-        elif op & FAMILY_BITS == Family.MEASURE:
-            if arg == Stat.COUNTED_SCORE and owner_of(value) != controller:
-                arg = Stat.SCORE
-            value = measure(g, db, op, value, arg, operand)
+        if query.op == Op.JUMP_UNLESS:
+            pc = pc if value else query.arg
+        elif query.op == Op.JUMP:
+            pc = query.arg
+        elif query.op == Op.STORE:
+            g.registers[query.arg] = value
         else:
-            value = inspect(g, db, op, value, arg, operand, instruction.constant)
+            value = outcome(g, db, query, value, controller, holder, source)
+    return pc, value
 
 
 @rule
-def calculate(g: GameState, op: int, value: int, operand: int) -> int:
+def outcome(
+    g: GameState, db: Tables, query: Instruction, value: int, you: int, holder: int, source: int
+) -> int:
+    """The accumulator after one query."""
+    inline()
+    op, arg = query.op, query.arg
+    operand = g.registers[query.register] + query.constant
+    if op == Op.LOAD:
+        return operand
+    if op == Op.ZONE:
+        player = player_meant(g, you, query.who)
+        return owned(player, g.players[player].cards[arg])
+    if op == Op.THIS:
+        slot = source if arg else holder
+        return 0 if slot == NO_CARD else owned(you, 1 << slot)
+    if op == Op.COUNT:
+        doubled = counted_twice(g, db, value, you, holder, source) if arg else 0
+        return count(slots_of(value)) + doubled
+    if op == Op.FACT:
+        return fact(g, db, player_meant(g, you, query.who), arg)
+    if op == Op.FILTER:
+        return filtered(g, db, value, arg, operand)
+    if op == Op.NOTE_COLOUR:
+        g.noted_colour = value
+        return value
+    if op == Op.NOTE_PLAYER:
+        g.noted_player = you ^ value
+        return value
     if op == Op.AT_LEAST:
         return int(value >= operand)
     if op == Op.AT_MOST:
@@ -118,26 +114,45 @@ def calculate(g: GameState, op: int, value: int, operand: int) -> int:
         return value << operand
     if op == Op.EITHER:
         return value | operand
-    owner = owner_of(value)
+    if op == Op.BOTH:
+        return narrowed(value, operand * int(owner_of(value) == owner_of(operand)))
+    if op == Op.WITHOUT:
+        return narrowed(value, ~(operand * int(owner_of(value) == owner_of(operand))))
     if op == Op.FIRST:
-        return owned(owner, slots_of(value & -value))
-    common = slots_of(value & operand) if owner == owner_of(operand) else 0
-    if op != Op.BOTH and op != Op.WITHOUT:
-        fail(g, Fault.UNHANDLED_INSTRUCTION)
-    return owned(owner, common if op == Op.BOTH else slots_of(value) ^ common)
+        return narrowed(value, -value)
+    if op == Op.WHERE_ANY and (arg == Stat.AREA_BIT or arg == Stat.FLAGS):
+        return narrowed(value, members_with(g.players[owner_of(value)], arg, operand))
+    if op & FAMILY_BITS == Family.MEASURE:
+        if arg == Stat.COUNTED_SCORE and owner_of(value) != you:
+            arg = Stat.SCORE
+        return measure(g, db, op, value, arg, operand)
+    return inspect(g, db, op, value, arg, operand, query.constant)
+
+
+@rule
+def members_with(p: Player, stat: int, bits: int) -> int:
+    """The members whose area, or whose flags, have one of these bits."""
+    slots = 0
+    for area in range(3):
+        member = p.members[area]
+        held = member.flags if stat == Stat.FLAGS else 1 << area
+        slots |= int(held & bits != 0) << (member.slot & 63)
+    return slots & p.cards[Zone.STAGE]
 
 
 @rule
 def filtered(g: GameState, db: Tables, cards: int, table: int, gifted_table: int) -> int:
     """The cards in a table. `gifted_table`, unless 0, is for those that gained a blade heart."""
+    never_inline()
     p = g.players[owner_of(cards)]
     kept = 0
-    for slot in each(slots_of(cards)):
+    for slot in each(one_of_each(p, slots_of(cards))):
         kept |= in_table(db, table, p.ids[slot]) << slot
+    kept = with_later_copies(p, kept)
     if gifted_table:
         for slot in each(cards & gifted_slots(db, p)):
             kept = kept & ~(1 << slot) | in_table(db, gifted_table, p.ids[slot]) << slot
-    return owned(owner_of(cards), kept)
+    return narrowed(cards, kept)
 
 
 @rule
@@ -145,6 +160,7 @@ def counted_twice(
     g: GameState, db: Tables, cards: int, controller: int, holder: int, source: int
 ) -> int:
     """How many of these cards in the controller's success zone are two for the holder's effects."""
+    never_inline()
     p = g.players[controller]
     asking = p.ids[source if holder == NO_CARD else holder]
     doubled = 0
@@ -157,10 +173,16 @@ def counted_twice(
 @rule
 def measure(g: GameState, db: Tables, op: int, cards: int, stat: int, bound: int) -> int:
     """Filter cards by a stat, or fold it over them."""
-    out_of_line()
-    player = owner_of(cards)
+    never_inline()
+    player, slots = owner_of(cards), slots_of(cards)
+    p = g.players[player]
     result = kept = 0
-    for slot in each(slots_of(cards)):
+    if stat == Stat.COST and (op == Op.WHERE_AT_LEAST or op == Op.WHERE_AT_MOST):
+        printed = slots & ~p.cards[Zone.STAGE] & ~modified_slots(g, player)
+        kept = costing_less(p, printed, bound + int(op == Op.WHERE_AT_MOST))
+        kept ^= printed * int(op == Op.WHERE_AT_LEAST)
+        slots ^= printed
+    for slot in each(slots):
         value = stat_of(g, db, player, slot, stat)
         if op == Op.SUM:
             result += value
@@ -186,7 +208,7 @@ def inspect(
     g: GameState, db: Tables, op: int, cards: int, arg: int, operand: int, table: int
 ) -> int:
     """The rarer queries, on cards' tags, abilities and relations."""
-    out_of_line()
+    never_inline()
     player = owner_of(cards)
     p = g.players[player]
     slots = slots_of(cards)
@@ -269,7 +291,7 @@ def cause(g: GameState, db: Tables, player: int) -> int:
 
 @rule
 def fact(g: GameState, db: Tables, player: int, which: int) -> int:
-    out_of_line()
+    never_inline()
     p = g.players[player]
     if which < HISTORY:
         return p.history[which]

@@ -2,7 +2,6 @@
 
 from llgym.core.card_tables import Ability, Tables
 from llgym.core.codes import Change, Kind, Stat, Zone
-from llgym.core.opcodes import Op
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.abilities.continuous import refresh_values, works_here
 from llgym.engine.abilities.queries import evaluate
@@ -45,11 +44,7 @@ def guard_value(g: GameState, db: Tables, player: int, holder: int, ability: Abi
     """What the ability's guard gives; 1 if it has none. Constant effects must be up to date."""
     if not ability.guard:
         return 1
-    first, second = db.code[ability.guard], db.code[ability.guard + 1]
-    if first.op == Op.THIS and second.op == Op.END:  # the commonest, which needs no interpreter
-        return 0 if holder == NO_CARD else owned(player, 1 << holder)
-    evaluate(g, db, ability.guard, 0, player, holder, holder)
-    return g.query_result
+    return evaluate(g, db, ability.guard, 0, player, holder, holder)[1]
 
 
 @rule

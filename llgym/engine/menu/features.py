@@ -229,7 +229,7 @@ class Workspace(Record):
     """The working memory of one decision."""
 
     world: GameState  # a copy, which previews are free to write in
-    area_powers: Annotated[list[int], c_int16 * (3 * LANES)]
+    areas: Annotated[list[Plan], Plan * 3]  # only their power is read
     live_powers: Annotated[list[int], c_int16 * (SLOTS * LANES)]  # of the lives in `studied`
     margins: Annotated[list[int], c_int16 * LANES]
     partial: Annotated[list[int], c_int16 * LANES]
@@ -241,6 +241,7 @@ class Workspace(Record):
     situation: Situation
     option: Option
     studied: I64
+    priced_apart: I64  # as `rules.prices` gives it, while members can be played
     may_set: I64  # 1 while further lives can join those already picked
     may_play: I64  # 1 until this turn's main phase is over
 

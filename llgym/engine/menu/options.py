@@ -45,7 +45,7 @@ from llgym.engine.menu.preview import (
     preview_card,
     remove_member,
 )
-from llgym.engine.rules.prices import best_saving
+from llgym.engine.rules.prices import best_saving, energy_due
 from llgym.engine.rules.stage import reset_member
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.knowledge import copies_of
@@ -64,7 +64,7 @@ from llgym.engine.state.record import (
     Prompt,
     Step,
 )
-from llgym.engine.state.stats import member_value, price_of
+from llgym.engine.state.stats import member_value
 from llgym.engine.state.visibility import rival_slot
 
 CHANGING_BYTES = vars(Player)["listed"].offset  # the rest is the list and the deck's order
@@ -176,7 +176,7 @@ def plan_play(m: Workspace, g: GameState, db: Tables, slot: int, area: int) -> N
     card, member = entry(db, p, slot), p.members[area]
     old = member.slot
     left = int(old != NO_CARD) << max(old, 0)
-    due = max(0, price_of(g, db, me, slot) - best_saving(g, db, me, slot, area))
+    due = energy_due(g, db, slot, area, m.priced_apart)
     m.option.displaced = member.card
     remove_member(m, plan, area)
     add_member(plan, card, area)

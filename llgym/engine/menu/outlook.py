@@ -24,12 +24,11 @@ from llgym.engine.menu.features import (
     Workspace,
 )
 from llgym.engine.menu.preview import preview_card
-from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.modifiers import modified_slots
+from llgym.engine.state.printed import costing_less, one_of_each
 from llgym.engine.state.record import NO_CARD, Player
-from llgym.engine.state.slot_bytes import slots_below
 from llgym.engine.state.stats import card_value
 
 HIGHEST_COST = 30
@@ -167,10 +166,7 @@ def write_chances(m: Workspace, db: Tables, plan: Plan, out: list[int]) -> None:
 
 @rule
 def costing(p: Player, slots: int, least: int, most: int) -> int:
-    """Those of these cards whose printed cost is in a range. A live's is 0."""
-    members = slots_below(p.listed, slots & ~p.lives, most + 2)
-    members ^= slots_below(p.listed, members, max(least + 1, 0))
-    return members | slots & p.lives * int(least <= 0)
+    return costing_less(p, slots, most + 1) & ~costing_less(p, slots, least)
 
 
 @rule

@@ -33,7 +33,6 @@ from llgym.engine.abilities.continuous import works_here
 from llgym.engine.abilities.queries import active_energy, all_energy, evaluate, player_meant
 from llgym.engine.abilities.triggers import guard_value, used_up
 from llgym.engine.menu.features import (
-    LANE_BYTES,
     PLAN_BYTES,
     Plan,
     Power,
@@ -64,7 +63,7 @@ def add_member(plan: Plan, card: CardEntry, area: int) -> None:
 @rule
 def remove_member(m: Workspace, plan: Plan, area: int) -> None:
     power = address_of(plan.power)
-    subtract_lanes(power, power, address_of(m.area_powers) + area * LANE_BYTES)
+    subtract_lanes(power, power, address_of(m.areas[area].power))
     plan.costs[area] = 0
     plan.closed &= ~(1 << area)
 
@@ -119,8 +118,7 @@ def preview(
     guessed = looked = free_colour = 0
     for _ in range(MOST_EFFECTS):
         if not db.code[pc].op & EFFECT:
-            pc = evaluate(w, db, pc, value, me, holder, source)
-            value = w.query_result
+            pc, value = evaluate(w, db, pc, value, me, holder, source)
         instruction = db.code[pc]
         pc += 1
         op, arg = instruction.op, instruction.arg

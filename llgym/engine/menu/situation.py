@@ -7,6 +7,7 @@ from llgym.core.codes import (
     SLOTS,
     Fact,
     Flag,
+    Icon,
     Kind,
     PlayerStat,
     Result,
@@ -15,7 +16,7 @@ from llgym.core.codes import (
 )
 from llgym.core.primitives import address_of, copy_bytes, count, each, rule, zero_bytes
 from llgym.core.records import bit_set
-from llgym.core.vectors import add_lanes
+from llgym.core.vectors import add_byte_lanes, add_lanes, sum_lanes
 from llgym.engine.abilities.queries import active_energy, all_energy
 from llgym.engine.abilities.trigger_order import waiting_for
 from llgym.engine.abilities.triggers import subject_of
@@ -25,6 +26,7 @@ from llgym.engine.menu.features import (
     SITUATION_BYTES,
     Board,
     Outlook,
+    Plan,
     Power,
     Tag,
     Tally,
@@ -34,10 +36,12 @@ from llgym.engine.menu.features import (
 from llgym.engine.menu.outlook import HIGHEST_COST, costing, write_chances, write_growth
 from llgym.engine.menu.preview import preview_ability, preview_card
 from llgym.engine.observation.board import asking_card
+from llgym.engine.rules.prices import priced_apart
 from llgym.engine.state.card_sets import has, slots_of
-from llgym.engine.state.lookups import entry
+from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.packed import ref_owner, ref_slot
-from llgym.engine.state.record import GAME_BYTES, NO_CARD, GameState, Player, Prompt, Step
+from llgym.engine.state.printed import icon_count, one_of_each, printed_score
+from llgym.engine.state.record import GAME_BYTES, NO_CARD, GameState, Member, Player, Prompt, Step
 from llgym.engine.state.stats import (
     lane,
     member_value,
@@ -49,6 +53,7 @@ from llgym.engine.state.stats import (
 )
 
 SETTING = bit_set(Step.MULLIGAN, Step.REDRAW, Step.TURN_START, Step.MAIN, Step.SET, Step.SET_DOWN)
+ALL_HEARTS = (1 << HEART_KINDS) - 1
 FEWEST_TO_YELL_FROM = 12  # a smaller deck is likely to be refreshed in the yell
 
 
@@ -61,8 +66,9 @@ def describe_situation(m: Workspace, g: GameState, db: Tables) -> None:
     m.studied = 0
     m.may_set = has(SETTING, g.step)
     m.may_play = int(g.step == Step.MAIN and g.actor == g.to_move)
+    m.priced_apart = priced_apart(g, db, g.to_move) if g.prompt == Prompt.MAIN else 0
     plan_as_it_stands(m, g, db)
-    study_deck(m, g, db)
+    study_deck(m, g)
     copy_bytes(address_of(m.situation.power), address_of(m.now.power), LANE_BYTES)
     write_chances(m, db, m.now, m.situation.outlook)
     write_growth(m, m.now, m.situation.outlook)
@@ -72,29 +78,34 @@ def describe_situation(m: Workspace, g: GameState, db: Tables) -> None:
 
 
 @rule
+def plan_member(plan: Plan, member: Member) -> None:
+    """An empty area holds zeros, and gives them."""
+    power = plan.power
+    zero_bytes(address_of(plan), PLAN_BYTES)
+    add_byte_lanes(address_of(power), address_of(member.values), address_of(member.aura))
+    hearts = sum_lanes(address_of(power), ALL_HEARTS)
+    zero_bytes(address_of(power) + 2 * HEART_KINDS, LANE_BYTES - 2 * HEART_KINDS)
+    power[Power.HEARTS] = hearts
+    power[Power.BLADES] = member_value(member, Stat.BLADES) * (~member.flags & Flag.WAITING)
+    power[Power.SCORE] = member_value(member, Stat.SCORE) + member_value(member, Stat.KEPT_SCORE)
+    power[Power.COST] = min(member_value(member, Stat.COST), HIGHEST_COST)
+    power[Power.MEMBERS] = int(member.slot != NO_CARD)
+
+
+@rule
 def plan_as_it_stands(m: Workspace, g: GameState, db: Tables) -> None:
     p, now, one = g.players[g.to_move], m.now, m.aside
     zero_bytes(address_of(now), PLAN_BYTES)
+    for area in range(3):
+        plan_member(m.areas[area], p.members[area])
+        now.costs[area] = m.areas[area].power[Power.COST]
+        now.closed |= int(p.members[area].flags & Flag.ENTERED != 0) << area
+    for slot in each(p.cards[Zone.STAGE] & p.at_lives * m.may_set):
+        if entry(db, p, slot).kinds & Kind.LIVE_START:
+            preview_card(m, db, m.areas[area_of(p, slot)], slot, Kind.LIVE_START, 0)
     power = address_of(now.power)
     for area in range(3):
-        member = p.members[area]
-        zero_bytes(address_of(one), PLAN_BYTES)
-        if member.slot != NO_CARD:
-            for kind in range(HEART_KINDS):
-                one.power[kind] = member_value(member, kind)
-                one.power[Power.HEARTS] += one.power[kind]
-            active = ~member.flags & Flag.WAITING
-            one.power[Power.BLADES] = member_value(member, Stat.BLADES) * active
-            one.power[Power.SCORE] = member_value(member, Stat.SCORE)
-            one.power[Power.SCORE] += member_value(member, Stat.KEPT_SCORE)
-            one.power[Power.COST] = min(member_value(member, Stat.COST), HIGHEST_COST)
-            one.power[Power.MEMBERS] = 1
-            now.costs[area] = one.power[Power.COST]
-            now.closed |= int(member.flags & Flag.ENTERED != 0) << area
-            if m.may_set and db.cards[member.card].kinds & Kind.LIVE_START:
-                preview_card(m, db, one, member.slot, Kind.LIVE_START, 0)
-        copy_bytes(address_of(m.area_powers) + area * LANE_BYTES, address_of(one.power), LANE_BYTES)
-        add_lanes(power, power, address_of(one.power))
+        add_lanes(power, power, address_of(m.areas[area].power))
     now.power[Power.SCORE] += player_value(p, PlayerStat.TOTAL_SCORE) + p.yell_score
     now.power[Power.BLADES] += player_value(p, PlayerStat.YELL_SIZE)
     if g.step == Step.YELL and g.actor == g.to_move:
@@ -111,8 +122,7 @@ def plan_as_it_stands(m: Workspace, g: GameState, db: Tables) -> None:
         yelled = yell_hearts(db, p)
         for kind in range(HEART_KINDS):
             now.power[kind] += lane(yelled, kind)
-        for slot in each(p.cards[Zone.YELL]):
-            now.power[Power.COLOURLESS] += entry(db, p, slot).yell_colourless
+        now.power[Power.COLOURLESS] += icon_count(p, p.cards[Zone.YELL], Icon.COLOURLESS)
     picked = slots_of(g.choice.picked) * int(g.step == Step.SET_DOWN or g.step == Step.REDRAW)
     now.hand = p.cards[Zone.HAND] & ~picked
     picked *= int(g.step == Step.SET_DOWN)
@@ -122,7 +132,7 @@ def plan_as_it_stands(m: Workspace, g: GameState, db: Tables) -> None:
 
 
 @rule
-def study_deck(m: Workspace, g: GameState, db: Tables) -> None:
+def study_deck(m: Workspace, g: GameState) -> None:
     """What a yell or a draw is likely to bring. The player knows the deck's cards, but no order."""
     p, board, costs = g.players[g.to_move], m.situation.board, m.now.costs
     cards = p.cards[Zone.DECK]
@@ -130,21 +140,16 @@ def study_deck(m: Workspace, g: GameState, db: Tables) -> None:
         cards |= p.cards[Zone.WAITING]
     cheap = min(costs[0], costs[1], costs[2]) + (all_energy(p) + 1 >> 1)
     dear = max(costs[0], costs[1], costs[2]) + all_energy(p) + 1
-    hearts = total = scores = draws = 0
-    for slot in each(cards):
-        card = entry(db, p, slot)
-        hearts += card.yell_hearts
-        total += card.yell_colourless
-        scores += card.yell_score
-        draws += card.yell_draws
     board[Board.HAND_STEPS] = count(costing(p, m.now.hand, cheap, dear))
     scale = (YELL_DECK << 16) // max(count(cards), 1)
+    total = icon_count(p, cards, Icon.COLOURLESS)
     for kind in range(HEART_KINDS):
-        total += lane(hearts, kind)
-        m.shares[kind] = lane(hearts, kind) * scale + (1 << 15) >> 16
+        hearts = icon_count(p, cards, kind)
+        total += hearts
+        m.shares[kind] = hearts * scale + (1 << 15) >> 16
     m.shares[Power.HEARTS] = board[Board.YELL_SHARE] = total * scale + (1 << 15) >> 16
-    board[Board.YELL_SCORES] = scores
-    board[Board.YELL_DRAWS] = draws
+    board[Board.YELL_SCORES] = icon_count(p, cards, Icon.SCORE)
+    board[Board.YELL_DRAWS] = icon_count(p, cards, Icon.DRAW)
     board[Board.DECK_STEPS] = count(costing(p, cards, cheap, dear))
     board[Board.DECK_LIVES] = count(cards & p.lives)
 
@@ -171,15 +176,9 @@ def write_own_side(m: Workspace, g: GameState, db: Tables) -> None:
         board[Board.RESTING] += p.members[area].flags & Flag.WAITING
     board[Board.WAITING_LIVES] = count(p.cards[Zone.WAITING] & p.lives)
     board[Board.WAITING_MEMBERS] = count(p.cards[Zone.WAITING] & ~p.lives)
-    successes = scores = needs = 0
-    for slot in each(p.lives):
-        card = entry(db, p, slot)
-        successes += card.values[Stat.SCORE] * has(p.cards[Zone.SUCCESS], slot)
-        scores += card.values[Stat.SCORE]
-        needs += card.hearts
-    board[Board.SUCCESS_SCORE] = successes
-    board[Board.LIST_SCORE] = scores
-    board[Board.LIST_NEEDS] = needs
+    board[Board.SUCCESS_SCORE] = printed_score(db, p, p.cards[Zone.SUCCESS] & p.lives)
+    board[Board.LIST_SCORE] = p.list_score
+    board[Board.LIST_NEEDS] = p.list_needs
     if g.prompt == Prompt.CARDS:
         board[Board.PICKS_LEFT] = min(g.choice.left, 6)
         board[Board.PICKED] = min(count(slots_of(g.choice.picked)), 6)
@@ -195,11 +194,12 @@ def write_rival_side(m: Workspace, g: GameState, db: Tables) -> None:
     rival = 1 - g.to_move
     p, board, power = g.players[rival], m.situation.board, m.now.power
     hearts = top = seen = 0
-    for kind in range(HEART_KINDS):
-        hearts += stage_value(p, kind)
     for area in range(3):
-        top = max(top, member_value(p.members[area], Stat.COST))
-    for slot in each(p.seen & p.lives):
+        member = p.members[area]
+        add_byte_lanes(address_of(m.margins), address_of(member.values), address_of(member.aura))
+        hearts += sum_lanes(address_of(m.margins), ALL_HEARTS)
+        top = max(top, member_value(member, Stat.COST))
+    for slot in each(one_of_each(p, p.seen & p.lives)):
         seen = max(seen, entry(db, p, slot).values[Stat.SCORE])
     blades = yell_size(p)
     board[Board.RIVAL_HEARTS] = hearts
@@ -243,23 +243,14 @@ def write_ids(p: Player, slots: int, tokens: list[int], at: int, stop: int) -> N
 
 
 @rule
-def write_different_ids(p: Player, slots: int, tokens: list[int], at: int, stop: int) -> None:
-    last = 0
-    for slot in each(slots):
-        if at < stop:
-            tokens[at] = p.ids[slot] * int(p.ids[slot] != last)
-            at += int(p.ids[slot] != last)
-            last = p.ids[slot]
-
-
-@rule
 def write_tokens(m: Workspace, g: GameState) -> None:
     p, rival, tokens = g.players[g.to_move], g.players[1 - g.to_move], m.situation.tokens
     write_ids(p, m.now.hand, tokens, Token.HAND, Token.STAGE)
     write_ids(p, m.now.lives, tokens, Token.LIVES, Token.ASKING)
-    waiting = p.cards[Zone.WAITING] & p.lives
-    write_different_ids(p, waiting, tokens, Token.WAITING_LIVES, Token.RIVAL_LIVES)
-    write_different_ids(rival, rival.seen & rival.lives, tokens, Token.RIVAL_LIVES, Token.QUESTION)
+    waiting = one_of_each(p, p.cards[Zone.WAITING] & p.lives)
+    write_ids(p, waiting, tokens, Token.WAITING_LIVES, Token.RIVAL_LIVES)
+    shown = one_of_each(rival, rival.seen & rival.lives)
+    write_ids(rival, shown, tokens, Token.RIVAL_LIVES, Token.QUESTION)
     copy_bytes(address_of(m.situation.listed), address_of(p.ids), 2 * SLOTS)
     for area in range(3):
         tokens[Token.STAGE + area] = p.members[area].card

@@ -9,9 +9,7 @@ from llgym.core.primitives import (
     copy_bytes,
     count,
     each,
-    highest,
     inline,
-    lowest,
     rule,
 )
 from llgym.core.records import code_count, code_names
@@ -20,6 +18,7 @@ from llgym.engine.state.card_sets import has, owner_of, slots_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import modified_slots
 from llgym.engine.state.packed import card_ref, ref_owner, ref_slot
+from llgym.engine.state.printed import printed_score
 from llgym.engine.state.record import (
     ENERGY_KINDS,
     NO_CARD,
@@ -112,12 +111,6 @@ def marks_of(g: GameState, viewer: int, player: int, picked: int, source: int) -
     picked = slots_of(picked) * int(owner_of(picked) == player)
     source = slots_of(source) * int(owner_of(source) == player) & ~offered & ~picked
     return offered | source, picked | source
-
-
-@rule
-def marks(g: GameState, viewer: int, player: int) -> tuple[int, int]:
-    picked, source = marked_cards(g, viewer)
-    return marks_of(g, viewer, player, picked, source)
 
 
 @rule
@@ -245,13 +238,7 @@ def write_side(
 def success_score(g: GameState, db: Tables, player: int, modified: int) -> int:
     p = g.players[player]
     slots = p.cards[Zone.SUCCESS]
-    score = 0
-    if not slots:
-        return 0
-    if count(slots) > 2 or slots & modified:
-        for slot in each(slots):
-            score += card_value(g, db, player, slot, Stat.SCORE)
-        return score
-    # The usual case, with no loop for a processor to predict.
-    first, last = entry(db, p, lowest(slots)), entry(db, p, highest(slots))
-    return first.values[Stat.SCORE] + last.values[Stat.SCORE] * (count(slots) - 1)
+    score = printed_score(db, p, slots & ~modified)
+    for slot in each(slots & modified):
+        score += card_value(g, db, player, slot, Stat.SCORE)
+    return score

@@ -180,3 +180,4 @@ LAYOUTS = {
     "imax": Layout(Mode.IMAX, 8192, _BOARD + _cards(56, 56) + _HISTORY),
     "complete": Layout(Mode.COMPLETE, 7552, _BOARD + _cards(24, 8) + _THE_REST),
 }
+assert all(layout.size % 64 == 0 for layout in LAYOUTS.values())  # for `scale_bytes`

@@ -6,10 +6,11 @@ from llgym.core.primitives import count, each, inline, lowest, out_of_line, rule
 from llgym.engine.abilities.queries import all_energy
 from llgym.engine.rules.decisions import is_legal, nth_legal
 from llgym.engine.rules.heart_check import need, needs_of
-from llgym.engine.rules.prices import best_saving, priced_apart
+from llgym.engine.rules.prices import energy_due, priced_apart
 from llgym.engine.state.card_sets import has, slots_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.packed import action_id
+from llgym.engine.state.printed import icon_count
 from llgym.engine.state.record import (
     ACTION_COUNT,
     ACTIVATE_BLOCK,
@@ -21,10 +22,8 @@ from llgym.engine.state.record import (
     Prompt,
 )
 from llgym.engine.state.stats import (
-    lane,
     member_value,
     player_value,
-    price_of,
     stage_value,
     yell_size,
 )
@@ -84,14 +83,10 @@ def main_phase_action(g: GameState, db: Tables, player: int) -> int:
     playable = g.legal[PLAY_BLOCK] | g.legal[PLAY_BLOCK + 1] | g.legal[PLAY_BLOCK + 2]
     unusual = priced_apart(g, db, player) if playable else 0
     for area in range(3 if playable else 0):
-        member = p.members[area]
-        lost = stage_worth(db.cards[member.card])
+        lost = stage_worth(db.cards[p.members[area].card])
         for slot in each(g.legal[PLAY_BLOCK + area]):
-            card = entry(db, p, slot)
-            due = card.values[Stat.COST] - member_value(member, Stat.COST)
-            if has(unusual, slot):
-                due = price_of(g, db, player, slot) - best_saving(g, db, player, slot, area)
-            value = 64 * max(0, stage_worth(card) - lost) // (max(0, due) + 3)
+            gained = max(0, stage_worth(entry(db, p, slot)) - lost)
+            value = 64 * gained // (energy_due(g, db, slot, area, unusual) + 3)
             best = max(best, ranked(value, action_id(PLAY_BLOCK + area, slot)))
     if action_of(best) != Answer.PASS:
         return action_of(best)
@@ -114,12 +109,10 @@ def main_phase_action(g: GameState, db: Tables, player: int) -> int:
 def likely_lives(g: GameState, db: Tables, player: int, chosen: int, offered: int) -> int:
     """The offered lives that, with those chosen, the stage and an average yell would clear."""
     p = g.players[player]
-    yelled = 0
-    for slot in each(p.cards[Zone.DECK]):
-        yelled += entry(db, p, slot).yell_hearts
+    deck = p.cards[Zone.DECK]
     # Hearts are counted in parts of the deck's size, to stay whole numbers.
     parts, blades = max(p.deck_size, 1), yell_size(p)
-    wild = stage_value(p, Stat.WILD) * parts + lane(yelled, Stat.WILD) * blades
+    wild = stage_value(p, Stat.WILD) * parts + icon_count(p, deck, Stat.WILD) * blades
     likely = 0
     for slot in each(offered):
         needs = needs_of(g, db, player, chosen | 1 << slot)
@@ -127,7 +120,7 @@ def likely_lives(g: GameState, db: Tables, player: int, chosen: int, offered: in
         spare = wild - need(needs, Stat.WILD) * parts
         for colour in range(COLOUR_COUNT):
             left = (stage_value(p, colour) - need(needs, colour)) * parts
-            left += lane(yelled, colour) * blades
+            left += icon_count(p, deck, colour) * blades
             spare += left
             spare_wild += min(left, 0)
         # A lone live is worth a long shot; a second one risks the first.

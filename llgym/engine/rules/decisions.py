@@ -1,6 +1,6 @@
 """Asking a player: the legal actions of a decision, and choices of several cards."""
 
-from llgym.core.codes import SLOTS, Answer, Pick, Purpose, Zone
+from llgym.core.codes import Answer, Pick, Purpose, Zone
 from llgym.core.primitives import count, each, out_of_line, rule
 from llgym.engine.abilities.triggers import subject_of
 from llgym.engine.state.card_sets import has, nth_bit, owned, owner_of, slots_of
@@ -8,6 +8,7 @@ from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import used_slots
 from llgym.engine.state.modifiers import altered_slots
 from llgym.engine.state.packed import action_block, action_id, action_index, ref_owner, ref_slot
+from llgym.engine.state.printed import one_of_each
 from llgym.engine.state.record import (
     ACTION_BLOCKS,
     MAX_ORDERED,
@@ -15,7 +16,6 @@ from llgym.engine.state.record import (
     RIVAL_BLOCK,
     Fault,
     GameState,
-    Player,
     Prompt,
 )
 from llgym.engine.state.visibility import rival_row, rival_slot
@@ -54,14 +54,6 @@ def nth_legal(g: GameState, index: int) -> int:
         block += int(total <= index)
         earlier = total if total <= index else earlier
     return action_id(block, nth_bit(g.legal[block], index - earlier))
-
-
-@rule
-def one_of_each(p: Player, slots: int) -> int:
-    """The lowest slot of each card number."""
-    last_copies = (p.first_copies | 1 << SLOTS) >> 1
-    # Taking 1 from each run of copies clears its lowest bit, and borrows from no other run.
-    return slots & ~((slots | last_copies) - p.first_copies)
 
 
 @rule

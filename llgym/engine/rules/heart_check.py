@@ -7,6 +7,7 @@ from llgym.core.codes import (
     Answer,
     Change,
     Fact,
+    Icon,
     Purpose,
     Result,
     Stat,
@@ -20,6 +21,7 @@ from llgym.engine.state.knowledge import Logged, log_event
 from llgym.engine.state.limits import saturated
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.modifiers import modified_slots
+from llgym.engine.state.printed import icon_count
 from llgym.engine.state.record import GameState, Player, Prompt, Step
 from llgym.engine.state.stats import lane, stage_value, stored_stat, yell_hearts
 
@@ -57,9 +59,7 @@ def check_hearts(g: GameState, db: Tables, player: int) -> None:
     lives = p.cards[Zone.LIVE]
     yelled, needs = yell_hearts(db, p), needs_of(g, db, player, lives)
     wild = stage_value(p, Stat.WILD) + lane(yelled, Stat.WILD)
-    surplus = wild - need(needs, Stat.WILD)
-    for slot in each(p.cards[Zone.YELL]):
-        surplus += entry(db, p, slot).yell_colourless
+    surplus = wild - need(needs, Stat.WILD) + icon_count(p, p.cards[Zone.YELL], Icon.COLOURLESS)
     for colour in range(COLOUR_COUNT):
         spare = stage_value(p, colour) + lane(yelled, colour) - need(needs, colour)
         p.surplus[colour] = saturated(spare)

@@ -5,6 +5,7 @@ from llgym.core.codes import (
     NO_SCORE,
     Change,
     Event,
+    Icon,
     Kind,
     Pick,
     Place,
@@ -23,6 +24,7 @@ from llgym.engine.rules.zones import move_cards, shift_cards, show, take_from_de
 from llgym.engine.state.card_sets import owned
 from llgym.engine.state.knowledge import Logged, log_event
 from llgym.engine.state.lookups import entry
+from llgym.engine.state.printed import icon_count
 from llgym.engine.state.record import GameState, Player
 from llgym.engine.state.stats import (
     player_value,
@@ -57,9 +59,7 @@ def yell(g: GameState, db: Tables, player: int, size: int) -> int:
     slots = take_from_deck(g, db, player, size, Zone.YELL | end)
     if slots:
         note(Note.YELLED, player, slots, 0)
-        draws = 0
-        for slot in each(slots):
-            draws += entry(db, p, slot).yell_draws
+        draws = icon_count(p, slots, Icon.DRAW)
         announce(g, db, Event.YELL, player, 0, 0)
         if draws:
             take_from_deck(g, db, player, draws, Zone.HAND)
@@ -71,8 +71,7 @@ def announce_success(g: GameState, db: Tables, player: int) -> None:
     """8.4.2 and 8.4.4. Score icons count even if their cards later leave the yell."""
     p = g.players[player]
     if p.cards[Zone.LIVE]:
-        for slot in each(p.cards[Zone.YELL]):
-            p.yell_score += entry(db, p, slot).yell_score
+        p.yell_score += icon_count(p, p.cards[Zone.YELL], Icon.SCORE)
         g.stale |= Change.SURPLUS
         refresh_values(g, db)
         cards = p.cards[Zone.STAGE] | p.cards[Zone.LIVE] | p.cards[Zone.YELL] & p.remote

@@ -18,7 +18,7 @@ from llgym.engine.abilities.continuous import refresh_values, works_here
 from llgym.engine.abilities.interpreter import begin_ability
 from llgym.engine.abilities.queries import active_energy
 from llgym.engine.abilities.triggers import guard_value, holder_of, used_up
-from llgym.engine.rules.decisions import ask, choose, one_of_each
+from llgym.engine.rules.decisions import ask, choose
 from llgym.engine.rules.energy import move_energy
 from llgym.engine.rules.prices import (
     NO_BATON,
@@ -36,6 +36,7 @@ from llgym.engine.rules.zones import move_cards, show
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import modifier_sum
+from llgym.engine.state.printed import one_of_each
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
     PLAY_BLOCK,

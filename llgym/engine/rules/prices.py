@@ -58,6 +58,16 @@ def best_saving(g: GameState, db: Tables, player: int, slot: int, area: int) -> 
 
 
 @rule
+def energy_due(g: GameState, db: Tables, slot: int, area: int, unusual: int) -> int:
+    """What the mover pays for a legal play, with baton touches. `unusual` is `priced_apart`."""
+    p = g.players[g.to_move]
+    due = p.listed[slot] - 1 - member_value(p.members[area], Stat.COST)
+    if has(unusual, slot):
+        due = price_of(g, db, g.to_move, slot) - best_saving(g, db, g.to_move, slot, area)
+    return max(0, due)
+
+
+@rule
 def play_option(db: Tables, p: Player, slot: int) -> int:
     """The id of the ability that offers a lower price for this card."""
     number = entry(db, p, slot).first_ability

@@ -1,8 +1,8 @@
 """Dealing a game (6.2)."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import ENERGY_CARDS, SLOTS, Change, Kind, Stat, Trait, Zone
-from llgym.core.primitives import address_of, each, out_of_line, rule, zero_bytes
+from llgym.core.codes import ENERGY_CARDS, SLOTS, YELL_ICONS, Change, Kind, Stat, Trait, Zone
+from llgym.core.primitives import address_of, count, each, out_of_line, rule, zero_bytes
 from llgym.engine.rules.turn import OPENING_HAND
 from llgym.engine.rules.zones import empty_area, shuffle_under, take_from_deck
 from llgym.engine.state.card_sets import has
@@ -44,7 +44,8 @@ def index_cards(db: Tables, p: Player) -> int:
     """Work out the sets that follow from `p.ids`, and return the slots that hold a card."""
     out_of_line()
     filled = lives = constants = activated = listeners = remote = 0
-    first_copies = oddly_priced = at_lives = 0
+    first_copies = oddly_priced = at_lives = icon_twice = score = needs = 0
+    zero_bytes(address_of(p.with_icon), 8 * YELL_ICONS)
     for slot in range(SLOTS):
         first_copies |= int(not slot or p.ids[slot] != p.ids[max(slot - 1, 0)]) << slot
     p.first_copies = first_copies
@@ -59,6 +60,11 @@ def index_cards(db: Tables, p: Player) -> int:
         remote |= copies * int(traits & Trait.REMOTE != 0)
         oddly_priced |= copies * int(traits & (Trait.PLAY_OPTION | Trait.DOUBLE_BATON) != 0)
         at_lives |= copies * int(card.kinds & (Kind.LIVE_START | Kind.LIVE_SUCCESS) != 0)
+        icon_twice |= copies * card.icon_twice
+        for icon in each(card.yell_icons):
+            p.with_icon[icon] |= copies
+        score += count(copies & lives) * card.values[Stat.SCORE]
+        needs += count(copies & lives) * card.hearts
     for slot in range(SLOTS):
         card = entry(db, p, slot)
         p.listed[slot] = 1 + card.values[Stat.COST] + card.hearts * has(lives, slot)
@@ -69,6 +75,8 @@ def index_cards(db: Tables, p: Player) -> int:
     p.remote = remote
     p.oddly_priced = oddly_priced
     p.at_lives = at_lives
+    p.icon_twice = icon_twice
+    p.list_score, p.list_needs = score, needs
     return filled
 
 

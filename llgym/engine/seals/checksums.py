@@ -1,7 +1,7 @@
 """The seal on a record that is handed to a user: a stamp of its cards, and two checksums.
 
-A seal takes the place of two words that mean nothing between decisions. They lie far apart, so
-that no one patch of damage can remove it.
+The stamp takes the place of a register that means nothing between decisions. It lies far from the
+checksums, so that no one patch of damage can remove both.
 """
 
 from ctypes import c_int32
@@ -16,7 +16,7 @@ from llgym.engine.state.chance import mix
 from llgym.engine.state.record import GAME_BYTES, GameState
 
 WORDS = GAME_BYTES // 4
-STAMP_REGISTER = REGISTERS - 1  # and the checksums are in `query_result`
+STAMP_REGISTER = REGISTERS - 1
 SEALED = 1 << 62  # the top bits of both, which no number or card set has
 SUM_BITS = 30
 WEIGHT_BITS = 21  # so that a sum stays within 63 bits
@@ -51,7 +51,7 @@ def sum_of(g: GameState, bits: list[int], keys: SealKeys) -> int:
 @rule
 def is_intact(g: GameState, keys: SealKeys) -> bool:
     whole = SEALED >> SUM_BITS | sum_of(g, keys.whole, keys)
-    return g.query_result >> SUM_BITS == whole and g.registers[STAMP_REGISTER] == stamp_of(g, keys)
+    return g.checksums >> SUM_BITS == whole and g.registers[STAMP_REGISTER] == stamp_of(g, keys)
 
 
 @rule

@@ -22,7 +22,7 @@ EDITABLE = {
     "member": ("values", "flags", "energy"),
 }
 _STAMP_WORD = GameState.registers.offset // 8 + STAMP_REGISTER  # type: ignore[attr-defined]
-_SUMS_WORD = GameState.query_result.offset // 8  # type: ignore[attr-defined]
+_SUMS_WORD = GameState.checksums.offset // 8  # type: ignore[attr-defined]
 
 
 def erase_seals(records: np.ndarray) -> None:

@@ -21,6 +21,12 @@ def slots_of(cards: int) -> int:
 
 
 @rule
+def narrowed(cards: int, slots: int) -> int:
+    """Those of these cards that are in these slots."""
+    return cards & (slots | ~ALL_SLOTS) if slots_of(cards & slots) else 0
+
+
+@rule
 def has(bits: int, position: int) -> int:
     return bits >> position & 1
 

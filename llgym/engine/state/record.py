@@ -3,7 +3,15 @@
 from ctypes import c_int8, c_int16, c_int32, c_int64, sizeof
 from typing import Annotated
 
-from llgym.core.codes import CARD_SETS, HEART_KINDS, HISTORY, PLAYER_STATS, SLOTS, STORED_STATS
+from llgym.core.codes import (
+    CARD_SETS,
+    HEART_KINDS,
+    HISTORY,
+    PLAYER_STATS,
+    SLOTS,
+    STORED_STATS,
+    YELL_ICONS,
+)
 from llgym.core.opcodes import REGISTERS
 from llgym.core.primitives import CACHE_LINE
 from llgym.core.records import I8, I16, I32, I64, Record, auto, bit_set, code_count, codes, record
@@ -131,7 +139,7 @@ class Player(Record):
     seen: I64  # these three are explained in knowledge.py
     group_places: Annotated[list[int], c_int64 * GROUPS]
     group_cards: Annotated[list[int], c_int64 * GROUPS]
-    lives: I64  # these eight, and `listed`, follow from `ids`
+    lives: I64  # these eight, `listed`, and all after `deck` follow from `ids`
     constants: I64
     activated: I64
     listeners: I64
@@ -154,9 +162,13 @@ class Player(Record):
     listed: Annotated[list[int], c_int8 * SLOTS]  # 1 more than a printed cost, or than all needs
     ids: Annotated[list[int], c_int16 * SLOTS]  # ascending; 0 in the slots that a position lacks
     deck: Annotated[list[int], c_int8 * SLOTS]  # bottom card first
+    list_score: I16  # these two are sums over its lives
+    list_needs: I16
+    with_icon: Annotated[list[int], c_int64 * YELL_ICONS]  # by colour, then by Icon
+    icon_twice: I64  # the cards whose two icons are alike
 
 
-assert sizeof(Player) == 744
+assert sizeof(Player) == 840
 HISTORY_BYTES, USED_BYTES = (sizeof(getattr(Player(), name)) for name in ("history", "used"))
 
 
@@ -269,7 +281,7 @@ class GameState(Record):
     event_detail: I16
     event_cards: I64
     result: I64  # the resolving ability's accumulator, where answers arrive too
-    query_result: I64
+    checksums: I64  # of its seal, or 0
     fetch_next: I64  # see ahead.py; both are 0 outside a CPU's step
     fetch_limit: I64
     choice: Choice
@@ -286,4 +298,4 @@ class GameState(Record):
 
 
 GAME_BYTES = sizeof(GameState)
-assert GAME_BYTES == 38 * CACHE_LINE
+assert GAME_BYTES == 41 * CACHE_LINE

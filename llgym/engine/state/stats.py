@@ -16,6 +16,7 @@ from llgym.engine.state.card_sets import has
 from llgym.engine.state.limits import fail
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.modifiers import modified_slots, modifier_sum, modifies
+from llgym.engine.state.printed import icon_count
 from llgym.engine.state.record import NO_CARD, Fault, GameState, Member, Player
 
 RECOLOURED_ICONS = 0b10111111  # the six colours that cards name, and wild
@@ -190,8 +191,8 @@ def gifted_slots(db: Tables, p: Player) -> int:
 def yell_hearts(db: Tables, p: Player) -> int:
     """The hearts of the player's yell cards: a byte for each colour, then wild."""
     hearts = 0
-    for slot in each(p.cards[Zone.YELL]):
-        hearts += entry(db, p, slot).yell_hearts
+    for kind in range(HEART_KINDS):
+        hearts += icon_count(p, p.cards[Zone.YELL], kind) << 8 * kind
     if p.rules[PlayerStat.GIFT_COLOUR]:
         hearts += count(gifted_slots(db, p)) << 8 * (p.rules[PlayerStat.GIFT_COLOUR] - 1)
     colour = p.rules[PlayerStat.YELL_COLOUR]

@@ -10,7 +10,7 @@ from llgym.engine.state.card_sets import has, nth_bit
 from llgym.engine.state.record import NO_CARD, Player
 
 RIVAL_ROWS = 63
-UNDER_NOBODY = 7  # the group that follows those of the cards under each area
+FIRST_UNDER, UNDER_NOBODY, KNOWN_HAND = 4, 7, 9  # groups; the first is followed by the other areas
 # Compiled code holds no arrays, so the zone of each group is packed in an integer.
 _ZONES = (Zone.LIVE, Zone.SUCCESS, Zone.YELL, Zone.WAITING, *[Zone.UNDER] * 4, Zone.HELD, Zone.HAND)
 _ZONE_BY_GROUP = sum(zone << 4 * group for group, zone in enumerate(_ZONES))
@@ -25,11 +25,11 @@ def group_zone(group: int) -> int:
 @rule
 def visible_group(p: Player, group: int) -> int:
     members = p.members
-    if 4 <= group < 7:
-        return members[group - 4].under
+    if FIRST_UNDER <= group < UNDER_NOBODY:
+        return members[group - FIRST_UNDER].under
     if group == UNDER_NOBODY:
         return p.cards[Zone.UNDER] ^ members[0].under ^ members[1].under ^ members[2].under
-    if group == 9:
+    if group == KNOWN_HAND:
         # A known card may since have been set face down, and the rival cannot tell.
         return p.rival_knows & (p.cards[Zone.HAND] | p.cards[Zone.SET])
     return p.cards[group_zone(group)]

@@ -118,14 +118,14 @@ def _look_closely(batch: Backend, records: np.ndarray, row: int) -> GameState:
 
 
 def _problem(batch: Backend, g: GameState, record: np.ndarray) -> str | None:
-    stamp, sums = g.registers[STAMP_REGISTER], g.query_result
+    stamp, sums = g.registers[STAMP_REGISTER], g.checksums
     # Either of its parts shows a seal, so that zeroing one does not hide damage.
     has_seal = SEALED >> 61 in (stamp >> 61, sums >> 61)
     if has_seal:
         resealed = batch.from_host(record.copy())
         batch.run_on_rows(Command.SEAL, resealed)
         due = GameState.from_buffer_copy(batch.to_host(resealed).data)
-        if (sums ^ due.query_result) % (1 << SUM_BITS) or stamp >> 61 != sums >> 61:
+        if (sums ^ due.checksums) % (1 << SUM_BITS) or stamp >> 61 != sums >> 61:
             return "is damaged, or has been edited in a field that cannot be"
     db = Tables.from_buffer(batch.settings.tables.data)
     if card := unknown_card(g, db):
@@ -136,7 +136,7 @@ def _problem(batch: Backend, g: GameState, record: np.ndarray) -> str | None:
     if has_seal and stamp != due.registers[STAMP_REGISTER]:
         return f"is damaged, or was made by another release or with other cards; {KEEP_A_POSITION}"
     try:
-        if not (has_seal and sums == due.query_result):
+        if not (has_seal and sums == due.checksums):
             make_sound(g, db)
     except UnsoundError as error:
         return f"is damaged, or is not the record of a game that has been dealt: {error}"

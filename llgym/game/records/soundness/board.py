@@ -15,6 +15,7 @@ from llgym.core.codes import (
     COLOUR_COUNT,
     RECOLOUR_STEP,
     SLOTS,
+    YELL_ICONS,
     Fact,
     Kind,
     Place,
@@ -113,9 +114,17 @@ def _is_indexed(p: Player, db: Tables) -> bool:
     sets = {name: cards["traits"] & traits for name, traits in _TRAITS.items()}
     sets["at_lives"] = cards["kinds"] & (Kind.LIVE_START | Kind.LIVE_SUCCESS)
     sets["first_copies"] = ids - [-1, *p.ids[:-1]]
+    sets["icon_twice"] = cards["icon_twice"]
     slots = np.array(list(sets.values()), bool) @ _SLOT_BITS
     listed = 1 + cards["values"][:, Stat.COST] + cards["hearts"] * (sets["lives"] != 0)
-    return slots.tolist() == [getattr(p, name) for name in sets] and listed.tolist() == p.listed[:]
+    icons = (cards["yell_icons"] >> np.arange(YELL_ICONS)[:, None] & 1) @ _SLOT_BITS
+    lives = cards[sets["lives"] != 0]
+    return (
+        slots.tolist() == [getattr(p, name) for name in sets]
+        and (listed.tolist(), icons.tolist()) == (p.listed[:], p.with_icon[:])
+        and (p.list_score, p.list_needs)
+        == (lives["values"][:, Stat.SCORE].sum(), lives["hearts"].sum())
+    )
 
 
 def _check_player(p: Player, db: Tables) -> None:

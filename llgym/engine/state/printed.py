@@ -1,0 +1,50 @@
+"""What is printed on a set of cards, found without a look at each of them."""
+
+from llgym.core.card_tables import Tables
+from llgym.core.codes import ALL_SLOTS, SLOTS, Stat
+from llgym.core.primitives import count, each, lowest, rule
+from llgym.engine.state.lookups import entry
+from llgym.engine.state.record import Player
+from llgym.engine.state.slot_bytes import slots_below
+
+
+@rule
+def costing_less(p: Player, slots: int, bound: int) -> int:
+    """Those of these cards whose printed cost is below a bound. A live's is 0."""
+    members = slots_below(p.listed, slots & ~p.lives, max(0, min(bound + 1, 127)))
+    return members | slots & p.lives * int(bound > 0)
+
+
+@rule
+def icon_count(p: Player, slots: int, icon: int) -> int:
+    """How many of one yell icon are printed on these cards."""
+    cards = slots & p.with_icon[icon]
+    return count(cards) + count(cards & p.icon_twice)
+
+
+@rule
+def printed_score(db: Tables, p: Player, slots: int) -> int:
+    """The sum over these cards. For two or fewer, a processor has no branch to predict."""
+    score = 0
+    for _ in range(2):
+        score += entry(db, p, lowest(slots | 1 << SLOTS - 1)).values[Stat.SCORE] * int(slots != 0)
+        slots &= slots - 1
+    for slot in each(slots):
+        score += entry(db, p, slot).values[Stat.SCORE]
+    return score
+
+
+@rule
+def one_of_each(p: Player, slots: int) -> int:
+    """The lowest slot of each card number."""
+    last_copies = (p.first_copies | 1 << SLOTS) >> 1
+    # Taking 1 from each run of copies clears its lowest bit, and borrows from no other run.
+    return slots & ~((slots | last_copies) - p.first_copies)
+
+
+@rule
+def with_later_copies(p: Player, slots: int) -> int:
+    """These slots, of which no two hold one card number, and their copies in higher slots."""
+    followed = ~p.first_copies >> 1 & ALL_SLOTS >> 1
+    # Adding carries each bit along its run of copies, as far as the last.
+    return slots | (slots & followed) + followed ^ followed
