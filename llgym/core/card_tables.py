@@ -79,7 +79,8 @@ class CardEntry(Record):
     value_events: I16  # those whose guards read values that constant abilities change
     double_filter: I16  # the cards whose effects count it twice in the success zone, if any
     surplus_wanted: I64  # a byte for each colour: the most surplus hearts that it has a use for
-    padding: Annotated[list[int], c_int64 * 2]  # to a cache line
+    of_kind: Annotated[list[int], c_uint8 * 8]  # its abilities as bits, by a Kind's own bit
+    in_layer: Annotated[list[int], c_uint8 * 8]  # the same by Layer
 
 
 assert sizeof(CardEntry) == 64

@@ -10,7 +10,6 @@ from llgym.core.primitives import (
     address_of,
     copy_bytes,
     count,
-    each,
     local_bytes,
     rule,
     zero_bytes,
@@ -38,10 +37,9 @@ from llgym.engine.menu.pages import TURN_PAGE, actions_before
 from llgym.engine.menu.situation import describe_situation
 from llgym.engine.observation.board import phase_of
 from llgym.engine.observation.layout import Phase
-from llgym.engine.rules.decisions import legal_count
-from llgym.engine.state.packed import action_block, action_id
+from llgym.engine.rules.decisions import legal_count, nth_legal
+from llgym.engine.state.packed import action_block
 from llgym.engine.state.record import (
-    ACTION_BLOCKS,
     ACTIVATE_BLOCK,
     GAME_BYTES,
     PICK_BLOCK,
@@ -97,19 +95,11 @@ def write_menu(b: Batch, index: int, target: int) -> int:
     before = actions_before(g, b.pages[index], rows)
     left = legal_count(g) - before
     write_situation(b, draft, g, before // (rows - 1), left, target)
-    row, shown = -before, left if left <= rows else rows - 1
-    most = 0
-    for block in range(ACTION_BLOCKS):
-        for place in each(g.legal[block]):
-            if 0 <= row < shown:
-                b.action_ids[first + row] = action_id(block, place)
-            elif row >= shown:
-                # The row that turns the page shows the later action that gains the most.
-                describe_option(draft.features, g, b.tables[0], action_id(block, place))
-                gain = gain_of(draft.features.option)
-                if gain > most or row == shown:
-                    most, b.action_ids[first + shown] = gain, action_id(block, place)
-            row += 1
+    shown = left if left <= rows else rows - 1
+    for row in range(shown):
+        b.action_ids[first + row] = nth_legal(g, before + row)
+    if left > rows:
+        b.action_ids[first + shown] = most_gainful(draft.features, g, b.tables[0], before + shown)
     for row in range(rows):
         at = first_row + row * ROW_BYTES
         b.masks[first + row] = int(row < left)
@@ -152,6 +142,17 @@ def write_situation(
     scales = address_of(b.scales)
     write_floats(target, address_of(situation.power), scales, NUMBERS)
     write_floats(target + 4 * NUMBERS, address_of(context), scales + 4 * NUMBERS, Context.SIZE)
+
+
+@rule
+def most_gainful(m: Workspace, g: GameState, db: Tables, start: int) -> int:
+    """Of the legal actions from this place on, the one that the row that turns the page shows."""
+    best = most = 0
+    for place in range(start, legal_count(g)):
+        describe_option(m, g, db, nth_legal(g, place))
+        if gain_of(m.option) > most or place == start:
+            best, most = place, gain_of(m.option)
+    return nth_legal(g, best)
 
 
 @rule

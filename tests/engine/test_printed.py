@@ -13,7 +13,7 @@ from llgym.core.primitives import each
 from llgym.engine.abilities.queries import filtered, measure, members_with
 from llgym.engine.state.card_sets import owned
 from llgym.engine.state.lookups import in_table
-from llgym.engine.state.printed import costing_less, icon_count, printed_score
+from llgym.engine.state.printed import costing_less, icon_count, last_copies, printed_score
 from llgym.engine.state.stats import stat_of
 from llgym.game.records.one_record import tables
 from llgym.game.records.soundness.board import dealt_to
@@ -49,6 +49,12 @@ def test_the_cards_below_a_cost(bound):
     for g, cards, slots in sets_of_cards():
         cheaper = sum(1 << slot for slot in each(slots) if (cards[slot].cost or 0) < bound)
         assert costing_less(g.players[1], slots, bound) == cheaper
+
+
+def test_any_copy_leads_to_the_last():
+    for g, cards, slots in sets_of_cards():
+        last = {card.id: 1 << slot for slot, card in enumerate(cards)}
+        assert last_copies(g.players[1], slots) == sum({last[cards[s].id] for s in each(slots)})
 
 
 def test_a_description_keeps_each_copy_that_meets_it_and_no_other_card():

@@ -34,6 +34,7 @@ from llgym.core.codes import (
     Zone,
 )
 from llgym.core.opcodes import EFFECT, FAMILY_BITS, Family, Op
+from llgym.core.primitives import each
 from llgym.core.records import bit_set
 from llgym.utils.messages import Message, placed, reason
 
@@ -215,6 +216,10 @@ class Assembler(PrintedTables):
             if limited > USE_COUNTERS:
                 raise CardError(f"{card}: expected at most {USE_COUNTERS} limited abilities")
             self._describe(card, entry, ability, body)
+            for kind in each(ability.kinds):
+                entry.of_kind[kind] |= 1 << place
+            if ability.layer != NO_LAYER:
+                entry.in_layer[ability.layer] |= 1 << place
             entry.surplus_wanted |= self._surplus_wanted(body)
 
     def _surplus_wanted(self, body: Code) -> int:

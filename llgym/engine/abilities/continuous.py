@@ -90,11 +90,9 @@ def apply_constants(g: GameState, db: Tables) -> None:
             p = g.players[player]
             for slot in each(constant_sources(p)):
                 card = entry(db, p, slot)
-                if not has(card.layers, layer):
-                    continue
-                for index in range(card.first_ability, card.first_ability + card.ability_count):
-                    ability = db.abilities[index]
-                    if ability.layer == layer and works_here(p, ability, slot):
+                for place in each(card.in_layer[layer]):
+                    index = card.first_ability + place
+                    if works_here(p, db.abilities[index], slot):
                         apply_constant(g, db, player, slot, index)
         for index in range(g.lasting_count):
             if layer_of_modifier(g, db, index) == layer:

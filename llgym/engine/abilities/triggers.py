@@ -131,11 +131,10 @@ def trigger_keyword(g: GameState, db: Tables, player: int, slots: int, kind: int
     p = g.players[player]
     for slot in each(slots if kind == Kind.ENTER else slots & p.at_lives):
         card = entry(db, p, slot)
-        if card.kinds & kind and not silenced(g, db, player, slot, kind):
-            for index in range(card.first_ability, card.first_ability + card.ability_count):
-                ability = db.abilities[index]
-                if ability.kinds & kind and works_here(p, ability, slot):
-                    enqueue(g, player, slot, index, 0, 0)
+        for place in each(card.of_kind[lowest(kind)]):
+            index = card.first_ability + place
+            if works_here(p, db.abilities[index], slot) and not silenced(g, db, player, slot, kind):
+                enqueue(g, player, slot, index, 0, 0)
     if kind == Kind.ENTER:
         return
     for modifier in range(g.modifier_count):
@@ -205,32 +204,18 @@ def notify(
     g.event_player = player
     g.event_cards = owned(player, slots)
     g.event_detail = detail
-    awaited, read_values = events_awaited(g, db)
-    if not awaited & event and not witness:
-        return
-    if read_values & event:
-        # The effect that raised this event has not yet reported its change.
-        g.stale |= Change.VALUES
-        refresh_values(g, db)
     for side in range(2):
         p = g.players[side]
-        involved = slots_of(g.event_cards) | witness if side == g.event_player else 0
+        involved = (slots | witness) * int(side == player)
         for slot in each(listening(p) | p.listeners & involved):
-            if entry(db, p, slot).events & g.event:
-                hear(g, db, side, slot, has(involved & ~g.event_cards, slot))
-
-
-@rule
-def events_awaited(g: GameState, db: Tables) -> tuple[int, int]:
-    """The events that cards near this one wait for, and those of them whose guards read values."""
-    events = value_events = 0
-    for side in range(2):
-        p = g.players[side]
-        # A card in the waiting room may be one that has just left the stage.
-        for slot in each(listening(p) | p.listeners & (g.event_cards | p.cards[Zone.WAITING])):
-            events |= entry(db, p, slot).events
-            value_events |= entry(db, p, slot).value_events
-    return events, value_events
+            card = entry(db, p, slot)
+            if not card.events & event:
+                continue
+            if card.value_events & event:
+                # The effect that raised this event has not yet reported its change.
+                g.stale |= Change.VALUES
+                refresh_values(g, db)
+            hear(g, db, side, slot, has(involved & ~slots, slot))
 
 
 @rule

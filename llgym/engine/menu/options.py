@@ -48,9 +48,9 @@ from llgym.engine.menu.preview import (
 from llgym.engine.rules.prices import best_saving, energy_due
 from llgym.engine.rules.stage import reset_member
 from llgym.engine.state.card_sets import has, owned, owner_of, slots_of
-from llgym.engine.state.knowledge import copies_of
 from llgym.engine.state.lookups import area_of, entry
 from llgym.engine.state.packed import action_block, action_index, ref_slot
+from llgym.engine.state.printed import copies_of
 from llgym.engine.state.record import (
     ACTIVATE_BLOCK,
     NO_CARD,

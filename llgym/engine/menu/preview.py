@@ -75,7 +75,11 @@ def preview_card(m: Workspace, db: Tables, plan: Plan, slot: int, kinds: int, ev
     w = m.world
     p = w.players[w.to_move]
     card = entry(db, p, slot)
-    for number in range(card.first_ability, card.first_ability + card.ability_count):
+    places = (1 << card.ability_count) - 1 if card.events & events else 0
+    for kind in each(kinds):
+        places |= card.of_kind[kind]
+    for place in each(places):
+        number = card.first_ability + place
         ability = db.abilities[number]
         wanted = ability.events & events or (ability.kinds & kinds and works_here(p, ability, slot))
         if not wanted or not db.foreseeable[number] or used_up(p, ability, slot):

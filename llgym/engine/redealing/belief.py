@@ -9,7 +9,8 @@ from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.rules.setup import index_cards
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.chance import random_below
-from llgym.engine.state.knowledge import copies_of, hidden_cards, rehomed, whole_groups
+from llgym.engine.state.knowledge import hidden_cards, rehomed, whole_groups
+from llgym.engine.state.printed import copies_of
 from llgym.engine.state.record import (
     GROUPS,
     NO_CARD,

@@ -56,9 +56,9 @@ def usable_abilities(g: GameState, db: Tables, player: int, source: int) -> int:
     p = g.players[player]
     card = entry(db, p, source)
     usable = 0
-    for index in range(card.ability_count if g.activations < MAX_ACTIVATIONS else 0):
+    for index in each(card.of_kind[lowest(Kind.ACTIVATED)] * int(g.activations < MAX_ACTIVATIONS)):
         ability = db.abilities[card.first_ability + index]
-        if ability.kinds & Kind.ACTIVATED and not used_up(p, ability, source):
+        if not used_up(p, ability, source):
             holder = holder_of(p, ability, source)
             if not works_here(p, ability, holder):
                 continue

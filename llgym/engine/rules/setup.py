@@ -6,8 +6,8 @@ from llgym.core.primitives import address_of, count, each, out_of_line, rule, ze
 from llgym.engine.rules.turn import OPENING_HAND
 from llgym.engine.rules.zones import empty_area, shuffle_under, take_from_deck
 from llgym.engine.state.card_sets import has
-from llgym.engine.state.knowledge import copies_of
 from llgym.engine.state.lookups import entry
+from llgym.engine.state.printed import copies_of
 from llgym.engine.state.record import (
     GAME_BYTES,
     NO_CARD,

@@ -10,9 +10,10 @@ A watcher cannot tell copies apart. So in `seen` and `group_cards` a slot stands
 card, and how many of each they hold never depends on anything hidden.
 """
 
-from llgym.core.codes import SLOTS, Zone
-from llgym.core.primitives import count, highest, lowest, out_of_line, rule
+from llgym.core.codes import Zone
+from llgym.core.primitives import count, lowest, out_of_line, rule
 from llgym.core.records import codes
+from llgym.engine.state.printed import copies_of, last_copies
 from llgym.engine.state.record import GROUPS, LOGGED_EVENTS, GameState, Player
 
 
@@ -41,14 +42,6 @@ def log_event(g: GameState, kind: int, player: int, named: int, number: int, way
 
 
 @rule
-def copies_of(p: Player, slot: int) -> int:
-    """The slots of a card and of its copies, which are its neighbours."""
-    up_to_it = (2 << slot) - 1
-    later = (p.first_copies | 1 << SLOTS) & ~up_to_it
-    return (later & -later) - (1 << highest(p.first_copies & up_to_it))
-
-
-@rule
 def rehomed(p: Player, slots: int, among: int) -> int:
     """As many copies of each card as `slots` has, in the slots `among` as far as they reach."""
     out_of_line()
@@ -74,7 +67,7 @@ def whole_groups(p: Player) -> int:
 def recognise(p: Player, slots: int) -> None:
     """The rival is about to see these cards. Each is taken to be a copy seen before, if it can."""
     lost, new = p.seen & ~p.rival_knows, slots & ~p.seen & ~p.rival_knows
-    if lost and new:
+    if last_copies(p, lost) & last_copies(p, new):
         lost &= ~slots & ~whole_groups(p)
         p.seen ^= lost ^ rehomed(p, lost, new)
 

@@ -2,7 +2,7 @@
 
 from llgym.core.card_tables import Tables
 from llgym.core.codes import ALL_SLOTS, SLOTS, Stat
-from llgym.core.primitives import count, each, lowest, rule
+from llgym.core.primitives import count, each, highest, lowest, rule
 from llgym.engine.state.lookups import entry
 from llgym.engine.state.record import Player
 from llgym.engine.state.slot_bytes import slots_below
@@ -43,8 +43,26 @@ def one_of_each(p: Player, slots: int) -> int:
 
 
 @rule
+def copies_of(p: Player, slot: int) -> int:
+    """The slots of a card and of its copies, which are its neighbours."""
+    up_to_it = (2 << slot) - 1
+    later = (p.first_copies | 1 << SLOTS) & ~up_to_it
+    return (later & -later) - (1 << highest(p.first_copies & up_to_it))
+
+
+@rule
+def before_copies(p: Player) -> int:
+    """The slots whose next one holds a copy. Adding these carries a bit along to the last copy."""
+    return ~p.first_copies >> 1 & ALL_SLOTS >> 1
+
+
+@rule
 def with_later_copies(p: Player, slots: int) -> int:
     """These slots, of which no two hold one card number, and their copies in higher slots."""
-    followed = ~p.first_copies >> 1 & ALL_SLOTS >> 1
-    # Adding carries each bit along its run of copies, as far as the last.
-    return slots | (slots & followed) + followed ^ followed
+    return slots | (slots & before_copies(p)) + before_copies(p) ^ before_copies(p)
+
+
+@rule
+def last_copies(p: Player, slots: int) -> int:
+    """The highest slot of each card number that has a copy among these."""
+    return (slots | (slots & before_copies(p)) + before_copies(p)) & ~before_copies(p)
