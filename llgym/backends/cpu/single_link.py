@@ -75,7 +75,9 @@ class _Whole(JITCodeLibrary):
 
     def finalize(self) -> None:
         module = self._final_module
-        exported = {function.name for function in module.functions if not function.is_declaration}
+        self._exported = {
+            function.name for function in module.functions if not function.is_declaration
+        }
         libraries = dict.fromkeys(self._linking_libraries)
         unvisited = list(libraries)
         while unvisited:
@@ -88,10 +90,15 @@ class _Whole(JITCodeLibrary):
             libraries.update(dict.fromkeys(callees))
             unvisited += dict.fromkeys(callees)
         for function in module.functions:
-            if not function.is_declaration and function.name not in exported:
+            if not function.is_declaration and function.name not in self._exported:
                 function.linkage = llvm.Linkage.internal
         self._linking_libraries: list[Any] = []
         super().finalize()
+
+    def _get_module_for_linking(self) -> Any:
+        """Nothing links to a unit, so only its names are stored: its bitcode is slow to read."""
+        stubs = (f'define void @"{name}"() {{ ret void }}' for name in sorted(self._exported))
+        return llvm.parse_assembly("\n".join(stubs))
 
     def _optimize_final_module(self) -> None:
         """The engine's loops are short, so vectorising them only adds code to fetch."""

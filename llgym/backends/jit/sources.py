@@ -8,23 +8,23 @@ from typing import Any
 
 from llgym.utils.paths import PACKAGE
 
-_IMPORT = re.compile(r"^ *from (llgym[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"from (llgym[\w.]*) import (\([^)]*\)|.*)")
 
 
 def source_files(module: str) -> list[Path]:
     """The files of a module and of all that it imports from the package, without running them."""
     found: dict[str, Path] = {}
-    unread = [module]
+    unread = [(module, "")]
     while unread:
-        name = unread.pop()
-        path = PACKAGE.parent / f"{name.replace('.', '/')}.py"
-        if name not in found and path.is_file():
+        name, members = unread.pop()
+        if name in found:
+            continue
+        place = PACKAGE.parent / name.replace(".", "/")
+        if place.is_dir():
+            unread += [(f"{name}.{member}", "") for member in re.findall(r"\w+", members)]
+        elif (path := place.with_suffix(".py")).is_file():
             found[name] = path
-            for source, names in _IMPORT.findall(path.read_text("utf-8")):
-                is_package = (PACKAGE.parent / source.replace(".", "/")).is_dir()
-                unread += (
-                    [f"{source}.{n}" for n in re.findall(r"\w+", names)] if is_package else [source]
-                )
+            unread += _IMPORT.findall(path.read_text("utf-8"))
     return [found[name] for name in sorted(found)]
 
 
