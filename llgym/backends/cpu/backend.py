@@ -3,7 +3,7 @@
 import ctypes
 import functools
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from llgym.backends.cpu.workers import worker
 from llgym.core.primitives import CACHE_LINE
 from llgym.engine.batch import Command
 
+Piece = tuple[int, int]
 # Waking a thread takes about as long as stepping a hundred games, or playing out a few.
 GAMES_PER_THREAD: dict[int, int] = {
     **dict.fromkeys([Command.STEP, Command.RESET, Command.OBSERVE, Command.ACT], 256),
@@ -79,16 +80,16 @@ class NumbaBackend(Backend):
             # A thread checks only its own pieces, and one refused action must stop them all.
             self.run(Command.VALIDATE, start, stop)
         offset = self.settings.thread_affinity_offset
-        pieces = iter(_pieces(start, stop, threads, GAMES_PER_THREAD[command] // 4))
+        shares = list(map(iter, _shares(start, stop, threads, GAMES_PER_THREAD[command] // 4)))
         # The caller's thread is not ours to pin, so with pinning it only waits.
         helps = offset is None
         jobs = [
-            worker(index, offset).submit(self._run_pieces, command, pieces)
+            worker(index, offset).submit(self._run_pieces, command, shares, index)
             for index in range(threads - helps)
         ]
         try:
             if helps:
-                self._run_pieces(command, pieces)
+                self._run_pieces(command, shares, threads - 1)
         finally:
             errors = [job.wait() for job in jobs]
         for error in filter(None, errors):
@@ -96,16 +97,23 @@ class NumbaBackend(Backend):
         if self.alerts[0]:
             self.raise_faults()
 
-    def _run_pieces(self, command: int, pieces: Iterator[tuple[int, int]]) -> None:
+    def _run_pieces(self, command: int, shares: list[Iterator[Piece]], own: int) -> None:
         """As a bound method, this keeps the buffers alive for as long as a worker needs them."""
-        for start, stop in pieces:
+        for start, stop in chain(*shares[own:], *shares[:own]):
             self._run(self._address, command, start, stop)
 
 
 @functools.lru_cache
-def _pieces(start: int, stop: int, threads: int, smallest: int) -> list[tuple[int, int]]:
-    """Ever smaller ranges. Threads take the next as they come free, and so finish together."""
-    bounds = [start]
-    while left := stop - bounds[-1]:
-        bounds.append(bounds[-1] + min(left, max(smallest, left // (2 * threads))))
-    return list(pairwise(bounds))
+def _shares(start: int, stop: int, threads: int, smallest: int) -> list[list[Piece]]:
+    """Each thread's games, in ever smaller ranges.
+
+    A thread takes the same games at each step, which its caches still hold. Then it helps the
+    others, so that all finish together.
+    """
+    shares = []
+    for first, end in pairwise(start + (stop - start) * n // threads for n in range(threads + 1)):
+        bounds = [first]
+        while left := end - bounds[-1]:
+            bounds.append(bounds[-1] + min(left, max(smallest, left // 2)))
+        shares.append(list(pairwise(bounds)))
+    return shares
