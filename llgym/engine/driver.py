@@ -159,17 +159,17 @@ def write_mask(b: Batch, index: int) -> None:
 
 
 @rule
-def play_games(b: Batch, command: int, start: int, stop: int) -> None:
+def play_games(b: Batch, command: int, start: int, stop: int, memory: int) -> None:
     """The commands that write observations."""
     scratch, fetched = local_bytes(), 0
     for index in range(start, stop):
         g, row = b.games[index], row_of(b, b.observations, index)
         g.fetch_next = max(fetched, row)
         g.fetch_limit = 0 if b.streaming else row + MOST_BYTES_AHEAD
-        if command == Command.OBSERVE or step_game(b, index, command):
+        if command == Command.OBSERVE or step_game(b, index, command, memory):
             if command != Command.OBSERVE and b.awaiting[index] == Awaiting.DEAL:
                 write_observation(b, index, row_of(b, b.final_observations, index), scratch)
-                next_episode(b, index)
+                next_episode(b, index, memory)
             fetch(address_of(b.games[index + 1]), 0, 12)
             if not b.menu_rows:
                 write_mask(b, index)
@@ -189,15 +189,15 @@ def run_checked(b: Batch, command: int, start: int, stop: int) -> int:
             if refusal(b, index):
                 flag(b, index, refusal(b, index))
                 return 1
+    memory = local_bytes()  # a thread's own, and gone before any weights can change
+    forget(address_of(memory))
     if command <= Command.OBSERVE:
-        play_games(b, command, start, stop)
+        play_games(b, command, start, stop, address_of(memory))
     elif command == Command.SAMPLE:
         for index in range(start, stop):
             fetch(address_of(b.games[index + SAMPLES_AHEAD]), 0, 1)
             b.choices[index] = sample_action(b, index)
     elif command != Command.VALIDATE:
-        memory = local_bytes()  # a thread's own, and gone before any weights can change
-        forget(address_of(memory))
         for index in range(start, stop):
             operate(b, index, command, address_of(memory))
     return b.alerts[0]

@@ -243,7 +243,7 @@ def take_action(b: Batch, index: int, g: GameState, action: int) -> None:
 
 
 @rule
-def await_caller(b: Batch, index: int, g: GameState) -> None:
+def await_caller(b: Batch, index: int, g: GameState, memory: int) -> None:
     """Let the opponent reply, then report the step, unless a callable has to reply first."""
     episode = g.episode
     deals = 0
@@ -253,7 +253,7 @@ def await_caller(b: Batch, index: int, g: GameState) -> None:
             # The limit stops an endless reply, without cutting short an ordinary turn.
             if episode.replies <= max(b.max_steps, 1000):
                 if b.seats[b.seating[2 * index + 1]].policy != Policy.CALLED:
-                    decide(b, index, g, policy_action(b, index, g, 0))
+                    decide(b, index, g, policy_action(b, index, g, memory))
                     continue
                 b.awaiting[index] = Awaiting.OPPONENT
                 b.players[index] = 1
@@ -336,12 +336,12 @@ def close_episode(b: Batch, index: int, g: GameState) -> None:
 
 
 @rule
-def next_episode(b: Batch, index: int) -> None:
+def next_episode(b: Batch, index: int, memory: int) -> None:
     """Start the game that follows this one in its seed's stream."""
     out_of_line()
     g = b.games[index]
     start_game(b, index, g.episode.seed, g.episode.number + 1)
-    await_caller(b, index, g)
+    await_caller(b, index, g, memory)
 
 
 @rule
@@ -362,10 +362,11 @@ def choose_row(b: Batch, index: int, g: GameState) -> int:
 
 
 @rule
-def step_game(b: Batch, index: int, command: int) -> bool:
+def step_game(b: Batch, index: int, command: int, memory: int) -> bool:
     """STEP, REPLY or RESET one game. Returns whether its observation needs writing.
 
     A game left `Awaiting.DEAL` needs its final observation written, and then `next_episode`.
+    `memory` is for `consult`.
     """
     out_of_line()
     g = b.games[index]
@@ -400,5 +401,5 @@ def step_game(b: Batch, index: int, command: int) -> bool:
                 g.episode.steps += 1
                 g.episode.actor = g.to_move
             take_action(b, index, g, action)
-    await_caller(b, index, g)
+    await_caller(b, index, g, memory)
     return True

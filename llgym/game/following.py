@@ -103,7 +103,7 @@ class Tap:
         command = call.command
         while True:
             with listening(hear):
-                step_game(twin.batch, 0, command)
+                step_game(twin.batch, 0, command, memory=0)
             if twin.awaiting[0] == Awaiting.OPPONENT and (seat := asked.get(twin.seating[0, 1])):
                 command, twin.actions[0] = Command.REPLY, self._action_of(seat, twin.games[0])
             elif twin.awaiting[0] == Awaiting.DEAL:

@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from llgym.agents import Agent
-from llgym.agents.champion.agent import IntegerAgent
 from llgym.agents.champion.weights import Weights
-from llgym.analysis.practice import is_champion, practise
+from llgym.analysis.practice import is_champion, practise, with_weights
 from llgym.decks.deck import Deck
 from llgym.utils.messages import Message
 
 
 def practised_pilot(
-    decks: Sequence[Deck], agents: Sequence[Agent], minutes: float, seed: int, backend: str | None
+    decks: Sequence[Deck], agents: Sequence[Agent], minutes: float, seed: int
 ) -> Callable[[Deck | str, Agent], Agent]:
     """A pilot that tunes the champion's weights once for each list, against the other lists."""
     if not decks or not any(map(is_champion, agents)):
@@ -27,6 +26,6 @@ def practised_pilot(
         if own not in tuned:
             others = [other for ids, other in lists.items() if ids != own]
             tuned[own] = practise(deck, minutes, field=others or None, seed=seed).weights
-        return IntegerAgent(tuned[own], seed, backend, player.greedy, player.rollouts)
+        return with_weights(player, tuned[own], seed)
 
     return pilot

@@ -76,7 +76,7 @@ def arena(
     pilots = [pilot] if pilot else []
     if minutes:
         lists = [deck for _, deck in named_decks if deck]
-        pilots.insert(0, practised_pilot(lists, players, minutes, seed, backend))
+        pilots.insert(0, practised_pilot(lists, players, minutes, seed))
 
     def piloted(deck: Deck | str, player: Agent) -> Agent:
         for stand_in in pilots:

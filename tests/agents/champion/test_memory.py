@@ -3,6 +3,7 @@
 import ctypes
 import random
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
@@ -126,3 +127,14 @@ def test_threads_share_none_of_it():
     for batch in (alone, threaded):
         batch.run(Command.ROLLOUT)
     assert alone.games.tobytes() == threaded.games.tobytes()
+
+
+def test_an_opponents_replies_are_those_of_a_game_that_is_stepped_alone():
+    options = {"opponent": "champion", "deck": "random", "opponent_deck": "random"}
+    together, alone = (gym.make_vec("LoveLiveVec-v0", games, **options) for games in (4, 1))
+    together.reset(seed=0)
+    alone.reset(seed=3)
+    for _ in range(80):
+        for envs in (together, alone):
+            envs.step(envs.sample_actions())
+    assert together.snapshot()[3].tobytes() == alone.snapshot().tobytes()

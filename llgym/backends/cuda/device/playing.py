@@ -8,6 +8,8 @@ from llgym.engine.batch import Awaiting, Command
 from llgym.engine.driver import operate, sample_action
 from llgym.engine.episodes import next_episode, step_game
 
+NO_MEMORY = 0  # a thread has none to spare for the network
+
 
 def play(
     batch: int, command: int, start: int, stop: int, order: int, due: int, actions: int, blamed: int
@@ -30,13 +32,13 @@ def play(
     earlier_fault = b.faults[index]
     if command == NEXT_EPISODE:
         if marks[index] == Due.FINAL:
-            next_episode(b, index)
+            next_episode(b, index, NO_MEMORY)
             marks[index] = Due.CURRENT
     elif command > Command.OBSERVE:
-        operate(b, index, command, 0)  # a thread has no memory to spare
+        operate(b, index, command, NO_MEMORY)
     elif command == Command.OBSERVE:
         marks[index] = Due.CURRENT
-    elif step_game(b, index, command):
+    elif step_game(b, index, command, NO_MEMORY):
         marks[index] = Due.FINAL if b.awaiting[index] == Awaiting.DEAL else Due.CURRENT
     else:
         marks[index] = Due.NOTHING
