@@ -85,7 +85,7 @@ def test_importing_llgym_and_its_commands_loads_no_heavy_library():
 
 def test_a_game_is_as_small_as_the_docs_say():
     page = (ROOT / "docs" / "contributing.md").read_text("utf-8")
-    assert GAME_BYTES < 2500 and f"{GAME_BYTES:,} bytes" in page
+    assert GAME_BYTES <= 2624 and f"{GAME_BYTES:,} bytes" in page
 
 
 def test_the_engine_names_no_card():

@@ -206,16 +206,16 @@ def notify(
     g.event_detail = detail
     for side in range(2):
         p = g.players[side]
-        involved = (slots | witness) * int(side == player)
+        involved = (slots_of(g.event_cards) | witness) * int(side == g.event_player)
         for slot in each(listening(p) | p.listeners & involved):
             card = entry(db, p, slot)
-            if not card.events & event:
+            if not card.events & g.event:
                 continue
-            if card.value_events & event:
+            if card.value_events & g.event:
                 # The effect that raised this event has not yet reported its change.
                 g.stale |= Change.VALUES
                 refresh_values(g, db)
-            hear(g, db, side, slot, has(involved & ~slots, slot))
+            hear(g, db, side, slot, has(involved & ~g.event_cards, slot))
 
 
 @rule
