@@ -12,7 +12,7 @@ from llgym.agents.playing import play_out
 from llgym.agents.records import are_legal, column, legal_masks
 from llgym.agents.registry import agent
 from llgym.backends import Backend, CompiledPolicy, backend_class
-from llgym.backends.base import RANDOM, checked_actions
+from llgym.backends.base import PLAYING_ONLY, RANDOM, checked_actions
 from llgym.backends.cpu.workers import usable_cores
 from llgym.backends.scratch import scratch_batch
 from llgym.core.primitives import LOW_63
@@ -26,7 +26,6 @@ from llgym.game.seeds import engine_seed
 from llgym.utils.guard import Guard, one_thread
 
 LONGEST_PLAY_OUT = 10_000  # decisions, since two players who only pass would never finish
-_PLAYING = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
 
 
 class GameBatch:
@@ -215,7 +214,7 @@ class GameBatch:
     ) -> np.ndarray:
         """What a command makes of these games' records, or of all. Our own stay as they are."""
         records = np.empty_like(self._records) if rows is None else self._records[rows]
-        for part, batch in self._chunks(len(records), inputs, **_PLAYING, **settings):
+        for part, batch in self._chunks(len(records), inputs, **PLAYING_ONLY, **settings):
             if rows is None:
                 records[part] = self._records[part]  # now, so that the engine finds it in cache
             try:

@@ -121,6 +121,10 @@ class Settings(Checksummed):
         return self
 
 
+# The settings of a batch whose games are only played, and never observed.
+PLAYING_ONLY: dict[str, Any] = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
+
+
 class Backend(ABC):
     """A batch of games with its buffers, which are named as in `llgym.engine.batch.Batch`.
 

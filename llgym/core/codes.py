@@ -120,7 +120,7 @@ class Icon:
     WILD, COLOURLESS, DRAW, SCORE = range(7, 11)
 
 
-YELL_ICONS = code_count(Icon)
+ICON_KINDS = code_count(Icon)
 
 
 @codes

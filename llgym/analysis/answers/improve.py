@@ -23,7 +23,7 @@ from llgym.analysis.answers.deals import (
 )
 from llgym.analysis.answers.estimates import Difference, paired, rate
 from llgym.analysis.answers.improvement import Improvement
-from llgym.analysis.answers.pilot import Pilot
+from llgym.analysis.answers.pilot import SHARE, Pilot
 from llgym.analysis.answers.searching import MEASURE, Budget, Learner, search
 from llgym.analysis.answers.swaps import Choices, Worths, starting_point
 from llgym.analysis.card_search import named_among
@@ -97,7 +97,7 @@ def improve(
             dealer = dealer.practised([deck, new], practice, workers, 0.6)
         dealer = dealer if dealer.pilot.practice else learner.first
         # Even after a stop, one whole job is played.
-        games_left = max(_MEASURE_SHARE * whole, 512 * workers.stopped)
+        games_left = max(_MEASURE_SHARE * whole, SHARE * workers.stopped)
         after, before = points_of_each(dealer, [new, deck], games_left, MEASURE, workers)
     if after.sum() <= before.sum() and deck.points <= MAX_POINTS:
         new, swaps, after = deck, [], before

@@ -18,6 +18,7 @@ from llgym.analysis.practice import GAMES, Lists, is_champion, practised, with_w
 from llgym.analysis.recipes import Recipe, recipe
 from llgym.analysis.workers import Common, Job, Progress, Result, Workers, batched
 from llgym.backends import Backend, Settings, backend_class
+from llgym.backends.base import PLAYING_ONLY
 from llgym.backends.scratch import scratch_batch
 from llgym.engine.batch import Command
 from llgym.engine.rules.advance import NO_ACTION
@@ -131,8 +132,7 @@ class Pilot:
 
     def settings(self) -> dict[str, Any]:
         policy = compiled_policy(self.agent)
-        lean = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
-        return {"seats": (policy,) if policy else (), "max_steps": MAX_DECISIONS, **lean}
+        return {"seats": (policy,) if policy else (), "max_steps": MAX_DECISIONS, **PLAYING_ONLY}
 
     def _batch(self, records: np.ndarray, room: int = 0) -> Backend:
         batch = scratch_batch(backend_of(self.agent), room or len(records), **self.settings())

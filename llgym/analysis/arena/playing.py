@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from llgym.agents.search import searches
 from llgym.analysis.arena.tally import Tally
 from llgym.analysis.workers import batched
 from llgym.backends import Backend, CompiledPolicy, Settings
+from llgym.backends.base import PLAYING_ONLY
 from llgym.core.card_tables import Ids
 from llgym.decks.choices import name_deck
 from llgym.engine.batch import Command, Draw, Range, Total
@@ -90,8 +91,7 @@ def arena_batch(
 
     Player 0 goes first. The engine seats the agents, if it can seat them all.
     """
-    lean: dict[str, Any] = {"obs_mode": "compressed", "obs_dtype": "uint8", "forgiving": True}
-    settings = replace(settings, **lean, seats=compiled_seats(*agents), first_player=0)
+    settings = replace(settings, **PLAYING_ONLY, seats=compiled_seats(*agents), first_player=0)
     batch = backend(settings, len(decks))
     batch.ranges[:, : Draw.OPPONENT, Range.FIRST] = batch.from_host(decks)
     batch.ranges[:, : Draw.OPPONENT, Range.COUNT] = 1

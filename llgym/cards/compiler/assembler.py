@@ -215,11 +215,7 @@ class Assembler(PrintedTables):
             limited += ability.limit > 0
             if limited > USE_COUNTERS:
                 raise CardError(f"{card}: expected at most {USE_COUNTERS} limited abilities")
-            self._describe(card, entry, ability, body)
-            for kind in each(ability.kinds):
-                entry.of_kind[kind] |= 1 << place
-            if ability.layer != NO_LAYER:
-                entry.in_layer[ability.layer] |= 1 << place
+            self._describe(card, entry, place, body)
             entry.surplus_wanted |= self._surplus_wanted(body)
 
     def _surplus_wanted(self, body: Code) -> int:
@@ -235,12 +231,16 @@ class Assembler(PrintedTables):
                 wanted |= self._surplus_wanted(self._generate(gained)[0])
         return wanted
 
-    def _describe(self, card: Card, entry: Any, ability: Any, body: Code) -> None:
+    def _describe(self, card: Card, entry: Any, place: int, body: Code) -> None:
         """Index an ability on its card, so that the engine finds it without a search."""
+        ability = self.tables.abilities[entry.first_ability + place]
         entry.kinds |= ability.kinds
+        for kind in each(ability.kinds):
+            entry.of_kind[kind] |= 1 << place
         entry.events |= ability.events
         if ability.layer != NO_LAYER:
             entry.layers |= 1 << ability.layer
+            entry.in_layer[ability.layer] |= 1 << place
             entry.watches |= watches(body.instructions)
         remote = ability.zones & (1 << Zone.HAND | 1 << Zone.WAITING | 1 << Zone.YELL)
         traits = {

@@ -30,13 +30,12 @@ from llgym.engine.observation.complete_fields import (
     Waiting,
 )
 from llgym.engine.observation.layout import LAYOUTS
-from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.state.card_sets import has, owner_of, slots_of
 from llgym.engine.state.knowledge import LogBit, Logged, hidden_cards
 from llgym.engine.state.lookups import printed_place, uses_of
 from llgym.engine.state.modifiers import modifier_sum, modifies
 from llgym.engine.state.packed import card_ref, ref_owner, ref_slot
-from llgym.engine.state.printed import copies_of
+from llgym.engine.state.printed import copies_of, one_of_each
 from llgym.engine.state.record import (
     GROUPS,
     LOGGED_EVENTS,

@@ -5,12 +5,11 @@ from llgym.core.codes import ALL_SLOTS, DECK_SIZE, MAX_COPIES, SLOTS, Trait, Zon
 from llgym.core.primitives import count, each, lowest, out_of_line, rule
 from llgym.engine.redealing.frozen import any_of
 from llgym.engine.redealing.renumbering import Guess, renumber_game, renumber_player
-from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.rules.setup import index_cards
 from llgym.engine.state.card_sets import has
 from llgym.engine.state.chance import random_below
 from llgym.engine.state.knowledge import hidden_cards, rehomed, whole_groups
-from llgym.engine.state.printed import copies_of
+from llgym.engine.state.printed import copies_of, one_of_each
 from llgym.engine.state.record import (
     GROUPS,
     NO_CARD,

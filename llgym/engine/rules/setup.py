@@ -1,7 +1,7 @@
 """Dealing a game (6.2)."""
 
 from llgym.core.card_tables import Tables
-from llgym.core.codes import ENERGY_CARDS, SLOTS, YELL_ICONS, Change, Kind, Stat, Trait, Zone
+from llgym.core.codes import ENERGY_CARDS, ICON_KINDS, SLOTS, Change, Kind, Stat, Trait, Zone
 from llgym.core.primitives import address_of, count, each, out_of_line, rule, zero_bytes
 from llgym.engine.rules.turn import OPENING_HAND
 from llgym.engine.rules.zones import empty_area, shuffle_under, take_from_deck
@@ -45,7 +45,7 @@ def index_cards(db: Tables, p: Player) -> int:
     out_of_line()
     filled = lives = constants = activated = listeners = remote = 0
     first_copies = oddly_priced = at_lives = icon_twice = score = needs = 0
-    zero_bytes(address_of(p.with_icon), 8 * YELL_ICONS)
+    zero_bytes(address_of(p.with_icon), 8 * ICON_KINDS)
     for slot in range(SLOTS):
         first_copies |= int(not slot or p.ids[slot] != p.ids[max(slot - 1, 0)]) << slot
     p.first_copies = first_copies

@@ -35,11 +35,17 @@ def printed_score(db: Tables, p: Player, slots: int) -> int:
 
 
 @rule
+def before_copies(p: Player) -> int:
+    """The slots whose next one holds a copy. Adding these carries a bit along to the last copy."""
+    return ~p.first_copies >> 1 & ALL_SLOTS >> 1
+
+
+@rule
 def one_of_each(p: Player, slots: int) -> int:
     """The lowest slot of each card number."""
-    last_copies = (p.first_copies | 1 << SLOTS) >> 1
+    ends = ALL_SLOTS ^ before_copies(p)
     # Taking 1 from each run of copies clears its lowest bit, and borrows from no other run.
-    return slots & ~((slots | last_copies) - p.first_copies)
+    return slots & ~((slots | ends) - p.first_copies)
 
 
 @rule
@@ -48,12 +54,6 @@ def copies_of(p: Player, slot: int) -> int:
     up_to_it = (2 << slot) - 1
     later = (p.first_copies | 1 << SLOTS) & ~up_to_it
     return (later & -later) - (1 << highest(p.first_copies & up_to_it))
-
-
-@rule
-def before_copies(p: Player) -> int:
-    """The slots whose next one holds a copy. Adding these carries a bit along to the last copy."""
-    return ~p.first_copies >> 1 & ALL_SLOTS >> 1
 
 
 @rule

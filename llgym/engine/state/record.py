@@ -7,10 +7,10 @@ from llgym.core.codes import (
     CARD_SETS,
     HEART_KINDS,
     HISTORY,
+    ICON_KINDS,
     PLAYER_STATS,
     SLOTS,
     STORED_STATS,
-    YELL_ICONS,
 )
 from llgym.core.opcodes import REGISTERS
 from llgym.core.primitives import CACHE_LINE
@@ -164,7 +164,7 @@ class Player(Record):
     deck: Annotated[list[int], c_int8 * SLOTS]  # bottom card first
     list_score: I16  # these two are sums over its lives
     list_needs: I16
-    with_icon: Annotated[list[int], c_int64 * YELL_ICONS]  # by colour, then by Icon
+    with_icon: Annotated[list[int], c_int64 * ICON_KINDS]  # by colour, then by Icon
     icon_twice: I64  # the cards whose two icons are alike
 
 

@@ -5,8 +5,8 @@ from llgym.cards.catalogue import catalogue
 from llgym.core.codes import TRACKED_GROUPS, Fact, Flag, Place, PlayerStat, Result, Stat, Zone
 from llgym.core.primitives import count, each
 from llgym.core.records import code_names
-from llgym.engine.rules.decisions import one_of_each
 from llgym.engine.state.knowledge import Logged
+from llgym.engine.state.printed import one_of_each
 from llgym.engine.state.record import Player, Step
 
 VERSION = 2

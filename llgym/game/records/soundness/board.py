@@ -13,9 +13,9 @@ from llgym.core.card_tables import (
 )
 from llgym.core.codes import (
     COLOUR_COUNT,
+    ICON_KINDS,
     RECOLOUR_STEP,
     SLOTS,
-    YELL_ICONS,
     Fact,
     Kind,
     Place,
@@ -117,7 +117,7 @@ def _is_indexed(p: Player, db: Tables) -> bool:
     sets["icon_twice"] = cards["icon_twice"]
     slots = np.array(list(sets.values()), bool) @ _SLOT_BITS
     listed = 1 + cards["values"][:, Stat.COST] + cards["hearts"] * (sets["lives"] != 0)
-    icons = (cards["yell_icons"] >> np.arange(YELL_ICONS)[:, None] & 1) @ _SLOT_BITS
+    icons = (cards["yell_icons"] >> np.arange(ICON_KINDS)[:, None] & 1) @ _SLOT_BITS
     lives = cards[sets["lives"] != 0]
     return (
         slots.tolist() == [getattr(p, name) for name in sets]
